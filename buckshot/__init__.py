@@ -1,1 +1,17 @@
+"""A research workbench for Buckshot Roulette: `advise` ranks every move of a `Position`."""
+
+from buckshot.model.errors import (
+    BuckshotError,
+    FileFormatError,
+    IllegalMoveError,
+    NotationError,
+    PositionError,
+    RulesError,
+)
+from buckshot.model.items import Item
+from buckshot.model.moves import Move
+from buckshot.model.position import Position, SeatState, Shell, Tube
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+
 __version__ = "0.1.0"

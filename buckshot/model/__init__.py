@@ -1,0 +1,1 @@
+"""The game's vocabulary: frozen, validated values that need no compiler."""

@@ -1,0 +1,37 @@
+"""A move and its label."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from buckshot.model.items import Item
+from buckshot.model.seats import Seat
+
+
+@dataclass(frozen=True)
+class Move:
+    """A shot or the use of an item. It prints as its label, such as `use Handcuffs on p2`.
+
+    Attributes:
+        item: The item used, or None for a shot.
+        target: Who is shot or restrained. None for a shot at oneself, and for other items.
+        stolen_from: Whose item it is, when Adrenaline takes it.
+        copy: Which copy of the item, from 1, when the hand holds it in separate stretches.
+    """
+
+    item: Item | None = None
+    target: Seat | None = None
+    stolen_from: Seat | None = None
+    copy: int | None = None
+
+    def __str__(self) -> str:
+        if self.item is None:
+            return f"shoot {'self' if self.target is None else self.target}"
+        name = self.item.label + ("" if self.copy is None else f" #{self.copy}")
+        on_target = "" if self.target is None else f" on {self.target}"
+        if self.stolen_from is None:
+            return f"use {name}{on_target}"
+        return f"steal {name} from {self.stolen_from} and use it{on_target}"
+
+    def __repr__(self) -> str:
+        return f"<Move: {self}>"

@@ -1,0 +1,242 @@
+"""A position as one line of text. docs/notation.md describes the tokens."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from buckshot.model.errors import NotationError, PositionError
+from buckshot.model.items import Item
+from buckshot.model.position import DealerPlan, Position, SeatState, Shell, Tube
+from buckshot.model.seats import Seat
+
+MAX_LINE_LENGTH = 4000
+
+_FLAGS = ("restraintused", "sawed", "inverted", "listcigs")
+_REPEATABLE = ("cuffed", "skipped", "known", "phoned")
+_DIRECTIONS = {"cw": True, "+": True, "ccw": False, "-": False}
+_PLANS = {plan.value.lower(): plan for plan in DealerPlan}
+
+# A bracket runs to its close, spaces included; an unclosed one stops before the next `name=`.
+_TOKEN = re.compile(r"[^\s\[]*\[[^\[\]=]*\]\S*|[^\s\[]*\[.*?(?=\s+\w+=|$)|\S+", re.DOTALL)
+_STRAY_SPACE = re.compile(r" ?([=,:@/]) ?(?!\w+ ?=)| (?=\[)")
+
+
+def write_position(position: Position) -> str:
+    seats = position.by_seat()
+    cuffed = ",".join(str(seat) for seat, state in seats if state.cuffed)
+    skipped = ",".join(str(seat) for seat, state in seats if state.skipped)
+    tokens = [
+        *(seat_token(seat, state) for seat, state in seats),
+        f"tube={position.tube}",
+        f"turn={position.turn}",
+        f"cuffed={cuffed}" if cuffed else "",
+        f"skipped={skipped}" if skipped else "",
+        "restraintused" if position.restraint_used else "",
+        "sawed" if position.sawed else "",
+        "inverted" if position.tube.inverted else "",
+        *(known_token(seat, state) for seat, state in seats if state.known),
+        "" if position.clockwise else "dir=ccw",
+        "listcigs" if position.list_cigs else "",
+        *(phoned_token(seat, state) for seat, state in seats if state.phoned),
+        dealer_token(position),
+        "" if position.load == 1 else f"load={position.load}",
+    ]
+    return " ".join(filter(None, tokens))
+
+
+def seat_token(seat: Seat, state: SeatState) -> str:
+    hand = f"[{','.join(map(str, state.hand))}]" if state.hand else ""
+    return f"{seat}={state.charges}/{state.maximum}{hand}"
+
+
+def known_token(seat: Seat, state: SeatState) -> str:
+    return f"known={seat}:" + ",".join(f"{offset}{shell.value}" for offset, shell in state.known)
+
+
+def phoned_token(seat: Seat, state: SeatState) -> str:
+    return f"phoned={seat}@" + ",".join(map(str, state.phoned))
+
+
+def dealer_token(position: Position) -> str:
+    """The `dealer=` token, or an empty string when the dealer's memory is fresh."""
+    parts = [position.dealer_plan.value] if position.dealer_plan else []
+    parts += ["med"] if position.dealer_dosed else []
+    return "dealer=" + ",".join(parts) if parts else ""
+
+
+def read_position(line: str) -> Position:
+    if not isinstance(line, str):
+        raise NotationError(f"a position is a line of text, not {type(line).__name__}")
+    if len(line) > MAX_LINE_LENGTH:
+        raise NotationError(f"a position is at most {MAX_LINE_LENGTH} characters, not {len(line)}")
+    reader = _Reader()
+    for token in _TOKEN.findall(_STRAY_SPACE.sub(r"\1", " ".join(line.split()))):
+        reader.read(token)
+    return reader.finish()
+
+
+def _match(pattern: str, text: str, expected: str) -> re.Match[str]:
+    if found := re.fullmatch(pattern, text, re.ASCII):
+        return found
+    raise NotationError(f"expected {expected}")
+
+
+class _Reader:
+    """Gathers tokens, which come in any order, and the faults found in them."""
+
+    def __init__(self) -> None:
+        self.faults: list[str] = []
+        self.token = ""
+        self.names: set[str] = set()
+        self.fields: dict[str, Any] = {}
+        self.counts = (0, 0)
+        self.seats: defaultdict[Seat, dict[str, Any]] = defaultdict(dict)
+        self.first_mention: dict[Seat, str] = {}
+        self.readers: dict[str, Callable[[str], None]] = {
+            "tube": self._read_tube,
+            "turn": self._read_turn,
+            "cuffed": lambda value: self._read_marks("cuffed", value),
+            "skipped": lambda value: self._read_marks("skipped", value),
+            "known": self._read_known,
+            "dir": self._read_direction,
+            "phoned": self._read_phoned,
+            "dealer": self._read_dealer,
+            "load": self._read_load,
+        }
+
+    def read(self, token: str) -> None:
+        self.token = token
+        name, equals, value = token.lower().partition("=")
+        repeated = name in self.names
+        self.names.add(name)
+        try:
+            if name in _FLAGS:
+                if equals:
+                    raise NotationError(f"{name} takes no value: write it alone, or leave it out")
+            elif repeated and name not in _REPEATABLE:
+                raise NotationError(f"{name} is given twice")
+            elif re.fullmatch(r"p\d+", name):
+                self._read_seat(Seat.parse(name), value)
+            elif name in self.readers:
+                self.readers[name](value)
+            else:
+                raise NotationError(self._unknown(name))
+        except NotationError as error:
+            self.faults.append(f"{token}: {error}")
+
+    def finish(self) -> Position:
+        seated = [seat for seat in Seat if str(seat) in self.names]
+        table = list(Seat)[: max([Seat.P2, *seated]) + 1]
+        self.faults += [
+            f"{seat} is missing: every seat needs its charges, such as {seat}=4/4"
+            for seat in table
+            if seat not in seated
+        ]
+        self.faults += [
+            f"{token}: there is no {seat} at this table"
+            for seat, token in self.first_mention.items()
+            if seat not in table
+        ]
+        if self.faults:
+            raise NotationError(*self.faults)
+        try:
+            return Position(
+                seats=tuple(SeatState(**self.seats[seat]) for seat in table),
+                tube=Tube(*self.counts, inverted="inverted" in self.names),
+                sawed="sawed" in self.names,
+                restraint_used="restraintused" in self.names,
+                list_cigs="listcigs" in self.names,
+                **self.fields,
+            )
+        except PositionError as error:
+            raise NotationError(*error.faults) from None
+
+    def _unknown(self, name: str) -> str:
+        names = [*self.readers, *_FLAGS]
+        if close := difflib.get_close_matches(name, names, n=1):
+            return f"unknown token (did you mean {close[0]}?)"
+        return f"unknown token (the tokens are p1 to p4, {', '.join(names)})"
+
+    def _mention(self, name: str) -> dict[str, Any]:
+        seat = Seat.parse(name)
+        self.first_mention.setdefault(seat, self.token)
+        return self.seats[seat]
+
+    def _read_seat(self, seat: Seat, value: str) -> None:
+        if "[" in value and "]" not in value:
+            raise NotationError("the bracket is not closed")
+        charges, maximum, hand = _match(
+            r"(\d+)(?:/(\d+))?(?:\[([^\[\]]*)\])?",
+            value,
+            f"charges, maximum and items, such as {seat}=3/4[saw,beer]",
+        ).groups()
+        self.seats[seat].update(
+            charges=int(charges), maximum=int(maximum or charges), hand=_read_hand(hand or "")
+        )
+
+    def _read_tube(self, value: str) -> None:
+        _match(r"\d+l(\d+b)?|\d+b(\d+l)?", value, "live and blank counts, such as tube=2L3B")
+        counts = {kind: int(count) for count, kind in re.findall(r"(\d+)([lb])", value)}
+        self.counts = (counts.get("l", 0), counts.get("b", 0))
+
+    def _read_turn(self, value: str) -> None:
+        self.fields["turn"] = Seat.parse(value)
+
+    def _read_marks(self, mark: str, value: str) -> None:
+        for name in value.split(","):
+            self._mention(name)[mark] = True
+
+    def _read_known(self, value: str) -> None:
+        name, sights = _match(
+            r"(\w+):(\d+[lb?](?:,\d+[lb?])*)",
+            value,
+            "a seat and the offsets it has seen, such as known=p1:0L,2B",
+        ).groups()
+        self._mention(name).setdefault("known", []).extend(
+            (int(sight[:-1]), Shell(sight[-1].upper())) for sight in sights.split(",")
+        )
+
+    def _read_direction(self, value: str) -> None:
+        if value not in _DIRECTIONS:
+            raise NotationError("expected dir=cw or dir=ccw")
+        self.fields["clockwise"] = _DIRECTIONS[value]
+
+    def _read_phoned(self, value: str) -> None:
+        name, sizes = _match(
+            r"(\w+)@(\d+(?:,\d+)*)",
+            value,
+            "a seat and the tube's size at each call, such as phoned=p2@5,4",
+        ).groups()
+        seat = self._mention(name)
+        if "phoned" in seat:
+            raise NotationError(f"{name}'s calls go in one token, such as phoned={name}@5,4")
+        seat["phoned"] = [int(size) for size in sizes.split(",")]
+
+    def _read_dealer(self, value: str) -> None:
+        plan = value.removesuffix(",med")
+        if value != "med" and plan not in _PLANS:
+            choices = ", ".join(choice.value for choice in DealerPlan)
+            raise NotationError(f"expected med, or one of {choices} with an optional ,med")
+        self.fields.update(dealer_plan=_PLANS.get(plan), dealer_dosed=value.endswith("med"))
+
+    def _read_load(self, value: str) -> None:
+        _match(r"\d+", value, "the load's number in the round, such as load=2")
+        self.fields["load"] = int(value)
+
+
+def _read_hand(text: str) -> tuple[Item, ...]:
+    """Items split by commas or spaces. A full name is at most two words, and wins over one."""
+    hand = []
+    for entry in text.split(","):
+        words = entry.split()
+        while words:
+            try:
+                item, words = Item.parse(" ".join(words[:2])), words[2:]
+            except NotationError:
+                item, words = Item.parse(words[0]), words[1:]
+            hand.append(item)
+    return tuple(hand)
