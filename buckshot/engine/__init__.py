@@ -1,0 +1,1 @@
+"""The rules, once: numba kernels on packed states. Everything else that plays calls these."""

@@ -1,0 +1,100 @@
+"""The compiled engine, called from Python with plain values."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from buckshot.engine import jit
+from buckshot.engine.constants import Constants, constants_for
+from buckshot.engine.dealer import dealer_choice
+from buckshot.engine.effects import MAX_BRANCHES
+from buckshot.engine.hands import ITEM_CODES
+from buckshot.engine.jit import helper, kernel
+from buckshot.engine.moves import MAX_MOVES, add_legal_moves
+from buckshot.engine.state import STATE_WORDS, State
+from buckshot.engine.step import branch_chance, branch_count, step
+from buckshot.model.rules import Rules
+
+ALL_ITEMS = 2**ITEM_CODES - 1
+
+
+class Outcome(NamedTuple):
+    """One way that a move can turn out. `engine.effects` says what branch numbers mean."""
+
+    branch: int
+    chance: float
+    state: State
+
+
+def legal_moves(state: State, rules: Constants, items: int = ALL_ITEMS) -> list[int]:
+    """The mover's moves in the standard order, using only the set `items`. It needs shells."""
+    moves = np.empty(MAX_MOVES, np.int64)
+    count = _legal_moves(*state, items, rules, moves)
+    return list(moves[:count].tolist())
+
+
+def dealer_moves(state: State, rules: Constants) -> list[tuple[int, float]]:
+    """The one or two moves that the script can make next, with their chances."""
+    move, chance, otherwise = _dealer_choice(*state, rules)
+    choices = [(int(move), float(chance)), (int(otherwise), 1 - float(chance))]
+    return [choice for choice in choices if choice[1] > 0]
+
+
+def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
+    """Every branch of a move that has some chance."""
+    chances = np.empty(MAX_BRANCHES)
+    states = np.empty((MAX_BRANCHES, STATE_WORDS), np.int64)
+    count = _outcomes(*state, move, rules, chances, states)
+    return [
+        Outcome(branch, chance, State(*states[branch].tolist()))
+        for branch, chance in enumerate(chances[:count].tolist())
+        if chance > 0
+    ]
+
+
+def load_kernels() -> None:
+    """Compile these kernels or read them from disk, mending a damaged cache."""
+    state, rules = State(0, 0, 0, 0, 0), constants_for(Rules.game(), (1, 1))
+    jit.load(_legal_moves, *state, 0, rules, np.empty(0, np.int64))
+    jit.load(_dealer_choice, *state, rules)
+    jit.load(_outcomes, *state, 0, rules, np.empty(0), np.empty((1, STATE_WORDS), np.int64))
+
+
+@helper
+def state_in_row(states: Any, row: int) -> State:
+    return State(states[row, 0], states[row, 1], states[row, 2], states[row, 3], states[row, 4])
+
+
+# These take a State word by word, because numba is slow to recognise a named tuple.
+
+
+@kernel
+def _legal_moves(
+    p1: int, p2: int, p3: int, p4: int, shared: int, items: int, rules: Constants, out: Any
+) -> int:
+    return add_legal_moves(State(p1, p2, p3, p4, shared), items, rules, out, 0)
+
+
+@kernel
+def _dealer_choice(
+    p1: int, p2: int, p3: int, p4: int, shared: int, rules: Constants
+) -> tuple[int, float, int]:
+    return dealer_choice(State(p1, p2, p3, p4, shared), rules)
+
+
+@kernel
+def _outcomes(
+    p1: int, p2: int, p3: int, p4: int, shared: int, move: int, rules: Any, chances: Any, out: Any
+) -> int:
+    """Fill `chances[branch]` and the row `out[branch]`, and return the number of branches."""
+    state = State(p1, p2, p3, p4, shared)
+    count = branch_count(state, move, rules)
+    for branch in range(count):
+        chances[branch] = branch_chance(state, move, branch, rules)
+        if chances[branch] > 0:
+            after = step(state, move, branch, rules)
+            for word in range(STATE_WORDS):
+                out[branch, word] = after[word]
+    return count

@@ -1,0 +1,240 @@
+"""The single-player dealer's script.
+
+His moves are ordinary moves that carry the `Reason` for them. What he works out before acting is a
+move too: a thought, which spends nothing and branches on the chamber's type.
+"""
+
+from enum import IntEnum
+
+from buckshot.engine.bits import contains, get, only, put
+from buckshot.engine.constants import Constants
+from buckshot.engine.effects import pay_for, play_move
+from buckshot.engine.hands import (
+    ADRENALINE,
+    BEER,
+    CIGARETTES,
+    GLASS,
+    HANDCUFFS,
+    INVERTER,
+    MEDICINE,
+    NO_ITEM,
+    PHONE,
+    SAW,
+    after_front,
+    front_item,
+    holds,
+)
+from buckshot.engine.jit import helper
+from buckshot.engine.moves import ITEM, REASON, shot_at, use_of
+from buckshot.engine.state import (
+    AIM,
+    AIM_PLAYER,
+    AIM_SELF,
+    BELIEF,
+    BELIEVES_BLANK,
+    BELIEVES_LIVE,
+    BLANK,
+    CHARGES,
+    DEALER,
+    DOSED,
+    FLIPPED,
+    HAND,
+    LIST_CIGS,
+    LIVE,
+    NO_AIM,
+    NO_BELIEF,
+    PLAYER,
+    SAWED,
+    State,
+    is_restrained,
+    of_seat,
+    shared,
+    with_shared,
+)
+from buckshot.engine.tube import (
+    CHAMBER,
+    acts_live,
+    has_seen,
+    replace_chamber,
+    shell_count,
+    show,
+    unseen_counts,
+)
+
+NO_MOVE = -1
+
+
+class Reason(IntEnum):
+    """The rule of the script that produced a move. The first four are thoughts."""
+
+    FLIP_SETTLES = 1  # an inversion left from before his turn becomes part of the counts
+    REMEMBERS = 2  # his phone named the shell that is now in the chamber
+    COUNTS = 3  # the shells he has not seen are all of one type
+    LAST_SHELL = 4
+    WANTS_ITEM = 5  # the first item on his list whose test passes
+    SAW_GAMBLE = 6  # a saw is in reach, and the coin decides between it and himself
+    FOLLOWS_AIM = 7
+    COIN = 8
+
+
+@helper
+def _because(move: int, reason: Reason) -> int:
+    return put(move, REASON, reason.value)
+
+
+@helper
+def is_scripted(move: int) -> bool:
+    return get(move, REASON) != 0
+
+
+@helper
+def is_thought(move: int) -> bool:
+    return 0 < get(move, REASON) <= Reason.LAST_SHELL.value
+
+
+@helper
+def draws_chamber_unseen(move: int) -> bool:
+    """Whether a move branches on the chamber only because the script makes it."""
+    return is_thought(move) or (is_scripted(move) and get(move, ITEM) == INVERTER)
+
+
+@helper
+def _thought(state: State, rules: Constants) -> int:
+    """What he works out before he acts, or NO_MOVE."""
+    belief = shared(state, BELIEF)
+    if shared(state, FLIPPED):
+        return _because(NO_ITEM, Reason.FLIP_SETTLES)
+    if shell_count(state) == 1:
+        truth = BELIEVES_LIVE if shared(state, LIVE) else BELIEVES_BLANK
+        return NO_MOVE if belief == truth else _because(NO_ITEM, Reason.LAST_SHELL)
+    if rules.endless_dealer and belief == NO_BELIEF:
+        if has_seen(state, DEALER, CHAMBER):
+            return _because(NO_ITEM, Reason.REMEMBERS)
+        live, blank = unseen_counts(state, DEALER)
+        if live == 0 or blank == 0:
+            return _because(NO_ITEM, Reason.COUNTS)
+    return NO_MOVE
+
+
+@helper
+def _wanted_items(state: State, rules: Constants) -> int:
+    """The set of items whose test passes."""
+    belief, shells = shared(state, BELIEF), shell_count(state)
+    charges = of_seat(state, DEALER, CHARGES)
+    wanted = 0
+    if shells > 1:
+        wanted |= only(GLASS) if belief == NO_BELIEF else 0
+        wanted |= only(BEER) if belief != BELIEVES_LIVE else 0
+        wanted |= only(HANDCUFFS) if not is_restrained(state, PLAYER) else 0
+    wanted |= only(PHONE) if shells > 2 else 0
+    wanted |= only(SAW) if belief == BELIEVES_LIVE and not shared(state, SAWED) else 0
+    wanted |= only(INVERTER) if belief == BELIEVES_BLANK else 0
+    if charges < rules.maximum[DEALER]:
+        wanted |= only(CIGARETTES)
+        listed_cigs = (
+            holds(of_seat(state, DEALER, HAND), CIGARETTES) or shared(state, LIST_CIGS) > 0
+        )
+        if charges != 1 and not shared(state, DOSED) and not listed_cigs:
+            wanted |= only(MEDICINE)
+    return wanted
+
+
+@helper
+def _first_in_hand(state: State, owner: int, items: int) -> int:
+    hand, slot = of_seat(state, owner, HAND), 0
+    while hand:
+        if contains(items, front_item(hand)):
+            return use_of(front_item(hand), owner, slot)
+        hand, slot = after_front(hand), slot + 1
+    return NO_MOVE
+
+
+@helper
+def _first_in_reach(state: State, items: int) -> int:
+    """The use of the first of `items` on his list: his hand, then with adrenaline the player's."""
+    move = _first_in_hand(state, DEALER, items)
+    if move == NO_MOVE and holds(of_seat(state, DEALER, HAND), ADRENALINE):
+        return _first_in_hand(state, PLAYER, items)
+    return move
+
+
+@helper
+def _attack_chance(state: State, rules: Constants) -> float:
+    """His coin. The endless script tosses it only when the counts are level."""
+    live, blank = shared(state, LIVE), shared(state, BLANK)
+    if not rules.endless_dealer or live == blank:
+        return 0.5
+    return 1.0 if live > blank else 0.0
+
+
+@helper
+def dealer_choice(state: State, rules: Constants) -> tuple[int, float, int]:
+    """His next move, the chance that he makes it, and the move that he makes otherwise."""
+    thought = _thought(state, rules)
+    if thought != NO_MOVE:
+        return thought, 1.0, NO_MOVE
+    use = _first_in_reach(state, _wanted_items(state, rules))
+    if use != NO_MOVE:
+        return _because(use, Reason.WANTS_ITEM), 1.0, NO_MOVE
+
+    attack = _attack_chance(state, rules)
+    if not shared(state, SAWED) and shared(state, BELIEF) != BELIEVES_BLANK:
+        saw = _first_in_reach(state, only(SAW))
+        if saw != NO_MOVE:
+            retreat = _because(shot_at(DEALER), Reason.SAW_GAMBLE)
+            return _because(saw, Reason.SAW_GAMBLE), attack, retreat
+    if shared(state, AIM) != NO_AIM:
+        target = PLAYER if shared(state, AIM) == AIM_PLAYER else DEALER
+        return _because(shot_at(target), Reason.FOLLOWS_AIM), 1.0, NO_MOVE
+    return _because(shot_at(PLAYER), Reason.COIN), attack, _because(shot_at(DEALER), Reason.COIN)
+
+
+@helper
+def learn(state: State, live: int) -> State:
+    """He sees the chamber, believes what it acts as, and aims accordingly."""
+    fires = acts_live(state, live)
+    state = show(state, DEALER, CHAMBER, live)
+    state = with_shared(state, BELIEF, BELIEVES_LIVE if fires else BELIEVES_BLANK)
+    return with_shared(state, AIM, AIM_PLAYER if fires else AIM_SELF)
+
+
+@helper
+def forget(state: State) -> State:
+    return with_shared(with_shared(with_shared(state, BELIEF, NO_BELIEF), AIM, NO_AIM), DOSED, 0)
+
+
+@helper
+def _think(state: State, move: int, live: int) -> State:
+    if get(move, REASON) == Reason.FLIP_SETTLES.value:
+        return with_shared(replace_chamber(state, live, 1 - live), FLIPPED, 0)
+    return learn(state, live)
+
+
+@helper
+def _remember(state: State, move: int, branch: int, rules: Constants) -> State:
+    item = get(move, ITEM)
+    if item == NO_ITEM:
+        return forget(state)
+    if item == GLASS:
+        return learn(state, branch)
+    if item == BEER and rules.endless_dealer:
+        return with_shared(state, BELIEF, NO_BELIEF)
+    if item == MEDICINE:
+        return with_shared(state, DOSED, 1)
+    if item == SAW:
+        return with_shared(state, AIM, AIM_PLAYER)
+    return state
+
+
+@helper
+def play_scripted(state: State, move: int, branch: int, rules: Constants) -> State:
+    if is_thought(move):
+        return _think(state, move, branch)
+    listed_players_items = holds(of_seat(state, DEALER, HAND), ADRENALINE)
+    if get(move, ITEM) == INVERTER:
+        # His inverter sets the chamber to live, whatever it was.
+        state = learn(replace_chamber(pay_for(state, move), branch, 1), 1)
+    else:
+        state = _remember(play_move(state, move, branch, rules), move, branch, rules)
+    lingers = listed_players_items and holds(of_seat(state, PLAYER, HAND), CIGARETTES)
+    return with_shared(state, LIST_CIGS, int(lingers))

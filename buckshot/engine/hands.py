@@ -1,0 +1,113 @@
+"""A hand packed into one integer: four bits a slot, oldest item lowest, no gaps."""
+
+from buckshot.engine.bits import below, lowest, only, size_of
+from buckshot.engine.jit import helper
+from buckshot.model.items import HAND_SIZE, Item
+
+SLOT_BITS = 4
+HAND_BITS = SLOT_BITS * HAND_SIZE
+ITEM_CODES = 2**SLOT_BITS
+
+# Plain integers, because numba types an enum member apart from the integers it is mixed with.
+NO_ITEM = 0
+GLASS = int(Item.GLASS)
+BEER = int(Item.BEER)
+CIGARETTES = int(Item.CIGARETTES)
+HANDCUFFS = int(Item.HANDCUFFS)
+SAW = int(Item.SAW)
+PHONE = int(Item.PHONE)
+ADRENALINE = int(Item.ADRENALINE)
+INVERTER = int(Item.INVERTER)
+MEDICINE = int(Item.MEDICINE)
+JAMMER = int(Item.JAMMER)
+REMOTE = int(Item.REMOTE)
+
+_LOW_BIT_OF_EACH_SLOT = 0x11111111
+
+
+@helper
+def front_item(hand: int) -> int:
+    return hand & (ITEM_CODES - 1)
+
+
+@helper
+def after_front(hand: int) -> int:
+    return hand >> SLOT_BITS
+
+
+@helper
+def item_at(hand: int, slot: int) -> int:
+    return front_item(hand >> (slot * SLOT_BITS))
+
+
+@helper
+def _filled(hand: int) -> int:
+    """A mark on each slot that is not zero. All slots are tested at once."""
+    pairs = hand | (hand >> 2)
+    return (pairs | (pairs >> 1)) & _LOW_BIT_OF_EACH_SLOT
+
+
+@helper
+def copies_of(hand: int, item: int) -> int:
+    """A mark on each slot that holds `item`. `first_slot` and `without_lowest` walk the marks."""
+    return _filled(hand ^ (item * _LOW_BIT_OF_EACH_SLOT)) ^ _LOW_BIT_OF_EACH_SLOT
+
+
+@helper
+def stretches_of(hand: int, item: int) -> int:
+    """A mark on the first slot of each unbroken run of `item`."""
+    copies = copies_of(hand, item)
+    return copies & ~(copies << SLOT_BITS)
+
+
+@helper
+def first_slot(marks: int) -> int:
+    return lowest(marks) // SLOT_BITS
+
+
+@helper
+def holds(hand: int, item: int) -> bool:
+    return copies_of(hand, item) != 0
+
+
+@helper
+def hand_size(hand: int) -> int:
+    return size_of(_filled(hand))
+
+
+@helper
+def item_types(hand: int) -> int:
+    """The set of items in a hand."""
+    types = 0
+    for slot in range(HAND_SIZE):
+        types |= only(item_at(hand, slot))
+    return types & ~only(NO_ITEM)
+
+
+@helper
+def without_slot(hand: int, slot: int) -> int:
+    earlier = below(slot * SLOT_BITS)
+    return (hand & earlier) | (after_front(hand) & ~earlier)
+
+
+@helper
+def without_first(hand: int, item: int) -> int:
+    return without_slot(hand, first_slot(copies_of(hand, item)))
+
+
+@helper
+def with_item(hand: int, item: int) -> int:
+    """The hand with `item` at its end. There must be room."""
+    return hand | (item << (hand_size(hand) * SLOT_BITS))
+
+
+@helper
+def in_item_order(hand: int) -> int:
+    ordered = 0
+    types = item_types(hand)
+    while types:
+        item = lowest(types)
+        types &= ~only(item)
+        run = (item * _LOW_BIT_OF_EACH_SLOT) & below(size_of(copies_of(hand, item)) * SLOT_BITS)
+        ordered |= run << (hand_size(ordered) * SLOT_BITS)
+    return ordered

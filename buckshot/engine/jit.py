@@ -1,0 +1,105 @@
+"""The decorators that every kernel takes, and the folder where compiled code is kept.
+
+With `NUMBA_DISABLE_JIT=1` they all leave plain Python functions, which give the same answers.
+"""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+ENABLED = not numba.config.DISABLE_JIT
+
+# Kernels never allocate, so reference counting (_nrt) would be pure overhead.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def helper(function: Function) -> Function:
+    """A function that kernels compile into themselves, and that Python can call as it is."""
+    return cast(Function, register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A piece of a recursive kernel. numba caches self-recursion, but not mutual recursion."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def recursive(function: Function) -> Function:
+    """A function that calls itself, and is reached only through a `kernel`."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """An entry point from Python. It releases the GIL, and is cached on disk."""
+    folder = _kernel_folder()
+    # numba reads the folder while it decorates, so other users of numba keep their own.
+    their_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        compiled = numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = their_folder
+    return cast(Function, compiled)
+
+
+def is_ready(entry: Any) -> bool:
+    """Whether calling a `kernel` would find its machine code, in memory or on disk."""
+    return not ENABLED or bool(entry.signatures) or any(_cache_files(entry))
+
+
+def load(entry: Any, *arguments: Any) -> None:
+    """Compile a `kernel` for these arguments, or read it from disk, without running it."""
+    if not ENABLED or entry.signatures:
+        return
+    signature = tuple(map(numba.typeof, arguments))
+    cached = list(_cache_files(entry))
+    try:
+        entry.compile(signature)
+    except Exception:
+        # A damaged cache file can fail in any way at all. Without it, a real fault fails again.
+        if not cached:
+            raise
+        for path in cached:
+            path.unlink(missing_ok=True)
+        entry.compile(signature)
+
+
+def cache_folder() -> Path:
+    """Where buckshot keeps what it can make again. `BUCKSHOT_CACHE_DIR` moves it."""
+    return Path(os.environ.get("BUCKSHOT_CACHE_DIR") or platformdirs.user_cache_dir("buckshot"))
+
+
+def _cache_files(entry: Any) -> list[Path]:
+    folder = entry.stats.cache_path
+    return list(Path(folder).glob(f"*.{entry.__name__}-*.nb[ic]")) if folder else []
+
+
+@functools.cache
+def _kernel_folder() -> Path | None:
+    """A folder for this exact source, or None if none can be written.
+
+    numba notices only a change to a kernel's own file, and would keep stale copies of its callees.
+    """
+    digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
+    for package in ("model/items.py", "engine/*.py", "solver/kernels/*.py"):
+        for path in sorted(_PACKAGE.glob(package)):
+            digest.update(path.read_bytes())
+    folder = cache_folder() / "kernels" / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder

@@ -1,0 +1,126 @@
+"""A move packed into one integer, and the list of legal ones."""
+
+from typing import Any
+
+from buckshot.engine.bits import Layout, get, lowest, only, put, without_lowest
+from buckshot.engine.constants import Constants
+from buckshot.engine.hands import (
+    ADRENALINE,
+    HANDCUFFS,
+    JAMMER,
+    NO_ITEM,
+    REMOTE,
+    SAW,
+    SLOT_BITS,
+    copies_of,
+    first_slot,
+    holds,
+    item_types,
+    stretches_of,
+)
+from buckshot.engine.jit import helper
+from buckshot.engine.state import (
+    HAND,
+    MOVER,
+    RESTRAINT_USED,
+    SAWED,
+    State,
+    is_alive,
+    is_restrained,
+    living_count,
+    of_seat,
+    shared,
+)
+
+# Four seats, each hand with eight stretches, half of them jammers with three victims each.
+MAX_MOVES = 72
+
+_move = Layout()
+ITEM = _move.take(SLOT_BITS)  # NO_ITEM for a shot
+OWNER = _move.take(2)  # whose hand the item leaves: another seat's, for a theft
+SLOT = _move.take(3)
+TARGET = _move.take(2)  # who is shot or restrained
+REASON = _move.take(4)  # for the scripted dealer, the rule behind the move; otherwise 0
+MOVE_BITS = _move.used
+
+
+@helper
+def shot_at(target: int) -> int:
+    return put(NO_ITEM, TARGET, target)
+
+
+@helper
+def use_of(item: int, owner: int, slot: int) -> int:
+    return put(put(put(0, ITEM, item), OWNER, owner), SLOT, slot)
+
+
+@helper
+def is_shot(move: int) -> bool:
+    return get(move, ITEM) == NO_ITEM
+
+
+@helper
+def option_of(move: int) -> int:
+    """What is left of a move when it does not matter which copy of the item is spent."""
+    return put(move, SLOT, 0)
+
+
+@helper
+def _banned_items(state: State, rules: Constants) -> int:
+    banned = only(HANDCUFFS) | only(JAMMER)
+    if not (rules.one_restraint_a_turn and shared(state, RESTRAINT_USED)):
+        banned &= ~only(rules.restraint)
+    if shared(state, SAWED):
+        banned |= only(SAW)
+    if not rules.multiplayer or living_count(state) < rules.remote_needs_alive:
+        banned |= only(REMOTE)
+    return banned
+
+
+@helper
+def _add_uses(state: State, owner: int, items: int, rules: Constants, out: Any, end: int) -> int:
+    hand, mover = of_seat(state, owner, HAND), shared(state, MOVER)
+    items &= item_types(hand)
+    while items:
+        item = lowest(items)
+        items = without_lowest(items)
+        stretches = stretches_of(hand, item)
+        while stretches:
+            move = use_of(item, owner, first_slot(stretches))
+            stretches = without_lowest(stretches)
+            if item != rules.restraint:
+                out[end] = move
+                end += 1
+                continue
+            for victim in range(rules.seats):
+                if victim != mover and is_alive(state, victim) and not is_restrained(state, victim):
+                    out[end] = put(move, TARGET, victim)
+                    end += 1
+    return end
+
+
+@helper
+def add_legal_moves(state: State, items: int, rules: Constants, out: Any, end: int) -> int:
+    """Write the mover's moves to `out` from index `end` on, and return where they stop.
+
+    Only uses of the set `items` are listed. The order is shots, own items, then thefts.
+    """
+    mover = shared(state, MOVER)
+    out[end] = shot_at(mover)
+    end += 1
+    for seat in range(rules.seats):
+        if seat != mover and is_alive(state, seat):
+            out[end] = shot_at(seat)
+            end += 1
+
+    usable = items & ~_banned_items(state, rules) & ~only(ADRENALINE)
+    end = _add_uses(state, mover, usable, rules, out, end)
+    hand = of_seat(state, mover, HAND)
+    if items & only(ADRENALINE) and holds(hand, ADRENALINE):
+        if rules.adrenaline_can_lapse:
+            out[end] = use_of(ADRENALINE, mover, first_slot(copies_of(hand, ADRENALINE)))
+            end += 1
+        for seat in range(rules.seats):
+            if seat != mover and (is_alive(state, seat) or rules.steal_from_eliminated):
+                end = _add_uses(state, seat, usable, rules, out, end)
+    return end

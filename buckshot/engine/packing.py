@@ -1,0 +1,163 @@
+"""Between the model's positions and moves, and the engine's packed ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from buckshot.engine import state as fields
+from buckshot.engine.bits import contains, get, only, put
+from buckshot.engine.constants import Constants, constants_for
+from buckshot.engine.hands import hand_size, item_at, with_item
+from buckshot.engine.moves import ITEM, OWNER, SLOT, TARGET, is_shot
+from buckshot.engine.state import MAX_SEATS, State, of_seat, shared
+from buckshot.engine.tube import CHAMBER, has_seen, shell_count
+from buckshot.model.items import Item
+from buckshot.model.moves import Move
+from buckshot.model.position import DealerPlan, Position, SeatState, Shell, Tube
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+
+_MEMORY = {
+    None: (fields.NO_BELIEF, fields.NO_AIM),
+    DealerPlan.BELIEVES_BLANK: (fields.BELIEVES_BLANK, fields.AIM_SELF),
+    DealerPlan.AIM_SELF: (fields.NO_BELIEF, fields.AIM_SELF),
+    DealerPlan.AIM_P1: (fields.NO_BELIEF, fields.AIM_PLAYER),
+}
+_BELIEVES_LIVE = (fields.BELIEVES_LIVE, fields.AIM_PLAYER)
+
+
+def engine_charges(charges: int, maximum: int, rules: Rules) -> int:
+    """Charges as the engine counts them: two faded ones are a single life."""
+    return charges - 1 if maximum == rules.faded_maximum and charges > 1 else charges
+
+
+def shown_charges(charges: int, maximum: int, rules: Rules) -> int:
+    """Charges as the game shows them, for a seat that is written with this `maximum`."""
+    return charges + 1 if maximum == rules.faded_maximum and charges > 1 else charges
+
+
+def constants_of(position: Position, rules: Rules) -> Constants:
+    maxima = (engine_charges(seat.maximum, seat.maximum, rules) for seat in position.seats)
+    return constants_for(rules, tuple(maxima))
+
+
+def pack_hand(items: Iterable[Item]) -> int:
+    hand = 0
+    for item in items:
+        hand = with_item(hand, int(item))
+    return hand
+
+
+def unpack_hand(hand: int) -> tuple[Item, ...]:
+    return tuple(Item(item_at(hand, slot)) for slot in range(hand_size(hand)))
+
+
+def offsets_of(offsets: Iterable[int]) -> int:
+    return sum(map(only, set(offsets)))
+
+
+def pack(position: Position, rules: Rules) -> State:
+    """The state as written. Unheard phone calls, and shells of untold type, are left out."""
+    types = position.shell_types()
+    words = [_pack_seat(seat, types, rules) for seat in position.seats]
+    if position.dealer_plan is not DealerPlan.SEEN:
+        belief, aim = _MEMORY[position.dealer_plan]
+    elif CHAMBER not in types:
+        belief, aim = _MEMORY[None]
+    elif (types[CHAMBER] is Shell.LIVE) != position.tube.inverted:
+        belief, aim = _BELIEVES_LIVE
+    else:
+        belief, aim = _MEMORY[DealerPlan.BELIEVES_BLANK]
+    last_load = len(rules.for_seats(len(words)).loads) - 1
+    word = 0
+    for field, value in (
+        (fields.LIVE, position.tube.live),
+        (fields.BLANK, position.tube.blank),
+        (fields.PINNED, offsets_of(types)),
+        (fields.PINNED_LIVE, offsets_of(at for at in types if types[at] is Shell.LIVE)),
+        (fields.FLIPPED, position.tube.inverted),
+        (fields.SAWED, position.sawed),
+        (fields.MOVER, position.turn),
+        (fields.REVERSED, not position.clockwise),
+        (fields.RESTRAINT_USED, position.restraint_used),
+        (fields.LIST_CIGS, position.list_cigs),
+        (fields.BELIEF, belief),
+        (fields.AIM, aim),
+        (fields.DOSED, position.dealer_dosed),
+        (fields.NEXT_LOAD, min(position.load, last_load) if rules.load_order == "sequence" else 0),
+    ):
+        word = put(word, field, int(value))
+    return State._make([*words, *[0] * (MAX_SEATS - len(words)), word])
+
+
+def _pack_seat(seat: SeatState, types: dict[int, Shell], rules: Rules) -> int:
+    word = put(0, fields.HAND, pack_hand(seat.hand))
+    word = put(word, fields.SEEN, offsets_of(at for at, _ in seat.known if at in types))
+    word = put(word, fields.CHARGES, engine_charges(seat.charges, seat.maximum, rules))
+    return put(put(word, fields.CUFFED, int(seat.cuffed)), fields.SKIPPED, int(seat.skipped))
+
+
+def unpack(state: State, rules: Rules, maxima: Iterable[int], load: int = 1) -> Position:
+    """The position that shows all of a state, every seat's knowledge included.
+
+    `maxima` are the seats' maximum charges as written. A pinned shell that nobody has seen has no
+    notation, and comes out open.
+    """
+    seats = tuple(_unpack_seat(state, seat, maximum, rules) for seat, maximum in enumerate(maxima))
+    dealer_moves_next = shared(state, fields.MOVER) == fields.DEALER and shell_count(state) > 0
+    return Position(
+        seats=seats,
+        tube=Tube(
+            shared(state, fields.LIVE),
+            shared(state, fields.BLANK),
+            bool(shared(state, fields.FLIPPED)),
+        ),
+        turn=Seat(shared(state, fields.MOVER)),
+        clockwise=not shared(state, fields.REVERSED),
+        sawed=bool(shared(state, fields.SAWED)),
+        restraint_used=bool(shared(state, fields.RESTRAINT_USED)),
+        list_cigs=bool(shared(state, fields.LIST_CIGS)),
+        dealer_plan=_unpack_plan(state) if dealer_moves_next else None,
+        dealer_dosed=dealer_moves_next and bool(shared(state, fields.DOSED)),
+        load=load,
+    )
+
+
+def _unpack_seat(state: State, seat: int, maximum: int, rules: Rules) -> SeatState:
+    pinned_live = shared(state, fields.PINNED_LIVE)
+    return SeatState(
+        charges=shown_charges(of_seat(state, seat, fields.CHARGES), maximum, rules),
+        maximum=maximum,
+        hand=unpack_hand(of_seat(state, seat, fields.HAND)),
+        cuffed=bool(of_seat(state, seat, fields.CUFFED)),
+        skipped=bool(of_seat(state, seat, fields.SKIPPED)),
+        known=tuple(
+            (offset, Shell.LIVE if contains(pinned_live, offset) else Shell.BLANK)
+            for offset in range(shell_count(state))
+            if has_seen(state, seat, offset)
+        ),
+    )
+
+
+def _unpack_plan(state: State) -> DealerPlan | None:
+    memory = shared(state, fields.BELIEF), shared(state, fields.AIM)
+    if memory[0] != fields.NO_BELIEF and has_seen(state, fields.DEALER, CHAMBER):
+        return DealerPlan.SEEN
+    return next((plan for plan, packed in _MEMORY.items() if packed == memory), None)
+
+
+def unpack_move(move: int, state: State) -> Move:
+    """The labelled form of a move that is about to be made in `state`."""
+    mover, target = shared(state, fields.MOVER), Seat(get(move, TARGET))
+    if is_shot(move):
+        return Move(target=None if target == mover else target)
+    item, owner = Item(get(move, ITEM)), get(move, OWNER)
+    hand = unpack_hand(of_seat(state, owner, fields.HAND))
+    slots = [slot for slot, held in enumerate(hand) if held is item]
+    scattered = slots[-1] - slots[0] >= len(slots) and item is not Item.ADRENALINE
+    return Move(
+        item=item,
+        target=target if item in (Item.HANDCUFFS, Item.JAMMER) else None,
+        stolen_from=None if owner == mover else Seat(owner),
+        copy=slots.index(get(move, SLOT)) + 1 if scattered else None,
+    )

@@ -1,0 +1,104 @@
+"""Passing the turn, and reloading."""
+
+from buckshot.engine.constants import Constants
+from buckshot.engine.hands import hand_size, with_item
+from buckshot.engine.jit import helper
+from buckshot.engine.state import (
+    BLANK,
+    CUFFED,
+    HAND,
+    LIVE,
+    MAX_SEATS,
+    MOVER,
+    NEXT_LOAD,
+    NOBODY,
+    RESTRAINT_USED,
+    REVERSED,
+    SAWED,
+    SKIPPED,
+    State,
+    is_alive,
+    of_seat,
+    shared,
+    with_seat,
+    with_shared,
+)
+
+
+@helper
+def next_living(state: State, seat: int) -> int:
+    """The next living seat round the table, which is `seat` itself if no other lives."""
+    stride = MAX_SEATS - 1 if shared(state, REVERSED) else 1
+    for _ in range(MAX_SEATS):
+        seat = (seat + stride) % MAX_SEATS
+        if is_alive(state, seat):
+            break
+    return seat
+
+
+@helper
+def _give_turn(state: State, seat: int) -> State:
+    state = with_shared(with_shared(state, MOVER, seat), RESTRAINT_USED, 0)
+    return with_seat(state, seat, SKIPPED, 0)
+
+
+@helper
+def _lose_turn(state: State, seat: int) -> State:
+    return with_seat(with_seat(state, seat, CUFFED, 0), seat, SKIPPED, 1)
+
+
+@helper
+def pass_turn(state: State) -> State:
+    seat = next_living(state, shared(state, MOVER))
+    while of_seat(state, seat, CUFFED):
+        state = _lose_turn(state, seat)
+        seat = next_living(state, seat)
+    return _give_turn(state, seat)
+
+
+@helper
+def skip_cuffed_mover(state: State) -> State:
+    """A reload or a written position can leave the turn with a seat that must lose it."""
+    mover = shared(state, MOVER)
+    return pass_turn(_lose_turn(state, mover)) if of_seat(state, mover, CUFFED) else state
+
+
+@helper
+def load_chance(state: State, index: int, rules: Constants) -> float:
+    """The chance that the rules' load number `index` comes next."""
+    if rules.loads_in_sequence:
+        return 1.0 if index == shared(state, NEXT_LOAD) else 0.0
+    return float(rules.load_chance[index])
+
+
+@helper
+def reload(state: State, live: int, blank: int, rules: Constants) -> State:
+    """Fill an empty tube and hand out the turn. It deals no items, and may leave a cuffed mover."""
+    state = with_shared(with_shared(state, LIVE, live), BLANK, blank)
+    if rules.loads_in_sequence:
+        following = min(shared(state, NEXT_LOAD) + 1, rules.load_count - 1)
+        state = with_shared(state, NEXT_LOAD, following)
+    if not rules.saw_survives:
+        state = with_shared(state, SAWED, 0)
+    if rules.clear_cuffs:
+        for seat in range(MAX_SEATS):
+            state = with_seat(with_seat(state, seat, CUFFED, 0), seat, SKIPPED, 0)
+    first = shared(state, MOVER) if rules.first_after_reload == NOBODY else rules.first_after_reload
+    return _give_turn(state, first if is_alive(state, first) else next_living(state, first))
+
+
+@helper
+def fixed_deal_item(seat: int, number: int, rules: Constants) -> int:
+    """The classic model's deal: each seat takes items in pool order, from its own index on."""
+    return int(rules.pool[(seat + number) % rules.pool_size])
+
+
+@helper
+def deal_fixed(state: State, rules: Constants) -> State:
+    for seat in range(rules.seats):
+        if is_alive(state, seat):
+            hand = of_seat(state, seat, HAND)
+            for number in range(min(rules.fixed_deal_size, rules.item_limit - hand_size(hand))):
+                hand = with_item(hand, fixed_deal_item(seat, number, rules))
+            state = with_seat(state, seat, HAND, hand)
+    return state

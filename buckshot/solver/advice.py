@@ -1,0 +1,146 @@
+"""The answer to a position: its value, and every move ranked."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.model.text import board_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+
+@dataclass(frozen=True)
+class RankedMove:
+    """A legal move and what it is worth.
+
+    Attributes:
+        value: The advised seat's chance of being the last alive after this move.
+        loss: How much worse it is for the mover than the first move listed.
+        is_best: It is the first move listed, or ties with it.
+        spends_only: It changes nothing but that an item is gone.
+    """
+
+    move: Move
+    value: float
+    loss: float
+    is_best: bool
+    spends_only: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Advice:
+    """What `advise` returns. It prints as a report, and draws itself in a notebook.
+
+    Attributes:
+        reloads: How many reloads the search was to look through; None for all of them.
+        value: The advised seat's chance of being the last alive.
+        mover: Who acts first, which is not `position.turn` if that seat is cuffed.
+        moves: The mover's choices, best first. Empty when no seat has a choice to make.
+        states: How many states the search examined.
+        exact: No limit was met, and no line was valued by the horizon.
+        limit: What limit was met, and what was done about it; None if none was.
+        assumptions: What the numbers rest on, in two or three lines.
+        full_assumptions: The same, in full.
+    """
+
+    position: Position
+    rules: Rules
+    opponent: str
+    seat: Seat
+    reloads: int | None
+    value: float
+    mover: Seat
+    moves: tuple[RankedMove, ...]
+    states: int
+    exact: bool
+    limit: str | None
+    assumptions: str
+    full_assumptions: str
+
+    @property
+    def best(self) -> Move | None:
+        return self.moves[0].move if self.moves else None
+
+    @property
+    def complete(self) -> bool:
+        """No limit was met."""
+        return self.limit is None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer in forms that JSON can hold."""
+        return {
+            "position": str(self.position),
+            "value": self.value,
+            "moves": [{**vars(row), "move": str(row.move)} for row in self.moves],
+            "states": self.states,
+            "assumptions": self.assumptions,
+            "exact": self.exact,
+            "complete": self.complete,
+            "seat": str(self.seat),
+            "opponent": self.opponent,
+            "reloads": self.reloads,
+            "rules": self.rules.to_dict(),
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each move, best first."""
+        import pandas as pd
+
+        return pd.DataFrame(self.to_dict()["moves"], columns=list(RankedMove.__annotations__))
+
+    def plot(self) -> go.Figure:
+        """The ranked moves as a bar chart."""
+        from buckshot.draw.advice import advice_figure
+
+        return advice_figure(self)
+
+    def report(self, *, full: bool = False, board: bool = True) -> str:
+        """The answer as plain text, with the assumptions in `full` on request."""
+        lines = [board_text(self.position, self.seat), ""] if board else []
+        lines += [self._headline(), *self._rows(), ""]
+        lines += [self.full_assumptions if full else self.assumptions]
+        return "\n".join([*lines, f"{self.states:,} states examined."])
+
+    def _headline(self) -> str:
+        chance = f"{self.seat}'s chance of winning: {self.value:.4f}"
+        chance += " (exact)" if self.exact else " (estimated)"
+        if self.position.is_over:
+            return f"The round is over. {chance}"
+        if not len(self.position.tube):
+            return f"The tube is empty, and a reload comes next. {chance}"
+        if not self.moves:
+            return f"The dealer is to move, by his script. {chance}"
+        rival = "" if self.mover is self.seat else f", playing against {self.seat}"
+        return f"{self.mover} is to move{rival}. {chance}"
+
+    def _rows(self) -> list[str]:
+        width = max((len(str(row.move)) for row in self.moves), default=0)
+        tied = sum(row.is_best for row in self.moves) > 1
+        lines = []
+        for row in self.moves:
+            line = f"  {'*' if row.is_best else ' '} {row.move!s:{width}}  {row.value:.4f}"
+            if row.is_best:
+                line += "  (tied for best)" if tied else ""
+            else:
+                line += f"  (loses {row.loss:.4f})"
+            lines.append(line + ("  only spends the item" if row.spends_only else ""))
+        return lines
+
+    def __str__(self) -> str:
+        return self.report()
+
+    def __repr__(self) -> str:
+        best = "" if self.best is None else f", best is {self.best}"
+        return f"<Advice for {self.seat}: {self.value:.4f}{best}>"
+
+    def _repr_html_(self) -> str:
+        from buckshot.draw.advice import advice_html
+
+        return advice_html(self)

@@ -1,0 +1,85 @@
+"""What an answer rests on, in words."""
+
+from __future__ import annotations
+
+from buckshot.model.presets import MODE_NAMES
+from buckshot.model.rules import RULE_FLAGS, Rules
+from buckshot.solver.kernels.context import TO_THE_END
+from buckshot.solver.passes import counted
+from buckshot.solver.question import Question
+
+
+def brief_assumptions(question: Question, exact: bool, met_horizon: bool, limit: str | None) -> str:
+    """The rule set and the opponent; how far the search looked; and any limit that it met."""
+    lines = [_model(question), _reach(question, exact, met_horizon, limit is None)]
+    return "\n".join([*lines, limit] if limit else lines)
+
+
+def full_assumptions(question: Question, brief: str) -> str:
+    rules = question.rules.for_seats(len(question.position.seats))
+    lines = [
+        brief,
+        f"A value is {question.seat}'s chance of being the last seat alive in this round.",
+        _DEALER if question.scripted else _MINIMISER,
+        f"The answer uses only what {question.seat} has seen. A shell that only another seat has "
+        "seen is averaged over its possible types, with that seat knowing it.",
+        "A seat that has not seen such a shell ranks its moves as if nobody had, and picks evenly "
+        "among those that tie. No seat infers a shell from what another chose to do.",
+    ]
+    if rules.deals_items and question.reloads:
+        size = counted(int(question.constants.fixed_deal_size), "item")
+        lines.append(
+            f"A searched reload deals each seat one fixed hand of {size}, not a random one."
+        )
+    lines.append("Settings:")
+    lines += [f"  {name} = {_shown(rules, name)}: {Rules.about(name)}" for name in RULE_FLAGS]
+    return "\n".join(lines)
+
+
+_DEALER = (
+    "The dealer follows the game's script: he uses the first item in his hand whose test passes, "
+    "and tosses his coin when he has no aim."
+)
+_MINIMISER = (
+    "Every other seat plays to lower that chance, as a coalition that shares no knowledge, and "
+    "never uses a glass or a phone. The values are this model's, not a forecast of any real player."
+)
+
+
+def _model(question: Question) -> str:
+    rules = question.rules
+    changes = ", ".join(f"{name}={_shown(rules, name)}" for name in rules.changes())
+    setting = MODE_NAMES[rules.mode] + (f"; {changes}" if changes else "")
+    if question.scripted:
+        opponent = f"the scripted dealer ({rules.dealer_brain} script)"
+    else:
+        opponent = "the minimiser (opponent solver), so these are that model's values"
+    return f"{rules.preset.capitalize()} rules ({setting}), against {opponent}."
+
+
+def _reach(question: Question, exact: bool, met_horizon: bool, complete: bool) -> str:
+    if exact:
+        fixed = question.reloads and question.rules.deals_items
+        deal = ", with one fixed deal at each reload" if fixed else ""
+        return f"Exact: every line that matters was followed to the end of the round{deal}."
+    if complete and not met_horizon:
+        return "Estimated: searched to the end, as if each load were drawn afresh."
+    if not complete or question.reloads == TO_THE_END:
+        searched = "searched in part"
+    elif question.reloads:
+        searched = f"searched through {counted(question.reloads, 'reload')}"
+        searched += " with one fixed deal" if question.rules.deals_items else ""
+    else:
+        searched = "this load is searched in full"
+    return (
+        f"Estimated: {searched}, and the next reload is valued by {question.horizon.description}."
+    )
+
+
+def _shown(rules: Rules, name: str) -> str:
+    value = getattr(rules, name)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if name in ("items_per_load", "charges"):
+        return "-".join(map(str, sorted(set(value))))
+    return "custom" if isinstance(value, tuple) else str(value)

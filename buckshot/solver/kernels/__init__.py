@@ -1,0 +1,1 @@
+"""The compiled search. Nothing here allocates, or touches a Python object."""

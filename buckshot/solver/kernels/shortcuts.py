@@ -1,0 +1,154 @@
+"""Ways to search less without changing any value: merged states, and moves that cannot be best."""
+
+from buckshot.engine.bits import contains, get, only
+from buckshot.engine.effects import can_heal, phone_is_silent
+from buckshot.engine.hands import (
+    ADRENALINE,
+    CIGARETTES,
+    GLASS,
+    MEDICINE,
+    PHONE,
+    hand_size,
+    holds,
+    in_item_order,
+    item_types,
+)
+from buckshot.engine.jit import helper
+from buckshot.engine.moves import ITEM, OWNER, is_shot
+from buckshot.engine.state import (
+    BLANK,
+    DEALER,
+    FLIPPED,
+    HAND,
+    LIST_CIGS,
+    LIVE,
+    MOVER,
+    PINNED,
+    PLAYER,
+    SEEN,
+    State,
+    is_alive,
+    of_seat,
+    shared,
+    with_seat,
+    with_shared,
+)
+from buckshot.engine.tube import CHAMBER, has_seen, keep_pinned, shell_count
+from buckshot.solver.kernels.context import RELOADS_LEFT, Context
+from buckshot.solver.kernels.horizon import OURS, THEIRS
+
+
+@helper
+def _may_hold(state: State, seat: int, item: int, context: Context) -> bool:
+    """Whether a seat holds an item now, or will be dealt one before the search ends."""
+    dealt = shared(state, RELOADS_LEFT) > 0 and contains(context.work.dealt[seat], item)
+    return dealt or holds(of_seat(state, seat, HAND), item)
+
+
+@helper
+def _may_use(state: State, user: int, item: int, context: Context) -> bool:
+    if _may_hold(state, user, item, context):
+        return True
+    if _may_hold(state, user, ADRENALINE, context):
+        for seat in range(context.rules.seats):
+            if _may_hold(state, seat, item, context):
+                return True
+    return False
+
+
+@helper
+def _is_one_type(state: State) -> bool:
+    return shared(state, LIVE) == 0 or shared(state, BLANK) == 0
+
+
+@helper
+def sort_hand(state: State, seat: int) -> State:
+    return with_seat(state, seat, HAND, in_item_order(of_seat(state, seat, HAND)))
+
+
+@helper
+def with_hands_in_order(state: State, context: Context) -> State:
+    """Sort every hand whose order cannot matter. Only the dealer's script reads an order."""
+    for seat in range(context.rules.seats):
+        if not context.work.scripted or (
+            seat == PLAYER and not _may_hold(state, DEALER, ADRENALINE, context)
+        ):
+            state = sort_hand(state, seat)
+    return state
+
+
+@helper
+def simplified(state: State, context: Context) -> State:
+    """Drop what can no longer change the value, so that more lines meet in the table."""
+    if shared(state, PINNED) and _is_one_type(state) and not shared(state, FLIPPED):
+        state = keep_pinned(state, 0)
+    if shared(state, LIST_CIGS) and not _may_use(state, DEALER, MEDICINE, context):
+        state = with_shared(state, LIST_CIGS, 0)
+    return state
+
+
+@helper
+def idle_items(state: State, context: Context) -> int:
+    """The set of items whose use now would only spend them."""
+    mover, rules = shared(state, MOVER), context.rules
+    nothing_to_learn = _is_one_type(state) and not shared(state, FLIPPED)
+    idle = only(ADRENALINE)
+    if not can_heal(state, mover, rules):
+        idle |= only(CIGARETTES)
+    if nothing_to_learn or has_seen(state, mover, CHAMBER):
+        idle |= only(GLASS)
+    if nothing_to_learn or phone_is_silent(mover, shell_count(state), rules):
+        idle |= only(PHONE)
+    return idle
+
+
+@helper
+def _may_turn_blind(state: State, context: Context) -> bool:
+    """Whether a seat may yet have to choose without knowing a shell that another has seen."""
+    more_loads = shared(state, RELOADS_LEFT) > 0
+    if context.work.scripted:
+        # He phones on three shells or more, and one leaves before his turn.
+        return (more_loads or shell_count(state) > 3) and _may_use(state, DEALER, PHONE, context)
+    # At a table of two, the chamber has left before the other seat moves.
+    lasting = shared(state, PINNED) & ~(only(CHAMBER) if context.rules.seats == 2 else 0)
+    for seat in range(context.rules.seats):
+        if is_alive(state, seat) and lasting & ~of_seat(state, seat, SEEN):
+            return True
+    shells_to_hide = more_loads or shell_count(state) > 2 or context.rules.seats > 2
+    return shells_to_hide and _may_use(state, context.work.advised, PHONE, context)
+
+
+@helper
+def items_worth_keeping(state: State, context: Context) -> int:
+    """The set of items that the mover is provably no worse off for holding.
+
+    A seat with a spare item can play as it would without. That argument fails if the item can be
+    stolen, crowds out a deal, lowers the horizon, or changes what ties in a blind choice.
+    """
+    mover, rules, work = shared(state, MOVER), context.rules, context.work
+    reloads = shared(state, RELOADS_LEFT)
+    hand = of_seat(state, mover, HAND)
+    if reloads > 0 and hand_size(hand) + reloads * rules.fixed_deal_size > rules.item_limit:
+        return 0
+    if _may_turn_blind(state, context):
+        return 0
+    items = int(context.horizon.worth_keeping[OURS if mover == work.advised else THEIRS])
+    if shell_count(state) > 1 or reloads > 0 or rules.seats > 2:
+        for seat in range(rules.seats):
+            if seat != mover and _may_hold(state, seat, ADRENALINE, context):
+                return items & only(ADRENALINE)
+    return items
+
+
+@helper
+def dominated_items(state: State, context: Context) -> int:
+    """The set of the mover's own items whose use now cannot beat its best other move."""
+    idle = idle_items(state, context)
+    idle &= item_types(of_seat(state, shared(state, MOVER), HAND))
+    return idle & items_worth_keeping(state, context) if idle else 0
+
+
+@helper
+def spends_own(move: int, items: int, state: State) -> bool:
+    owned = not is_shot(move) and get(move, OWNER) == shared(state, MOVER)
+    return owned and contains(items, get(move, ITEM))

@@ -1,0 +1,58 @@
+"""What happens at the node limit: every move is valued again, alike, by a shallower pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from buckshot.model.rules import MAX_RELOADS
+from buckshot.solver.kernels.context import NO_ITEM_LIMIT
+from buckshot.solver.search import NO_NODE_LIMIT, Depth, OutOfNodes, Search
+
+T = TypeVar("T")
+
+
+class Pass(NamedTuple, Generic[T]):
+    result: T
+    depth: Depth
+    met_horizon: bool
+    met_reload: bool
+
+
+def deepest_pass(search: Search, reloads: int, node_limit: int, run: Callable[[], T]) -> Pass[T]:
+    """`run` at full depth, or if that takes over `node_limit` states, as deep as half that allows."""
+
+    def attempt(depth: Depth, nodes: int) -> Pass[T] | None:
+        search.begin(depth, nodes)
+        try:
+            return Pass(run(), depth, search.met_horizon, search.met_reload)
+        except OutOfNodes:
+            return None
+
+    if full := attempt(Depth(reloads), node_limit):
+        return full
+    # With no items and no reloads there is little to search, and some answer has to be given.
+    deepest = attempt(Depth(0, items_a_turn=0), NO_NODE_LIMIT)
+    assert deepest is not None
+    last_node = search.nodes + node_limit // 2
+    deeper = [Depth(0, items) for items in range(1, NO_ITEM_LIMIT)]
+    deeper += [Depth(fewer) for fewer in range(min(reloads, MAX_RELOADS + 1))]
+    for depth in deeper:
+        finished = attempt(depth, last_node - search.nodes)
+        if finished is None:
+            break
+        deepest = finished
+    return deepest
+
+
+def limit_sentence(depth: Depth, node_limit: int) -> str:
+    if depth.items_a_turn == NO_ITEM_LIMIT:
+        how = f"looking through {counted(depth.reloads, 'reload')}"
+    else:
+        items = counted(depth.items_a_turn, "item")
+        how = f"within this load, with each choosing seat held to {items} a turn after this move"
+    return f"The search met its limit of {node_limit:,} states, so every move was valued {how}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,62 @@
+"""The order in which moves are listed, and which of them only spend an item."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from buckshot.engine.bits import get
+from buckshot.engine.calls import outcomes
+from buckshot.engine.constants import Constants
+from buckshot.engine.effects import pay_for
+from buckshot.engine.hands import ADRENALINE, CIGARETTES, GLASS, MEDICINE, PHONE
+from buckshot.engine.moves import ITEM, OWNER
+from buckshot.engine.state import FLIPPED, MOVER, State, shared
+from buckshot.engine.tube import has_seen, shell_count, show, unseen_counts
+
+TIE = 1e-9
+
+_MAY_DO_NOTHING = (GLASS, CIGARETTES, PHONE, ADRENALINE, MEDICINE)
+
+
+def only_spends(move: int, starts: Sequence[State], rules: Constants) -> bool:
+    """Whether every outcome of a move is the same position, less one of the mover's own items."""
+    if get(move, ITEM) not in _MAY_DO_NOTHING or get(move, OWNER) != shared(starts[0], MOVER):
+        return False
+    for start in starts:
+        spent = pay_for(start, move)
+        for _, _, after in outcomes(start, move, rules):
+            if after != spent and _with_deductions(after, rules) != _with_deductions(spent, rules):
+                return False
+    return True
+
+
+def _with_deductions(state: State, rules: Constants) -> State:
+    """Each seat has also seen its unseen shells, if they must all be of one type."""
+    if shared(state, FLIPPED):
+        return state
+    for seat in range(rules["seats"]):
+        live, blank = unseen_counts(state, seat)
+        if live == 0 or blank == 0:
+            for offset in range(shell_count(state)):
+                if not has_seen(state, seat, offset):
+                    state = show(state, seat, offset, int(live > 0))
+    return state
+
+
+def tied_groups(scores: Sequence[float]) -> list[list[int]]:
+    """Indexes from the highest score down, in groups within TIE of their leader.
+
+    A group keeps the order given, so that rounding in the last digits decides nothing.
+    """
+    groups: list[list[int]] = []
+    for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
+        if not groups or scores[groups[-1][0]] - scores[index] > TIE:
+            groups.append([])
+        groups[-1].append(index)
+    return [sorted(group) for group in groups]
+
+
+def useful_first(group: list[int], spends: Callable[[int], bool]) -> tuple[list[int], list[int]]:
+    """A tied group's leading moves, and those that follow because they only spend an item."""
+    useful = [index for index in group if not spends(index)]
+    return (useful, [index for index in group if index not in useful]) if useful else (group, [])
