@@ -1,0 +1,120 @@
+"""The package against the oracle, move by move, on generated positions.
+
+Set BUCKSHOT_ORACLE_EXAMPLES to try more positions in each test than the default.
+"""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, given, reject, settings
+from hypothesis import strategies as st
+
+import buckshot as bs
+from tests.oracle import TooManyStates, solve
+from tests.oracle.positions import cases
+
+EXAMPLES = int(os.environ.get("BUCKSHOT_ORACLE_EXAMPLES", "80"))
+MOST_STATES = 6000
+OPPONENTS = ["solver", "dealer"]
+
+
+def seeded(examples):
+    return settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much],
+    )
+
+
+def ask_package(case):
+    if case.rules == "classic":
+        rules = bs.Rules.classic(case.mode, **case.settings)
+    else:
+        rules = bs.Rules.game(case.mode, horizon="charge_share", **case.settings)
+    return bs.advise(case.line, rules, opponent=case.opponent, reloads=case.reloads, seat=case.seat)
+
+
+def ask_oracle(case):
+    try:
+        return solve(
+            case.line,
+            rules=case.rules,
+            mode=case.mode,
+            opponent=case.opponent,
+            reloads=case.reloads,
+            seat=case.seat,
+            max_states=MOST_STATES,
+            **case.settings,
+        )
+    except TooManyStates:
+        reject()
+
+
+def assert_gives(advice, value, worths, spends_only):
+    assert sorted(str(row.move) for row in advice.moves) == sorted(worths)
+    assert {str(row.move): row.value for row in advice.moves} == pytest.approx(worths, abs=1e-9)
+    assert advice.value == pytest.approx(value, abs=1e-9)
+    assert {str(row.move) for row in advice.moves if row.spends_only} == spends_only
+
+
+def assert_agrees(case):
+    answer = ask_oracle(case)
+    worths = {label: float(worth) for label, worth in answer.moves.items()}
+    assert_gives(ask_package(case), float(answer.value), worths, answer.spends_only)
+
+
+@pytest.mark.parametrize("opponent", OPPONENTS)
+@pytest.mark.parametrize("rules", ["classic", "game"])
+@seeded(EXAMPLES)
+@given(data=st.data())
+def test_within_a_load(rules, opponent, data):
+    assert_agrees(data.draw(cases(rules, opponent)))
+
+
+@pytest.mark.parametrize("opponent", OPPONENTS)
+@seeded(EXAMPLES // 3)
+@given(data=st.data())
+def test_with_big_hands(opponent, data):
+    rules = data.draw(st.sampled_from(["classic", "game"]))
+    assert_agrees(data.draw(cases(rules, opponent, crowded=True)))
+
+
+@seeded(EXAMPLES)
+@given(cases("game", "solver", modes=["mp"]))
+def test_under_the_games_multiplayer_rules(case):
+    assert_agrees(case)
+
+
+@pytest.mark.parametrize("opponent", OPPONENTS)
+@seeded(EXAMPLES // 5)
+@given(data=st.data())
+def test_through_a_classic_reload(opponent, data):
+    assert_agrees(data.draw(cases("classic", opponent, reloads=1)))
+
+
+@pytest.mark.parametrize("opponent", OPPONENTS)
+@seeded(EXAMPLES // 2)
+@given(data=st.data())
+def test_through_the_fixed_loads_of_stage_one(opponent, data):
+    reloads = data.draw(st.integers(1, 2))
+    assert_agrees(data.draw(cases("game", opponent, modes=["story1"], reloads=reloads)))
+
+
+@pytest.mark.parametrize("opponent", OPPONENTS)
+@pytest.mark.parametrize("rules", ["classic", "game"])
+@seeded(EXAMPLES // 2)
+@given(data=st.data())
+def test_types_of_shells_the_advised_seat_has_not_seen_change_nothing(rules, opponent, data):
+    case = data.draw(cases(rules, opponent, secrets=True))
+    types = data.draw(st.permutations([case.shells[offset] for offset in case.hidden]))
+    retyped = case.with_hidden_shells(types)
+    if retyped.line == case.line:
+        reject()
+
+    advice, other = ask_package(case), ask_package(retyped)
+    worths = {str(row.move): row.value for row in advice.moves}
+    spends_only = {str(row.move) for row in advice.moves if row.spends_only}
+    assert_gives(other, advice.value, worths, spends_only)
+    assert str(other.best) == str(advice.best)
