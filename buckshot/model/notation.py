@@ -23,6 +23,7 @@ _PLANS = {plan.value.lower(): plan for plan in DealerPlan}
 # A bracket runs to its close, spaces included; an unclosed one stops before the next `name=`.
 _TOKEN = re.compile(r"[^\s\[]*\[[^\[\]=]*\]\S*|[^\s\[]*\[.*?(?=\s+\w+=|$)|\S+", re.DOTALL)
 _STRAY_SPACE = re.compile(r" ?([=,:@/]) ?(?!\w+ ?=)| (?=\[)")
+_SPLIT_TUBE = re.compile(r"(tube=\d+[lb])[ ,](?=\d+[lb]\b)", re.IGNORECASE)
 
 
 def write_position(position: Position) -> str:
@@ -74,8 +75,9 @@ def read_position(line: str) -> Position:
     if len(line) > MAX_LINE_LENGTH:
         raise NotationError(f"a position is at most {MAX_LINE_LENGTH} characters, not {len(line)}")
     reader = _Reader()
-    for token in _TOKEN.findall(_STRAY_SPACE.sub(r"\1", " ".join(line.split()))):
-        reader.read(token)
+    tidied = _SPLIT_TUBE.sub(r"\1", _STRAY_SPACE.sub(r"\1", " ".join(line.split())))
+    for token in _TOKEN.findall(tidied):
+        reader.read(token.removesuffix(",") or token)
     return reader.finish()
 
 

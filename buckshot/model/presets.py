@@ -78,7 +78,7 @@ _GAME: dict[str, dict[str, Any]] = {
     },
 }
 
-_CLASSIC_COMMON = {
+_CLASSIC_COMMON: dict[str, Any] = {
     "charges": 4,
     "repeat_from_load": None,
     "item_caps": {},

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from buckshot.model import settings as read
+from buckshot.model import storage
 from buckshot.model.errors import RulesError
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS
@@ -19,6 +20,8 @@ from buckshot.model.presets import MODES, PRESETS
 from buckshot.model.settings import Caps, Load, Span, TableSize
 
 MAX_RELOADS = 6
+
+_FILE_VERSION = 1
 
 RULE_FLAGS = (
     "reload_turn",
@@ -169,7 +172,7 @@ class Rules:
         _check_names({name: None})
         return str(_FIELDS[name].metadata["about"])
 
-    def replace(self, **changes: Any) -> Rules:
+    def replace(self, /, **changes: Any) -> Rules:
         """A copy with some settings changed, at every size of table."""
         if not changes:
             return self
@@ -209,6 +212,22 @@ class Rules:
         preset = read.named("preset", read.choice(*PRESETS), changes.pop("preset", "game"))
         mode = read.named("mode", read_mode, changes.pop("mode", "don"))
         return _preset(preset, mode).replace(**changes)
+
+    def save(self, path: storage.PathLike) -> None:
+        """Write a rules file: the preset, the mode and the changes, as JSON."""
+        storage.write_document(path, "rules", _FILE_VERSION, self.to_dict())
+
+    @classmethod
+    def load(cls, path: storage.PathLike, /, **changes: Any) -> Rules:
+        """Read a rules file. `changes`, which may name a `preset` or `mode`, override it."""
+        settings = storage.read_document(
+            path, "rules", _FILE_VERSION, header_optional=True, limit=storage.MEGABYTE
+        ).body
+        try:
+            cls.from_dict(settings)
+        except RulesError as error:
+            raise RulesError(*(f"{path}: {fault}" for fault in error.faults)) from None
+        return cls.from_dict(settings | changes)
 
     @functools.cached_property
     def fingerprint(self) -> str:

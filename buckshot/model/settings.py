@@ -58,7 +58,7 @@ def chance(value: Any) -> float:
     try:
         if not isinstance(value, bool) and 0 <= float(value) <= 1:
             return float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise RulesError(f"expected a chance from 0 to 1, not {value!r}")
 

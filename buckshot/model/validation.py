@@ -55,7 +55,7 @@ def _turn_faults(position: Position) -> Iterator[str]:
             yield f"skipped={turn}: a seat loses that mark when it gets the turn"
     if position.list_cigs and len(position.seats) != 2:
         yield "listcigs: the dealer's list exists only at a table of two"
-    if position.load < 1:
+    if not isinstance(position.load, int) or position.load < 1:
         yield f"load={position.load}: loads count from 1"
 
 

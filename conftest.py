@@ -1,0 +1,41 @@
+"""Set-up shared by the tests and the notebooks."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the run if anything is skipped")
+
+
+def pytest_collection_finish(session):
+    """Compile before any notebook runs, or its first search would print a line nbval rejects."""
+    has_notebooks = any(item.path.suffix == ".ipynb" for item in session.items)
+    if has_notebooks and not session.config.option.collectonly:
+        _compile_kernels()
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.option.no_skips and (skipped := reporter.stats.get("skipped")):
+        for report in skipped:
+            reporter.write_line(f"\n--no-skips: {report.nodeid} was skipped", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def compiled_kernels():
+    """For a test that expects a quiet stderr from a search."""
+    _compile_kernels()
+
+
+def _compile_kernels():
+    from buckshot.solver import compile_kernels
+
+    compile_kernels()
