@@ -1,0 +1,87 @@
+"""The `buckshot` command.
+
+A subcommand is a line in `COMMANDS` and a module of the same name here, with two functions:
+`configure(parser)` adds its options, and `run(args)` returns its exit code. Only the chosen module
+is imported, and it imports numba, pandas or Jupyter inside `run`, so that help is instant.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from buckshot import __version__
+from buckshot.cli import console
+from buckshot.model.errors import BuckshotError
+
+COMMANDS = {
+    "lab": "open the notebooks in JupyterLab",
+    "advise": "rank the moves of a position by their chance of winning",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command line, and return its exit code."""
+    console.tolerate_any_text()
+    try:
+        try:
+            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            console.flush()
+    except BuckshotError as error:
+        console.complain(str(error))
+        return console.BAD_INPUT
+    except KeyboardInterrupt:
+        return console.INTERRUPTED
+    except MemoryError:
+        console.complain("out of memory (a smaller --memory may help)")
+        return console.FAILED
+    except OSError as error:
+        console.discard_output()
+        if console.is_closed_pipe(error):
+            return console.CLOSED_PIPE
+        console.complain(str(error))
+        return console.FAILED
+
+
+class _Parser(argparse.ArgumentParser):
+    """Refuses a bad option in one line, as all other bad input is refused."""
+
+    def error(self, message: str) -> NoReturn:
+        raise BuckshotError(f"{message.removeprefix('argument ')} (see {self.prog} --help)")
+
+
+def _dispatch(argv: list[str]) -> int:
+    # Abbreviations are off, since a later option would change what a script's abbreviation means.
+    parser = _Parser(
+        prog="buckshot",
+        description="A research workbench for Buckshot Roulette.",
+        epilog="Each command has its own --help.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"buckshot {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        if argv[:1] == [name]:
+            return _run(name, command, argv)
+    parser.parse_args(argv)
+    parser.print_help()
+    return 0
+
+
+def _run(name: str, parser: argparse.ArgumentParser, argv: list[str]) -> int:
+    """`args.argv` is the whole command line. A command that sets a default for `passed_on` gets
+    the options it does not know there, and any other refuses them."""
+    module = importlib.import_module(f"{__name__}.{name}")
+    parser.description = module.__doc__
+    module.configure(parser)
+    args, unknown = parser.parse_known_args(argv[1:], argparse.Namespace(argv=argv))
+    if "passed_on" in args:
+        args.passed_on = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return int(module.run(args))

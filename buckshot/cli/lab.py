@@ -1,0 +1,112 @@
+"""Open the notebooks in JupyterLab, on 127.0.0.1. A checkout's own notebooks are opened in place.
+Those of an installed package are copied to the working folder, and your edits are kept."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import os
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+from buckshot.model import storage
+from buckshot.model.errors import BuckshotError, FileFormatError
+
+COPY_FOLDER = "buckshot-notebooks"
+RECORD_NAME = ".buckshot-copies.json"
+
+_RECORD_VERSION = 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [Jupyter's options]"
+    parser.epilog = "Other options go to JupyterLab, such as --no-browser or --port 8890."
+    parser.set_defaults(passed_on=[])
+
+
+def run(args: argparse.Namespace) -> int:
+    from jupyterlab import labapp
+
+    import buckshot.notebooks
+
+    folder = working_notebooks(Path(buckshot.notebooks.__file__).resolve().parent)
+    try:
+        labapp.main(jupyter_options(folder, args.passed_on))  # type: ignore[no-untyped-call]
+    except SystemExit as stop:
+        if stop.code:
+            raise BuckshotError("JupyterLab did not start, for the reason above") from None
+    return 0
+
+
+def working_notebooks(shipped: Path) -> Path:
+    """The folder to open: `shipped` itself in a checkout, else a copy brought up to date."""
+    if (shipped.parent / "pyproject.toml").is_file():
+        return shipped
+    # Started from inside the copy, it opens that copy and does not nest another.
+    folder = Path.cwd() if Path(RECORD_NAME).is_file() else Path.cwd() / COPY_FOLDER
+    for name in copy_notebooks(shipped, folder):
+        print(f"Kept your {name}. Rename it to get this release's too.", file=sys.stderr)
+    return folder
+
+
+def copy_notebooks(shipped: Path, folder: Path) -> list[str]:
+    """Copy notebooks that are missing, and update those still exactly as they were copied.
+
+    Returns the names of edited notebooks that were kept in place of a version they never had.
+    """
+    copied = _read_record(folder / RECORD_NAME)
+    kept = []
+    for source in sorted(shipped.glob("*.ipynb")):
+        target, latest = folder / source.name, _digest(source)
+        present = _digest(target) if target.exists() else None
+        if present in (None, latest, copied.get(source.name)):
+            if present != latest:
+                storage.write_bytes(target, source.read_bytes())
+            copied[source.name] = latest
+        elif copied.get(source.name) != latest:
+            kept.append(source.name)
+    storage.write_document(folder / RECORD_NAME, "copies", _RECORD_VERSION, {"sha256": copied})
+    return kept
+
+
+def jupyter_options(folder: Path, passed_on: list[str]) -> list[str]:
+    """The user's options, after those of ours that they do not replace."""
+    first = min((path.name for path in folder.glob("[0-9]*.ipynb")), default=None)
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    # Each of ours, with the other names under which Jupyter takes it. It refuses a repeat.
+    ours = {
+        "--ServerApp.ip=127.0.0.1": ["--ip"],
+        f"--ServerApp.root_dir={folder}": ["--notebook-dir"],
+        "--LabApp.news_url=None": [],
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate": [],
+    }
+    if first:
+        ours[f"--LabApp.default_url=/lab/tree/{quote(first)}"] = [
+            "--notebook-dir",
+            "--ServerApp.root_dir",
+        ]
+    if as_root:
+        ours["--ServerApp.allow_root=True"] = ["--allow-root"]
+    given = {option.partition("=")[0] for option in passed_on}
+    return [
+        *(
+            option
+            for option, others in ours.items()
+            if given.isdisjoint([option.partition("=")[0], *others])
+        ),
+        *passed_on,
+    ]
+
+
+def _read_record(path: Path) -> dict[str, str]:
+    """Each notebook's hash as it was copied. Without a record, any difference counts as an edit."""
+    try:
+        hashes = storage.read_document(path, "copies", _RECORD_VERSION).body.get("sha256")
+    except FileFormatError:
+        return {}
+    return hashes if isinstance(hashes, dict) else {}
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

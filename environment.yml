@@ -1,0 +1,24 @@
+# conda env create -f environment.yml && conda activate buckshot && buckshot lab
+name: buckshot
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - platformdirs>=4
+  - plotly>=6
+  - tqdm>=4.66
+  - hypothesis>=6.100
+  - nbval>=0.11
+  - pytest>=8
+  - pip
+  - pip:
+      # conda-forge's `playwright` is the Node program, without the Python package.
+      - playwright>=1.45
+      - -e .

@@ -1,0 +1,148 @@
+import argparse
+import io
+import json
+import shlex
+import sys
+
+import pytest
+
+import buckshot as bs
+from buckshot.cli import options
+
+pytestmark = pytest.mark.usefixtures("compiled_kernels")
+
+LINE = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
+QUICK = ("--classic", "--reloads", "0")
+ROWS = f"# openings\n\n{LINE}  # mine\np1=1 p2=1 tube=9L\np1=1 p2=1 tube=1L0B\n"
+
+
+def parsed_rules(*argv):
+    parser = argparse.ArgumentParser()
+    options.add_rules(parser)
+    return options.rules(parser.parse_args(argv))
+
+
+@pytest.mark.parametrize("words", [[LINE], ["--position", LINE], LINE.split()])
+def test_it_prints_the_report(buckshot, words):
+    advice = bs.advise(LINE, bs.Rules.classic(), reloads=0)
+    assert buckshot("advise", *words, *QUICK) == (0, f"{advice}\n", "")
+
+
+def test_assumptions_in_full(buckshot):
+    advice = bs.advise(LINE, bs.Rules.classic(), reloads=0)
+    out = buckshot("advise", LINE, "--assumptions", *QUICK).out
+    assert out == advice.report(full=True) + "\n"
+    assert len(out) > len(f"{advice}\n")
+
+
+def test_json_for_a_position_worked_by_hand(buckshot):
+    # On one charge each, shooting p2 wins if the chamber is live (2/3), and else p2 fires a live
+    # shell. Shooting oneself survives the blank (1/3), and then wins with a live shell.
+    answer = json.loads(buckshot("advise", "p1=1 p2=1 tube=2L1B", "--json", *QUICK).out)
+    assert answer.keys() >= {"position", "value", "moves", "states", "assumptions"}
+    assert answer["position"] == "p1=1/1 p2=1/1 tube=2L1B turn=p1"
+    assert answer["value"] == pytest.approx(2 / 3)
+    moves = {row["move"]: row["value"] for row in answer["moves"]}
+    assert moves == pytest.approx({"shoot p2": 2 / 3, "shoot self": 1 / 3})
+
+
+@pytest.mark.parametrize(
+    "setting", [{"opponent": "dealer"}, {"seat": "p2"}, {"node_limit": 50}, {"reloads": 1}]
+)
+def test_search_options_reach_the_solver(buckshot, setting):
+    [(name, value)] = setting.items()
+    flag = "--" + name.replace("_", "-")
+    out = buckshot("advise", LINE, *QUICK, "--memory", 16, flag, value).out
+    assert out == f"{bs.advise(LINE, bs.Rules.classic(), memory=16, **{'reloads': 0} | setting)}\n"
+    assert out != buckshot("advise", LINE, *QUICK).out
+
+
+def test_the_eight_flags_set_the_rules():
+    flags = (
+        "--classic --mode story2 --reload-turn keep --saw-survives no --clear-cuffs off "
+        "--items-per-load 1-3 --item-limit 5 --med-success 0 --med-heal 0 --heal-floor 3"
+    )
+    assert parsed_rules() == bs.Rules.game()
+    assert parsed_rules(*flags.split()) == bs.Rules.classic(
+        "story2",
+        reload_turn="keep",
+        saw_survives=False,
+        clear_cuffs=False,
+        items_per_load=(1, 3),
+        item_limit=5,
+        med_success=0,
+        med_heal=0,
+        heal_floor=3,
+    )
+
+
+def test_options_override_a_rules_file(tmp_path):
+    path = tmp_path / "rules.json"
+    bs.Rules.game("story2", med_heal=3, saw_damage=3).save(path)
+    rules = parsed_rules("--rules", str(path), "--classic", "--med-heal", "1")
+    assert rules == bs.Rules.classic("story2", med_heal=1, saw_damage=3)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "give one position"),
+        ([LINE, "--file", "x"], "give one position"),
+        ([f"{LINE} sawed=no"], "sawed=no: sawed takes no value"),
+        ([LINE, "--class"], "unrecognized arguments: --class"),
+        ([LINE, "--mode", "easy"], "--mode: expected don"),
+        ([LINE, "--med-success", "2"], "--med-success: expected a chance from 0 to 1"),
+        ([LINE, "--reloads", "7"], "--reloads: expected a whole number from 0 to 6"),
+        ([LINE, "--node-limit", "0"], "--node-limit: expected"),
+        ([LINE, "--memory", "1GB"], "--memory: expected"),
+        ([LINE, "--opponent", "me"], "--opponent: expected dealer or solver"),
+        ([LINE, "--seat", "1"], "--seat: '1' is not a seat"),
+        ([LINE, "--seat", "p3", *QUICK], "p3"),
+        ([f"{LINE} p3=2", "--opponent", "dealer", *QUICK], "dealer"),
+        ([LINE, "--rules", "missing.json"], "cannot read missing.json"),
+        (["--file", "missing.txt"], "cannot read missing.txt"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(buckshot, words, cause):
+    code, out, err = buckshot("advise", *words)
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize("words", [[LINE], ["--", LINE], ["--file", "rows.txt"]])
+def test_reloads_through_a_random_deal_suggest_a_command_that_works(
+    buckshot, tmp_path, monkeypatch, words
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rows.txt").write_text(f"{LINE}\n{LINE}\n", encoding="utf-8")
+    code, out, err = buckshot("advise", "--reloads", "1", *words)
+    assert (code, out, err.count("buckshot advise")) == (2, "", 1)
+    suggested = shlex.split(err.splitlines()[-1])
+    assert sorted(suggested) == sorted(
+        ["buckshot", "advise", "--reloads", "1", *words, "--classic"]
+    )
+    assert buckshot(*suggested[1:]).code == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_bad_row_is_reported_while_the_others_are_answered(buckshot, tmp_path, encoding):
+    path = tmp_path / "rows.txt"
+    path.write_text(ROWS, encoding=encoding, newline="\r\n")
+    code, out, err = buckshot("advise", "--file", path, "--json", *QUICK)
+    answers = [json.loads(line) for line in out.splitlines()]
+    assert [answer["line"] for answer in answers] == [3, 5]
+    assert (answers[0]["position"], answers[1]["value"]) == (LINE, 1)
+    assert err == f"buckshot: {path}, line 4: tube=9L0B: the tube holds at most 8 shells\n"
+    assert code == 2
+
+
+def test_positions_from_standard_input(buckshot, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"\n{LINE}".encode()), "utf-8"))
+    advice = bs.advise(LINE, bs.Rules.classic(), reloads=0)
+    assert buckshot("advise", "--file", "-", *QUICK) == (0, f"# line 2: {LINE}\n{advice}\n\n", "")
+
+
+def test_a_file_without_positions_is_refused(buckshot, tmp_path):
+    path = tmp_path / "rows.txt"
+    path.write_text("# nothing yet\n", encoding="utf-8")
+    assert buckshot("advise", "--file", path) == (2, "", f"buckshot: {path} holds no positions\n")

@@ -1,0 +1,70 @@
+"""The files that must agree with each other, and the manual's examples."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from buckshot import Position, Rules
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", read(name), re.MULTILINE | re.DOTALL)
+    assert found
+    return found
+
+
+def test_the_conda_environment_has_every_requirement():
+    project = tomllib.loads(read("pyproject.toml"))["project"]
+    required = {*project["dependencies"], *project["optional-dependencies"]["test"]}
+    assert required <= set(re.findall(r"- (\S+)", read("environment.yml")))
+
+
+def test_the_powershell_commands_are_the_same_commands():
+    commands = [block for block in blocks("README.md", "sh") if block.startswith("python3")]
+    translated = "".join(commands).replace("python3", "python").replace(" &&", ";")
+    assert blocks("README.md", "powershell") == [translated.replace("/bin/", "\\Scripts\\")]
+
+
+@pytest.mark.parametrize(("options", "code"), [([], 0), (["--no-skips"], 1)])
+def test_ci_lets_no_test_skip(tmp_path, options, code):
+    shutil.copy(ROOT / "conftest.py", tmp_path)
+    (tmp_path / "test_it.py").write_bytes(b"import pytest\ndef test_it(): pytest.skip()\n")
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "-o", "addopts=", *options],
+        cwd=tmp_path,
+        capture_output=True,
+        env={name: value for name, value in os.environ.items() if name != "PYTEST_ADDOPTS"},
+    )
+    assert run.returncode == code
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+def test_the_example_commands_run(buckshot, page):
+    lines = "".join(blocks(page, "sh")).splitlines()
+    examples = [line for line in lines if line.startswith("buckshot advise")]
+    assert examples
+    for example in examples:
+        assert buckshot(*shlex.split(example)[1:]).code == 0, example
+
+
+def test_the_example_positions_are_canonical():
+    for line in "".join(blocks("docs/notation.md", "text")).splitlines():
+        assert str(Position.parse(line)) == line
+
+
+def test_the_example_rules_file_loads(tmp_path):
+    (tmp_path / "rules.json").write_text(blocks("docs/formats.md", "json")[0], encoding="utf-8")
+    assert Rules.load(tmp_path / "rules.json").changes()

@@ -1,0 +1,30 @@
+"""A sample of every version of every stored format. Samples are added, and never changed."""
+
+import shutil
+from pathlib import Path
+
+from buckshot import Rules
+from buckshot.cli import lab
+
+SAMPLES = Path(__file__).parent
+
+
+def test_rules_version_1():
+    assert Rules.load(SAMPLES / "rules-v1.json") == Rules.classic(
+        "story2",
+        saw_survives=False,
+        items_per_load="1-3",
+        med_success=0.4,
+        loads=["1L2B", (3, 3, 2)],
+        item_pool="mg, saw",
+        item_caps={"saw": 1},
+    )
+
+
+def test_copies_version_1(tmp_path):
+    for folder, content in (("shipped", b"newer"), ("copy", b"as copied")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "01-first.ipynb").write_bytes(content)
+    shutil.copy(SAMPLES / "copies-v1.json", tmp_path / "copy" / lab.RECORD_NAME)
+    lab.copy_notebooks(tmp_path / "shipped", tmp_path / "copy")
+    assert (tmp_path / "copy/01-first.ipynb").read_bytes() == b"newer"
