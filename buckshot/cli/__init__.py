@@ -8,6 +8,8 @@ is imported, and it imports numba, pandas or Jupyter inside `run`, so that help 
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -26,6 +28,8 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit code."""
     console.tolerate_any_text()
+    # Collecting numba's objects as Python exits takes longer than most searches.
+    atexit.register(gc.freeze)
     try:
         try:
             return _dispatch(list(sys.argv[1:] if argv is None else argv))

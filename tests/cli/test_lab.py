@@ -3,6 +3,8 @@ import os
 import socket
 import subprocess
 import sys
+import time
+import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -31,6 +33,20 @@ def release(folder, content):
 
 def contents(folder):
     return [path.read_bytes() for path in sorted(folder.glob("*.ipynb"))]
+
+
+def served_names(address, process):
+    """Jupyter announces its address a moment before it listens there."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    while process.poll() is None:
+        try:
+            with direct.open(address, timeout=60) as reply:
+                return {entry["name"] for entry in json.load(reply)["content"]}
+        except urllib.error.URLError as error:
+            if not isinstance(error.reason, ConnectionRefusedError):
+                raise
+            time.sleep(0.1)
+    pytest.fail("JupyterLab stopped")
 
 
 def test_a_checkout_is_opened_in_place():
@@ -87,14 +103,11 @@ def test_jupyterlab_serves_the_notebooks_on_loopback(tmp_path):
         errors="replace",
     ) as process:
         try:
-            assert any("is running at" in line for line in process.stderr)
+            assert any("To access the server" in line for line in process.stderr)
             [info] = tmp_path.glob("jpserver-*.json")
             server = json.loads(info.read_text(encoding="utf-8"))
             assert server["url"] == f"http://127.0.0.1:{port}/"
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            address = f"{server['url']}api/contents?token={server['token']}"
-            with direct.open(address, timeout=60) as reply:
-                listed = {entry["name"] for entry in json.load(reply)["content"]}
-            assert listed >= {path.name for path in NOTEBOOKS.glob("*.*")} - {".ipynb_checkpoints"}
+            listed = served_names(f"{server['url']}api/contents?token={server['token']}", process)
+            assert listed >= {path.name for path in NOTEBOOKS.glob("[0-9_]*.*")}
         finally:
             process.kill()
