@@ -32,6 +32,17 @@ def test_the_conda_environment_has_every_requirement():
     assert required <= set(re.findall(r"- (\S+)", read("environment.yml")))
 
 
+def test_every_package_is_listed_for_the_wheel():
+    # An editable install finds an unlisted package, so no other test would notice.
+    folders = tomllib.loads(read("pyproject.toml"))["tool"]["setuptools"]
+    found = {
+        ".".join([package, *module.parent.relative_to(ROOT / folder).parts])
+        for package, folder in folders["package-dir"].items()
+        for module in (ROOT / folder).rglob("__init__.py")
+    }
+    assert found == set(folders["packages"])
+
+
 def test_the_powershell_commands_are_the_same_commands():
     commands = [block for block in blocks("README.md", "sh") if block.startswith("python3")]
     translated = "".join(commands).replace("python3", "python").replace(" &&", ";")
