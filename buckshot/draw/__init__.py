@@ -1,0 +1,1 @@
+"""Drawings of tables and rankings, in one theme. The widgets show these same drawings."""

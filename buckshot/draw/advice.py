@@ -1,0 +1,161 @@
+"""A ranking of moves, as an HTML table and as a plotly chart."""
+
+from __future__ import annotations
+
+import textwrap
+from html import escape
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+from buckshot.draw import theme
+from buckshot.draw.markup import div, tag, text
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from buckshot import Advice, RankedMove
+
+_LABEL_WIDTH = 45
+_LINE_PIXELS = 17
+_BAR_PIXELS = 10
+_GAP_PIXELS = 11
+_AXIS_PIXELS = 22
+_NUMBERS_PIXELS = 112
+
+
+def advice_html(advice: Advice) -> str:
+    """The win chance, the ranked moves and the assumptions, with their own styles."""
+    parts = headline_markup(advice), moves_markup(advice), assumptions_markup(advice)
+    return theme.standalone(div("bs-advice", *parts), "advice")
+
+
+def headline_markup(advice: Advice, *, provisional: bool = False) -> str:
+    """The win chance, how far to trust it, and what to do. `provisional`: more is coming."""
+    if provisional:
+        quality = "provisional"
+    else:
+        quality = "exact" if advice.exact else "estimated" if advice.complete else "limit met"
+    limit = advice.limit if not provisional else None
+    return div(
+        "bs-headline",
+        text("bs-value", percent(advice.value)),
+        text("", f" for {advice.seat} to win "),
+        text(f"bs-chip {'' if advice.complete else 'bs-warning'}", quality),
+        div("bs-verdict", _verdict(advice)),
+        div("bs-note bs-warning", escape(limit)) if limit else "",
+    )
+
+
+def moves_markup(advice: Advice) -> str:
+    if not advice.moves:
+        return ""
+    head = tag("tr", "", *(tag("th", "", name) for name in ("Move", "", "Win chance", "Loss")))
+    rows = (
+        tag(
+            "tr",
+            "bs-starred" if ranked.is_best else "",
+            tag("td", "", escape(_label(ranked))),
+            tag("td", "bs-bar-cell", div("bs-bar", style=f"width:{ranked.value:.1%}")),
+            tag("td", "", percent(ranked.value)),
+            tag("td", "", escape(_loss(ranked))),
+        )
+        for ranked in advice.moves
+    )
+    return tag("table", "bs-moves", tag("thead", "", head), tag("tbody", "", *rows))
+
+
+def assumptions_markup(advice: Advice) -> str:
+    states = text("bs-states", f"{advice.states:,} states examined")
+    return div("bs-note", div("bs-assumptions", escape(advice.assumptions)), states)
+
+
+def advice_figure(advice: Advice) -> Figure:
+    """One bar a move, best first. With nothing to rank, one bar for the position itself."""
+    from plotly.graph_objects import Figure
+
+    return Figure(advice_chart(advice))
+
+
+def advice_chart(advice: Advice) -> dict[str, Any]:
+    """The figure as plain data, which is quicker to make and can go straight to a browser."""
+    bars = [(_label(move), move.value, _loss(move), move.is_best) for move in advice.moves]
+    labels, values, losses, starred = zip(
+        *bars or [(f"{advice.seat} wins", advice.value, "", True)], strict=True
+    )
+    # Labels sit above their bars, so that a long one cannot squeeze them. The y axis is in pixels.
+    lines = [textwrap.wrap(label, _LABEL_WIDTH) for label in labels]
+    rows = list(accumulate(_BAR_PIXELS + _GAP_PIXELS + _LINE_PIXELS * len(row) for row in lines))
+    captions = []
+    for row, label, value, loss, best in zip(rows, lines, values, losses, starred, strict=True):
+        chance = f"<b>{percent(value)}</b>" if best else percent(value)
+        captions += [
+            _caption("<br>".join(label), 0, row, yanchor="bottom", yshift=_BAR_PIXELS // 2),
+            _caption(chance, 1, row, xanchor="right", xshift=58),
+            _caption(loss, 1, row, xanchor="right", xshift=_NUMBERS_PIXELS - 2, opacity=0.75),
+        ]
+    shape = {"type": "bar", "orientation": "h", "y": rows, "width": _BAR_PIXELS}
+    track = {"x": [1] * len(rows), "marker": {"color": theme.FIGURE_TRACK}, "hoverinfo": "skip"}
+    chances = {
+        # Rounded, so that a stored figure does not depend on the last bits of a sum.
+        "x": [round(value, 6) for value in values],
+        "marker": {"color": [theme.BEST if best else theme.NEUTRAL for best in starred]},
+        "customdata": list(labels),
+        "hovertemplate": "%{customdata}<br>%{x:.4%}<extra></extra>",
+    }
+    depth = rows[-1] + _BAR_PIXELS
+    layout = theme.figure_layout(
+        height=depth + _AXIS_PIXELS,
+        margin={"l": 10, "r": _NUMBERS_PIXELS, "t": 0, "b": _AXIS_PIXELS},
+        barmode="overlay",
+        showlegend=False,
+        annotations=[caption for caption in captions if caption["text"]],
+        xaxis={
+            "range": [0, 1],
+            "dtick": 0.5,
+            "tickformat": ".0%",
+            "tickfont": {"size": 11},
+            "showgrid": False,
+            "zeroline": False,
+            "fixedrange": True,
+        },
+        yaxis={"range": [depth, _GAP_PIXELS], "visible": False, "fixedrange": True},
+    )
+    return {"data": [shape | track, shape | chances], "layout": layout}
+
+
+def percent(chance: float) -> str:
+    """A chance to two decimals, which never rounds a doubt into a certainty."""
+    if 1e-12 < chance < 1 - 1e-12:
+        chance = min(max(chance, 0.0001), 0.9999)
+    return f"{abs(round(chance, 10)):.2%}"
+
+
+def _caption(words: str, x: int, y: int, **placing: Any) -> dict[str, Any]:
+    plain = {"xanchor": "left", "align": "left", "showarrow": False, "borderpad": 0}
+    return {"text": words, "x": x, "y": y, **plain, **placing}
+
+
+def _label(ranked: RankedMove) -> str:
+    star = "★ " if ranked.is_best else ""
+    return f"{star}{ranked.move}{' (only spends it)' if ranked.spends_only else ''}"
+
+
+def _loss(ranked: RankedMove) -> str:
+    """The loss against the best move, in percentage points."""
+    if ranked.is_best or ranked.loss < 1e-12:
+        return ""
+    return f"\N{MINUS SIGN}{max(round(100 * ranked.loss, 8), 0.01):.2f}"
+
+
+def _verdict(advice: Advice) -> str:
+    position = advice.position
+    if advice.best is not None:
+        tied = sum(ranked.is_best for ranked in advice.moves) - 1
+        mover = "Best" if advice.mover is advice.seat else f"{advice.mover}'s choice"
+        ties = f", tied with {tied} more" if tied > 0 else ""
+        return f"{mover}: {tag('b', '', escape(str(advice.best)))}{ties}"
+    if position.is_over:
+        return "The round is over."
+    if not len(position.tube):
+        return "The tube is empty, so a reload comes next."
+    return "The dealer moves next, by his script, so there is nothing to rank."

@@ -1,0 +1,76 @@
+"""The one look of every drawing: colours, the stylesheet and plotly's layout."""
+
+import functools
+import re
+from importlib import resources
+from typing import Any
+
+FONT = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', sans-serif"
+
+# A figure cannot ask the page for its theme, so these read on both white and near-black.
+LIVE = "#d6453d"
+BLANK = "#5b8fc7"
+BEST = "#2a9d78"
+BRASS = "#d9a83e"
+NEUTRAL = "#8b95a1"
+FIGURE_INK = "#747d88"
+FIGURE_TRACK = "rgba(139, 149, 161, 0.18)"
+
+_EITHER = {"font": FONT, "live": LIVE, "blank": BLANK, "best": BEST, "neutral": NEUTRAL}
+_LIGHT = {
+    "ink": "#22272e",
+    "muted": "#5c6670",
+    "line": "#d3d8d5",
+    "card": "#ffffff",
+    "well": "#f2f4f2",
+    "felt": "#e3ece5",
+    "accent": "#157a5a",
+    "charge": "#f2b01e",
+    "warning": "#8f5b00",
+    "fault": "#b3261e",
+}
+_DARK = {
+    "ink": "#e4e7ea",
+    "muted": "#9da7b0",
+    "line": "#3b4340",
+    "card": "#1d2120",
+    "well": "#282e2c",
+    "felt": "#15251f",
+    "accent": "#58cfa6",
+    "charge": "#ffc53d",
+    "warning": "#f0b955",
+    "fault": "#ff8f87",
+}
+# How JupyterLab, Voila and VS Code mark a dark page.
+_DARK_PAGE = ':is([data-jp-theme-light="false"], .theme-dark, .vscode-dark)'
+
+
+@functools.cache
+def stylesheet(*sheets: str) -> str:
+    """The theme's variables, the base rules and the named sheets of this package, on one line."""
+    folder = resources.files("buckshot.draw")
+    texts = [(folder / f"{name}.css").read_text(encoding="utf-8") for name in ("base", *sheets)]
+    light, dark = _variables(_EITHER | _LIGHT), _variables(_DARK)
+    css = f".bs {{{light}}} {_DARK_PAGE} .bs {{{dark}}} {' '.join(texts)}"
+    return re.sub(r"(?:\s|/\*.*?\*/)+", " ", css, flags=re.DOTALL).strip()
+
+
+def standalone(markup: str, *sheets: str) -> str:
+    """Markup with its styles, ready for a notebook output or any page."""
+    return f'<div class="bs"><style>{stylesheet(*sheets)}</style>{markup}</div>'
+
+
+def figure_layout(**changes: Any) -> dict[str, Any]:
+    """The layout that every plotly figure starts from."""
+    return {
+        "template": "none",
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "font": {"family": FONT, "size": 13, "color": FIGURE_INK},
+        "colorway": [BEST, BLANK, LIVE, BRASS, NEUTRAL],
+        **changes,
+    }
+
+
+def _variables(values: dict[str, str]) -> str:
+    return "".join(f"--bs-{name}:{value};" for name, value in values.items())

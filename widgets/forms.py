@@ -1,0 +1,66 @@
+"""Markup for the fields and small controls that a `Surface` shows."""
+
+import json
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from buckshot.draw.controls import Action, Message, button
+from buckshot.draw.markup import Attribute, div, tag, text
+
+
+def field(label: str, control: str, *, about: str | None = None, changed: bool = False) -> str:
+    classes = f"bs-field {'bs-changed' if changed else ''}"
+    return tag("label", classes, text("bs-note", label), control, title=about)
+
+
+def select(message: Message, choices: Mapping[str, str], chosen: str, label: str) -> str:
+    """A menu of `choices`, which map each value to the words shown for it."""
+    options = (
+        tag("option", "", escape(words), value=value, selected=value == chosen)
+        for value, words in choices.items()
+    )
+    return tag("select", "", *options, aria_label=label, data_message=json.dumps(message))
+
+
+def text_box(message: Message, value: str, label: str, *, invalid: bool = False) -> str:
+    return _input(
+        message,
+        type="text",
+        value=value,
+        aria_label=label,
+        aria_invalid=str(invalid).lower(),
+        spellcheck="false",
+        autocomplete="off",
+    )
+
+
+def checkbox(message: Message, checked: bool) -> str:
+    return _input(message, type="checkbox", checked=checked)
+
+
+def push_button(action: Action, inner: str, classes: str = "bs-button", *, enabled: bool) -> str:
+    # `disabled` would throw away the focus of a button that has just reached its limit.
+    return button(classes, action, inner, aria_disabled=None if enabled else "true")
+
+
+def stepper(less: Action, more: Action, *, can_less: bool, can_more: bool) -> str:
+    return tag(
+        "span",
+        "bs-stepper",
+        push_button(less, "\N{MINUS SIGN}", "", enabled=can_less),
+        push_button(more, "+", "", enabled=can_more),
+    )
+
+
+def details(summary: str, *children: str) -> str:
+    return tag("details", "", tag("summary", "", escape(summary)), *children)
+
+
+def fault_list(faults: Sequence[str]) -> str:
+    """Every fault, one a line. The element is always there, so that those after it keep place."""
+    lines = (div("", escape(fault)) for fault in faults)
+    return div("bs-faults" if faults else "", *lines, role="alert")
+
+
+def _input(message: Message, **attributes: Attribute) -> str:
+    return tag("input", "", **attributes, data_message=json.dumps(message))

@@ -1,0 +1,48 @@
+"""The arguments of one call to `advise`, as a value."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import buckshot as bs
+from buckshot.solver.question import choose_opponent
+
+
+@dataclass(frozen=True)
+class Query:
+    """What is asked of the solver. None leaves `opponent` or `reloads` to the rules."""
+
+    position: bs.Position
+    rules: bs.Rules
+    opponent: str | None = None
+    seat: bs.Seat = bs.Seat.P1
+    reloads: int | None = None
+
+    def advise(self, cancel: threading.Event, **limits: Any) -> bs.Advice:
+        return bs.advise(self.position, self.rules, cancel=cancel, **self._options(), **limits)
+
+    def code(self) -> str:
+        """Python that asks the same query."""
+        options = [f"{name}={value!r}".replace("'", '"') for name, value in self._options().items()]
+        return (
+            "import buckshot as bs\n\n"
+            f"position = bs.{self.position!r}\n"
+            f"rules = bs.{self.rules!r}\n"
+            f"bs.advise({', '.join(['position', 'rules', *options])})"
+        )
+
+    def usual_opponent(self) -> str:
+        """Whom `advise` chooses when no opponent is named."""
+        return choose_opponent(self.rules, len(self.position.seats), self.seat, None)
+
+    def roles(self) -> dict[bs.Seat, str]:
+        """The word drawn beside each seat that is not an ordinary opponent."""
+        has_dealer = (self.opponent or self.usual_opponent()) == "dealer"
+        return ({bs.Seat.P2: "dealer"} if has_dealer else {}) | {self.seat: "advised"}
+
+    def _options(self) -> dict[str, Any]:
+        seat = None if self.seat is bs.Seat.P1 else str(self.seat)
+        options = {"opponent": self.opponent, "seat": seat, "reloads": self.reloads}
+        return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,43 @@
+// The browser half of Surface. It follows redraw.js.
+
+const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
+
+async function copy(button) {
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy);
+    button.dataset.outcome = "Copied";
+  } catch {
+    // Browsers keep the clipboard from pages that are not local or secure.
+    window.prompt("Copy this code:", button.dataset.copy);
+  }
+  setTimeout(() => delete button.dataset.outcome, 1500);
+}
+
+function render({ model, el }) {
+  mount(el);
+  const draw = () => redraw(el, model.get("markup"));
+  const send = (control, ...value) => model.send([...JSON.parse(control.dataset.message), ...value]);
+
+  el.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button?.dataset.copy) copy(button);
+    else if (button?.dataset.message && button.ariaDisabled !== "true") send(button);
+  });
+  el.addEventListener("input", ({ target }) => unsent.add(target));
+  el.addEventListener("change", ({ target }) => {
+    unsent.delete(target);
+    send(target, target.type === "checkbox" ? target.checked : target.value);
+  });
+  el.addEventListener("keydown", (event) => {
+    if (!(event.key in ARROWS) || !event.target.matches("button")) return;
+    const buttons = [...el.querySelectorAll("button")];
+    buttons[buttons.indexOf(event.target) + ARROWS[event.key]]?.focus();
+    event.preventDefault();
+  });
+
+  model.on("change:markup", draw);
+  model.on("msg:custom", draw);
+  draw();
+}
+
+export default { render };
