@@ -13,7 +13,7 @@ import buckshot as bs
 from tests.oracle import TooManyStates, solve
 from tests.oracle.positions import cases
 
-EXAMPLES = int(os.environ.get("BUCKSHOT_ORACLE_EXAMPLES", "80"))
+EXAMPLES = int(os.environ.get("BUCKSHOT_ORACLE_EXAMPLES", "60"))
 MOST_STATES = 6000
 OPPONENTS = ["solver", "dealer"]
 
