@@ -85,7 +85,17 @@ def one_in(count):
 
 
 @st.composite
-def cases(draw, rules, opponent, *, modes=MODES, reloads=0, secrets=False, crowded=False):
+def cases(
+    draw,
+    rules,
+    opponent,
+    *,
+    modes=MODES,
+    reloads=0,
+    secrets=False,
+    crowded=False,
+    palettes=PALETTES,
+):
     """Positions small enough for the oracle, mostly.
 
     With `secrets`, a rival has seen the chamber, and the advised seat cannot tell its type. With
@@ -108,7 +118,7 @@ def cases(draw, rules, opponent, *, modes=MODES, reloads=0, secrets=False, crowd
 
     most_items = 2 if reloads else (10 if len(shells) <= 4 else 7) // count
     hand_sizes = range(most_items - 1, 16 // count + 1) if crowded else range(most_items, -1, -1)
-    tokens = draw(_seats(names, out, maximum, hand_sizes))
+    tokens = draw(_seats(names, out, maximum, hand_sizes, palettes))
     tokens += [f"tube={shells.count('L')}L{shells.count('B')}B", f"turn={mover}"]
     marks = draw(_marks(living, mover))
     tokens += marks + draw(_flags(count, shells))
@@ -163,8 +173,8 @@ def _eliminated(draw, names):
 
 
 @st.composite
-def _seats(draw, names, out, maximum, hand_sizes):
-    items = st.sampled_from(draw(st.sampled_from(PALETTES)))
+def _seats(draw, names, out, maximum, hand_sizes, palettes):
+    items = st.sampled_from(draw(st.sampled_from(palettes)))
     tokens = []
     for name in names:
         own_maximum = draw(st.integers(1, 5)) if maximum < 6 and draw(one_in(8)) else maximum

@@ -82,6 +82,12 @@ def test_with_big_hands(opponent, data):
 
 
 @seeded(EXAMPLES)
+@given(cases("game", "dealer", modes=["don"], palettes=[("phone", "adr"), ("phone", "inv", "saw")]))
+def test_against_a_dealer_who_deduces_from_phones(case):
+    assert_agrees(case)
+
+
+@seeded(EXAMPLES)
 @given(cases("game", "solver", modes=["mp"]))
 def test_under_the_games_multiplayer_rules(case):
     assert_agrees(case)
