@@ -29,7 +29,8 @@ def table_html(
 ) -> str:
     """The drawn table above its line of notation, with its own styles."""
     # A viewer that strips styles and SVG leaves the drawing hidden, and shows the line alone.
-    drawing = div("bs-styled", table_markup(position, rules, roles=roles), hidden=True)
+    markup = table_markup(position, rules, roles=roles)
+    drawing = div("bs-still", markup, hidden=True, style="display:none")
     return standalone(drawing + tag("code", "bs-caption", escape(str(position))), "table")
 
 

@@ -36,6 +36,8 @@ def test_clicking_an_item_onto_the_table_changes_the_ranking(page, editor, lab_c
     light = seat.evaluate("seat => getComputedStyle(seat).backgroundColor")
     lab_command("apputils:change-theme", theme="JupyterLab Dark")
     expect(seat).not_to_have_css("background-color", light)
+    lab_command("apputils:change-theme", theme="JupyterLab Light")
+    expect(seat).to_have_css("background-color", light)
 
     for width, beside in ((1280, True), (700, False)):
         page.set_viewport_size({"width": width, "height": 900})

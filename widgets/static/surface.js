@@ -17,6 +17,9 @@ function render({ model, el }) {
   mount(el);
   const draw = () => redraw(el, model.get("markup"));
   const send = (control, ...value) => model.send([...JSON.parse(control.dataset.message), ...value]);
+  const commit = ({ target }) => {
+    if (unsent.delete(target)) send(target, target.type === "checkbox" ? target.checked : target.value);
+  };
 
   el.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
@@ -24,11 +27,11 @@ function render({ model, el }) {
     else if (button?.dataset.message && button.ariaDisabled !== "true") send(button);
   });
   el.addEventListener("input", ({ target }) => unsent.add(target));
-  el.addEventListener("change", ({ target }) => {
-    unsent.delete(target);
-    send(target, target.type === "checkbox" ? target.checked : target.value);
-  });
+  el.addEventListener("change", commit);
+  el.addEventListener("focusout", commit);
   el.addEventListener("keydown", (event) => {
+    // JupyterLab cancels the change event that Enter would cause in a text box.
+    if (event.key === "Enter") commit(event);
     if (!(event.key in ARROWS) || !event.target.matches("button")) return;
     const buttons = [...el.querySelectorAll("button")];
     buttons[buttons.indexOf(event.target) + ARROWS[event.key]]?.focus();
