@@ -8,12 +8,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import ipywidgets
-from buckshot.widgets import forms
-from buckshot.widgets.query import Query
-from buckshot.widgets.ranking import Ranking
-from buckshot.widgets.settings import settings_markup
-from buckshot.widgets.surface import Surface
-from buckshot.widgets.table_controls import TableControls
 
 import buckshot as bs
 from buckshot.draw.controls import Action
@@ -22,6 +16,12 @@ from buckshot.draw.table import table_html, table_markup
 from buckshot.model import edits
 from buckshot.model.rules import read_opponent, read_reloads
 from buckshot.model.settings import named
+from buckshot.widgets import forms
+from buckshot.widgets.query import Query
+from buckshot.widgets.ranking import Ranking
+from buckshot.widgets.settings import settings_markup
+from buckshot.widgets.surface import Surface
+from buckshot.widgets.table_controls import TableControls
 
 OPENING = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
 UNDO_STEPS = 200

@@ -9,15 +9,15 @@ from typing import Any
 
 import anywidget
 import traitlets
-from buckshot.widgets import forms
-from buckshot.widgets.query import Query
-from buckshot.widgets.surface import static_text
 from plotly.offline import get_plotlyjs
 
 import buckshot as bs
 from buckshot import solver
 from buckshot.draw import advice as drawing
 from buckshot.draw.markup import div, text
+from buckshot.widgets import forms
+from buckshot.widgets.query import Query
+from buckshot.widgets.surface import static_text
 
 FIRST_LOOK_NODES = 300_000
 

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from html import escape
 
-from buckshot.widgets import forms
-from buckshot.widgets.query import Query
-
 from buckshot.draw.markup import div, tag
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
+from buckshot.widgets import forms
+from buckshot.widgets.query import Query
 
 _OPPONENTS = {"dealer": "dealer", "solver": "solver"}
 _RELOAD_TURNS = {"p1": "p1", "dealer": "dealer", "keep": "keep"}

@@ -4,9 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from buckshot.widgets import forms
-from buckshot.widgets.query import Query
-
 from buckshot.draw.controls import Action, Controls, Part, Place
 from buckshot.draw.icons import item_icon
 from buckshot.draw.markup import div, text
@@ -15,6 +12,8 @@ from buckshot.model import edits
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS, Position, Shell
 from buckshot.model.seats import Seat
+from buckshot.widgets import forms
+from buckshot.widgets.query import Query
 
 _FLAGS = {
     "sawed": "The barrel is sawed",

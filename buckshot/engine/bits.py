@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
 from buckshot.engine.jit import Function, helper
@@ -109,6 +110,13 @@ def lowest(members: int) -> int:
     return int(members & -members).bit_length() - 1
 
 
+@_native(
+    types.int64, lambda builder, word: builder.sub(_WORD(64), builder.ctlz(word, ir.IntType(1)(0)))
+)
+def bit_length(number: int) -> int:
+    return int(number).bit_length()
+
+
 def _emit_scramble(builder: Any, word: Any) -> Any:
     product = builder.mul(word, _WORD(_GOLDEN))
     folded = builder.xor(product, builder.lshr(product, _WORD(32)))
@@ -136,3 +144,18 @@ def word_to_float(word: int) -> float:
 def read_shared(cell: Any) -> int:
     """Read `cell[0]`, which another thread writes. A plain read may be hoisted out of its loop."""
     return int(cell[0])
+
+
+def _emit_prefetch(builder: Any, address: Any) -> Any:
+    number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+    signature = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    reading, every_level, data_cache = number(0), number(3), number(1)
+    builder.call(function, [builder.bitcast(address, pointer), reading, every_level, data_cache])
+    return _WORD(0)
+
+
+@_native(types.int64, _emit_prefetch)
+def prefetch(words: Any) -> int:
+    """Hint that `words[0]` will be read soon."""
+    return 0

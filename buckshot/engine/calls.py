@@ -12,7 +12,7 @@ from buckshot.engine.dealer import dealer_choice
 from buckshot.engine.effects import MAX_BRANCHES
 from buckshot.engine.hands import ITEM_CODES
 from buckshot.engine.jit import helper, kernel
-from buckshot.engine.moves import MAX_MOVES, add_legal_moves
+from buckshot.engine.moves import MAX_MOVES, list_legal_moves
 from buckshot.engine.state import STATE_WORDS, State
 from buckshot.engine.step import branch_chance, branch_count, step
 from buckshot.model.rules import Rules
@@ -74,7 +74,7 @@ def state_in_row(states: Any, row: int) -> State:
 def _legal_moves(
     p1: int, p2: int, p3: int, p4: int, shared: int, items: int, rules: Constants, out: Any
 ) -> int:
-    return add_legal_moves(State(p1, p2, p3, p4, shared), items, rules, out, 0)
+    return list_legal_moves(State(p1, p2, p3, p4, shared), items, rules, out)
 
 
 @kernel

@@ -6,7 +6,7 @@ from buckshot.model.items import HAND_SIZE, Item
 
 SLOT_BITS = 4
 HAND_BITS = SLOT_BITS * HAND_SIZE
-ITEM_CODES = 2**SLOT_BITS
+ITEM_CODES: int = 2**SLOT_BITS
 
 # Plain integers, because numba types an enum member apart from the integers it is mixed with.
 NO_ITEM = 0

@@ -29,6 +29,12 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 def helper(function: Function) -> Function:
     """A function that kernels compile into themselves, and that Python can call as it is."""
+    register = register_jitable(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    return cast(Function, register(function))
+
+
+def routine(function: Function) -> Function:
+    """A `helper` that is too large to copy into each of its callers."""
     return cast(Function, register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 

@@ -40,8 +40,8 @@ ITEM = _move.take(SLOT_BITS)  # NO_ITEM for a shot
 OWNER = _move.take(2)  # whose hand the item leaves: another seat's, for a theft
 SLOT = _move.take(3)
 TARGET = _move.take(2)  # who is shot or restrained
+CHOSEN_MOVE_BITS = _move.used
 REASON = _move.take(4)  # for the scripted dealer, the rule behind the move; otherwise 0
-MOVE_BITS = _move.used
 
 
 @helper
@@ -100,14 +100,14 @@ def _add_uses(state: State, owner: int, items: int, rules: Constants, out: Any, 
 
 
 @helper
-def add_legal_moves(state: State, items: int, rules: Constants, out: Any, end: int) -> int:
-    """Write the mover's moves to `out` from index `end` on, and return where they stop.
+def list_legal_moves(state: State, items: int, rules: Constants, out: Any) -> int:
+    """Write the mover's moves to `out`, and count them.
 
     Only uses of the set `items` are listed. The order is shots, own items, then thefts.
     """
     mover = shared(state, MOVER)
-    out[end] = shot_at(mover)
-    end += 1
+    out[0] = shot_at(mover)
+    end = 1
     for seat in range(rules.seats):
         if seat != mover and is_alive(state, seat):
             out[end] = shot_at(seat)

@@ -31,6 +31,7 @@ SEEN = _seat.take(MAX_SHELLS)  # the offsets that this seat has seen
 CHARGES = _seat.take(7)
 CUFFED = _seat.take(1)
 SKIPPED = _seat.take(1)
+SEAT_BITS = _seat.used
 
 _shared = Layout()
 LIVE = _shared.take(4)  # counts and types describe the shells before any flip

@@ -177,6 +177,10 @@ class Rules:
         if not changes:
             return self
         _check_names(changes)
+        if changes.keys() & {"preset", "mode"}:
+            raise RulesError(
+                "preset and mode are chosen by Rules.game(mode) or Rules.classic(mode)"
+            )
         rules = dataclasses.replace(self, **changes)
         resized = {name: getattr(rules, name) for name in TableSize._fields if name in changes}
         if resized and rules.larger_tables and "larger_tables" not in changes:

@@ -15,8 +15,8 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.assumptions import brief_assumptions, full_assumptions
+from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import TO_THE_END
-from buckshot.solver.kernels.search import MINIMISER_ITEMS
 from buckshot.solver.passes import counted, deepest_pass, limit_sentence
 from buckshot.solver.question import Question, pose
 from buckshot.solver.ranking import only_spends, tied_groups, useful_first

@@ -20,7 +20,7 @@ class Pass(NamedTuple, Generic[T]):
 
 
 def deepest_pass(search: Search, reloads: int, node_limit: int, run: Callable[[], T]) -> Pass[T]:
-    """`run` at full depth, or if that takes over `node_limit` states, as deep as half that allows."""
+    """`run` at full depth within `node_limit` states, or else as deep as half as many allow."""
 
     def attempt(depth: Depth, nodes: int) -> Pass[T] | None:
         search.begin(depth, nodes)

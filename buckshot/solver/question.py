@@ -95,8 +95,8 @@ def _reloads(position: Position, rules: Rules, reloads: int | None) -> int:
     if reloads and rules.deals_items and rules.search_deal == "random":
         raise DealNotEnumerableError(
             f"reloads={reloads} needs a deal that can be enumerated, and these rules deal at "
-            "random. The classic rules deal one fixed hand; to look past a reload under these, "
-            "play the position out with rollouts"
+            "random. Play the position out with rollouts (buckshot.rollout), or use the classic "
+            "rules, which deal one fixed hand"
         )
     return reloads
 

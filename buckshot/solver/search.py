@@ -14,7 +14,7 @@ from buckshot.engine import calls, jit
 from buckshot.engine.bits import only
 from buckshot.engine.constants import constants_for, new_record
 from buckshot.engine.dealer import NO_MOVE
-from buckshot.engine.state import STATE_WORDS, State, with_shared
+from buckshot.engine.state import DEALER, PLAYER, STATE_WORDS, State, with_shared
 from buckshot.engine.turns import fixed_deal_item
 from buckshot.model import settings
 from buckshot.model.errors import RulesError
@@ -31,9 +31,8 @@ NO_NODE_LIMIT = 10**17
 MEMORY_MB = 512
 
 _WORD_BYTES = 8
-_CACHE_LINE_WORDS = 8
 _WORDS_PER_MB = 2**20 // _WORD_BYTES
-_MOST_IDLE_WORDS = 64 * _WORDS_PER_MB
+_MOST_IDLE_WORDS = 128 * _WORDS_PER_MB
 _POLL_SECONDS = 0.02
 _EVERY_MOVE_EXACT = 4.0
 
@@ -137,8 +136,15 @@ class Search:
         work = self._work
         self._reloads = depth.reloads
         work["items_a_turn"], work["node_limit"] = depth.items_a_turn, self.nodes + nodes
-        for name in ("buckets", "top", "stopped", "met_horizon", "met_reload"):
+        work["eager_smokers"] = self._eager_smokers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
+        for name in ("buckets", "choice_top", "child_top", "stopped", "met_horizon", "met_reload"):
             work[name] = 0
+
+    def _eager_smokers(self) -> int:
+        question = self._question
+        if question.horizon.record["fitted"] or len(question.position.seats) > 2:
+            return 0
+        return only(PLAYER) | (0 if question.scripted else only(DEALER))
 
     def value(self, starts: Starts) -> float:
         return self.worths(starts, [NO_MOVE])[0]
@@ -190,8 +196,8 @@ def _workspace(words: int) -> _Workspace:
         pass
     try:
         # The system lends pages only as they are touched, so a small search stays small.
-        block = np.empty(words + _CACHE_LINE_WORDS, np.int64)
+        block = np.empty(words + table.CACHE_LINE_WORDS, np.int64)
     except MemoryError:
         raise RulesError(f"memory: {words // _WORDS_PER_MB:,} MB is not available") from None
-    start = -(block.ctypes.data // _WORD_BYTES) % _CACHE_LINE_WORDS
+    start = -(block.ctypes.data // _WORD_BYTES) % table.CACHE_LINE_WORDS
     return _Workspace(new_record(WORK_FIELDS), block[start : start + words])

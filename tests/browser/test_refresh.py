@@ -1,6 +1,7 @@
 import base64
 
 import nbformat
+
 from buckshot.notebooks.refresh import PLOTLY, main
 
 

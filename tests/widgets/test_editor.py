@@ -3,9 +3,9 @@ import json
 import re
 
 import pytest
-from buckshot.widgets import Editor
 
 import buckshot as bs
+from buckshot.widgets import Editor
 
 LINE = "p1=2/4[saw] p2=2/4 tube=1L2B turn=p1"
 EVERY_TOKEN = (

@@ -2,10 +2,10 @@ import dataclasses
 import threading
 
 import pytest
-from buckshot.widgets.query import Query
-from buckshot.widgets.ranking import Ranking
 
 import buckshot as bs
+from buckshot.widgets.query import Query
+from buckshot.widgets.ranking import Ranking
 
 OLD = Query(bs.Position.parse("p1=1/2[mg] p2=1/2 tube=1L1B"), bs.Rules.game())
 NEW = Query(bs.Position.parse("p1=1/2[beer] p2=1/2 tube=1L1B"), bs.Rules.game())

@@ -19,7 +19,7 @@ from buckshot.engine.hands import (
     front_item,
     holds,
 )
-from buckshot.engine.jit import helper
+from buckshot.engine.jit import helper, routine
 from buckshot.engine.state import (
     CHARGES,
     CUFFED,
@@ -163,7 +163,7 @@ def list_features(state: State, advised: int, rules: Constants, horizon: Any, ou
     return count
 
 
-@helper
+@routine
 def horizon_value(state: State, context: Context) -> float:
     work, horizon = context.work, context.horizon
     work.met_horizon = 1

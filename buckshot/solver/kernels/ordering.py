@@ -14,7 +14,6 @@ from buckshot.engine.hands import (
 from buckshot.engine.jit import helper
 from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
 from buckshot.engine.state import CHARGES, MOVER, SAWED, State, of_seat, shared
-from buckshot.engine.tube import shell_count
 from buckshot.solver.kernels.context import Context
 
 
@@ -31,18 +30,18 @@ def _shot_promise(state: State, target: int, fires: float, context: Context) -> 
 @helper
 def _item_promise(state: State, item: int, fires: float, context: Context) -> int:
     unsure = 0.0 < fires < 1.0
-    if item == context.rules.restraint:
-        return 80 if shell_count(state) > 1 else 6
-    if item == SAW:
-        return 90 if fires == 1.0 else 38 if fires >= 0.5 else 14
     if item == INVERTER:
-        return 85 if fires == 0.0 else 30 if fires < 0.5 else 8
+        return 90 if fires == 0.0 else 30 if fires < 0.5 else 8
     if item == GLASS:
-        return 76 if unsure else 4
-    if item == CIGARETTES:
-        return 74
+        return 88 if unsure else 4
     if item == PHONE:
-        return 72
+        return 86 if unsure else 50
+    if item == CIGARETTES:
+        return 82 if fires > 0.0 else 50
+    if item == context.rules.restraint:
+        return 80 if fires > 0.0 else 12
+    if item == SAW:
+        return 76 if fires == 1.0 else 38 if fires >= 0.5 else 14
     if item == BEER:
         return 44 if unsure else 20
     return 16 if item == MEDICINE else 12

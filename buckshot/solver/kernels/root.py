@@ -5,40 +5,34 @@ from typing import Any
 from buckshot.engine.calls import state_in_row
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import NO_MOVE
-from buckshot.engine.jit import helper, kernel
+from buckshot.engine.jit import kernel, routine
 from buckshot.engine.step import branch_chance, branch_count, step
 from buckshot.solver.kernels import table
-from buckshot.solver.kernels.context import Context
-from buckshot.solver.kernels.search import state_value
+from buckshot.solver.kernels.children import push_child
+from buckshot.solver.kernels.context import NO_CEILING, NO_FLOOR, Context
+from buckshot.solver.kernels.search import mean_value
 from buckshot.solver.kernels.shortcuts import with_hands_in_order
-from buckshot.solver.kernels.windows import (
-    NO_CEILING,
-    NO_FLOOR,
-    UNSETTLED,
-    Sum,
-    add_term,
-    result_of,
-    window_for,
-)
 
 
-@helper
+@routine
 def _mean_worth(starts: Any, chances: Any, move: int, floor: float, context: Context) -> float:
-    total, rules = Sum(0.0, 1.0, UNSETTLED), context.rules
+    """The mean worth of a move, or an upper bound on it at or below `floor`."""
+    work, most, total = context.work, 1.0, 0.0
     for row in range(len(starts)):
+        work.child_top = 0
         start = state_in_row(starts, row)
-        for branch in range(1 if move == NO_MOVE else branch_count(start, move, rules)):
-            chance = chances[row]
-            if move != NO_MOVE:
-                chance *= branch_chance(start, move, branch, rules)
+        for branch in range(1 if move == NO_MOVE else branch_count(start, move, context.rules)):
+            chance = 1.0 if move == NO_MOVE else branch_chance(start, move, branch, context.rules)
             if chance > 0.0:
-                state = start if move == NO_MOVE else step(start, move, branch, rules)
-                low, high = window_for(total, chance, floor, NO_CEILING)
-                value = state_value(with_hands_in_order(state, context), low, high, context)
-                total = add_term(total, chance, value, floor, NO_CEILING)
-                if total.cutoff != UNSETTLED:
-                    return total.cutoff
-    return result_of(total)
+                state = start if move == NO_MOVE else step(start, move, branch, context.rules)
+                push_child(with_hands_in_order(state, context), chance, context)
+        alpha = max(1.0 - (most - floor) / chances[row], NO_FLOOR)
+        worth = mean_value(0, work.child_top, alpha, NO_CEILING, context)
+        most -= chances[row] * (1.0 - worth)
+        total += chances[row] * worth
+        if worth <= alpha:
+            return min(most, floor)
+    return min(total, 1.0)
 
 
 @kernel

@@ -1,20 +1,23 @@
 """Ways to search less without changing any value: merged states, and moves that cannot be best."""
 
 from buckshot.engine.bits import contains, get, only
-from buckshot.engine.effects import can_heal, phone_is_silent
+from buckshot.engine.effects import can_heal, phone_is_silent, play_move
 from buckshot.engine.hands import (
     ADRENALINE,
     CIGARETTES,
     GLASS,
     MEDICINE,
     PHONE,
+    SAW,
+    copies_of,
+    first_slot,
     hand_size,
     holds,
     in_item_order,
     item_types,
 )
-from buckshot.engine.jit import helper
-from buckshot.engine.moves import ITEM, OWNER, is_shot
+from buckshot.engine.jit import helper, routine
+from buckshot.engine.moves import ITEM, OWNER, is_shot, use_of
 from buckshot.engine.state import (
     BLANK,
     DEALER,
@@ -23,6 +26,7 @@ from buckshot.engine.state import (
     LIST_CIGS,
     LIVE,
     MOVER,
+    NOBODY,
     PINNED,
     PLAYER,
     SEEN,
@@ -33,7 +37,7 @@ from buckshot.engine.state import (
     with_seat,
     with_shared,
 )
-from buckshot.engine.tube import CHAMBER, has_seen, keep_pinned, shell_count
+from buckshot.engine.tube import CHAMBER, has_seen, is_blind, keep_pinned, shell_count
 from buckshot.solver.kernels.context import RELOADS_LEFT, Context
 from buckshot.solver.kernels.horizon import OURS, THEIRS
 
@@ -46,7 +50,7 @@ def _may_hold(state: State, seat: int, item: int, context: Context) -> bool:
 
 
 @helper
-def _may_use(state: State, user: int, item: int, context: Context) -> bool:
+def may_use(state: State, user: int, item: int, context: Context) -> bool:
     if _may_hold(state, user, item, context):
         return True
     if _may_hold(state, user, ADRENALINE, context):
@@ -66,7 +70,7 @@ def sort_hand(state: State, seat: int) -> State:
     return with_seat(state, seat, HAND, in_item_order(of_seat(state, seat, HAND)))
 
 
-@helper
+@routine
 def with_hands_in_order(state: State, context: Context) -> State:
     """Sort every hand whose order cannot matter. Only the dealer's script reads an order."""
     for seat in range(context.rules.seats):
@@ -82,14 +86,14 @@ def simplified(state: State, context: Context) -> State:
     """Drop what can no longer change the value, so that more lines meet in the table."""
     if shared(state, PINNED) and _is_one_type(state) and not shared(state, FLIPPED):
         state = keep_pinned(state, 0)
-    if shared(state, LIST_CIGS) and not _may_use(state, DEALER, MEDICINE, context):
+    if shared(state, LIST_CIGS) and not may_use(state, DEALER, MEDICINE, context):
         state = with_shared(state, LIST_CIGS, 0)
     return state
 
 
 @helper
-def idle_items(state: State, context: Context) -> int:
-    """The set of items whose use now would only spend them."""
+def idle_items(state: State, fires: float, context: Context) -> int:
+    """The set of items that would only be spent, if the chamber `fires` with this chance."""
     mover, rules = shared(state, MOVER), context.rules
     nothing_to_learn = _is_one_type(state) and not shared(state, FLIPPED)
     idle = only(ADRENALINE)
@@ -99,6 +103,11 @@ def idle_items(state: State, context: Context) -> int:
         idle |= only(GLASS)
     if nothing_to_learn or phone_is_silent(mover, shell_count(state), rules):
         idle |= only(PHONE)
+    if shell_count(state) > 1:
+        # A saw can wait until the shot, and so until after any inverter.
+        idle |= only(SAW) if fires == 0.0 and rules.seats == 2 else 0
+    elif rules.clear_cuffs and rules.first_after_reload != NOBODY and rules.seats == 2:
+        idle |= only(rules.restraint)
     return idle
 
 
@@ -108,17 +117,17 @@ def _may_turn_blind(state: State, context: Context) -> bool:
     more_loads = shared(state, RELOADS_LEFT) > 0
     if context.work.scripted:
         # He phones on three shells or more, and one leaves before his turn.
-        return (more_loads or shell_count(state) > 3) and _may_use(state, DEALER, PHONE, context)
+        return (more_loads or shell_count(state) > 3) and may_use(state, DEALER, PHONE, context)
     # At a table of two, the chamber has left before the other seat moves.
     lasting = shared(state, PINNED) & ~(only(CHAMBER) if context.rules.seats == 2 else 0)
     for seat in range(context.rules.seats):
         if is_alive(state, seat) and lasting & ~of_seat(state, seat, SEEN):
             return True
     shells_to_hide = more_loads or shell_count(state) > 2 or context.rules.seats > 2
-    return shells_to_hide and _may_use(state, context.work.advised, PHONE, context)
+    return shells_to_hide and may_use(state, context.work.advised, PHONE, context)
 
 
-@helper
+@routine
 def items_worth_keeping(state: State, context: Context) -> int:
     """The set of items that the mover is provably no worse off for holding.
 
@@ -141,11 +150,40 @@ def items_worth_keeping(state: State, context: Context) -> int:
 
 
 @helper
-def dominated_items(state: State, context: Context) -> int:
-    """The set of the mover's own items whose use now cannot beat its best other move."""
-    idle = idle_items(state, context)
+def dominated_items(state: State, idle: int, context: Context) -> int:
+    """Those of the mover's own `idle` items whose use now cannot beat its best other move."""
     idle &= item_types(of_seat(state, shared(state, MOVER), HAND))
     return idle & items_worth_keeping(state, context) if idle else 0
+
+
+@routine
+def _should_smoke_now(state: State, context: Context) -> bool:
+    mover = shared(state, MOVER)
+    for seat in range(2):
+        if _may_hold(state, seat, ADRENALINE, context):
+            return False
+    if is_blind(state, mover) or _may_hold(state, mover, MEDICINE, context):
+        return False
+    return contains(items_worth_keeping(state, context), CIGARETTES)
+
+
+@helper
+def after_sure_smokes(state: State, context: Context) -> State:
+    """Smoke for a wounded mover, where a charge now is provably worth a cigarette later.
+
+    That needs a horizon that counts only charges, and no other way to heal up to the maximum.
+    """
+    mover, rules = shared(state, MOVER), context.rules
+    while (
+        contains(context.work.eager_smokers, mover)
+        and holds(of_seat(state, mover, HAND), CIGARETTES)
+        and can_heal(state, mover, rules)
+        and shell_count(state) > 0
+        and _should_smoke_now(state, context)
+    ):
+        slot = first_slot(copies_of(of_seat(state, mover, HAND), CIGARETTES))
+        state = play_move(state, use_of(CIGARETTES, mover, slot), 0, rules)
+    return state
 
 
 @helper
