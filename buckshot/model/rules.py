@@ -179,7 +179,7 @@ class Rules:
         _check_names(changes)
         if changes.keys() & {"preset", "mode"}:
             raise RulesError(
-                "preset and mode are chosen by Rules.game(mode) or Rules.classic(mode)"
+                "choose the preset and mode with Rules.game() or Rules.classic()"
             )
         rules = dataclasses.replace(self, **changes)
         resized = {name: getattr(rules, name) for name in TableSize._fields if name in changes}
