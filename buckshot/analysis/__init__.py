@@ -1,0 +1,1 @@
+"""Questions that take many rounds to answer: batches, rollouts, fits and their intervals."""
