@@ -1,0 +1,180 @@
+"""A round as far as it has gone. It decides nothing: a table or a record tells it what happened."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from buckshot.engine import calls
+from buckshot.engine.deals import Hands
+from buckshot.engine.hands import in_item_order, with_item
+from buckshot.engine.packing import constants_of, pack
+from buckshot.engine.state import (
+    DEALER,
+    HAND,
+    MOVER,
+    NEXT_LOAD,
+    State,
+    is_alive,
+    living_count,
+    of_seat,
+    shared,
+    with_seat,
+    with_shared,
+)
+from buckshot.engine.tube import shell_count
+from buckshot.engine.turns import reload, skip_cuffed_mover
+from buckshot.model.errors import IllegalMoveError, PositionError
+from buckshot.model.events import Acted, Ended, Event, Loaded, Started
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.sights import Sights, hand_of
+from buckshot.play.steps import Step, event_of, label_of
+
+
+class Ledger:
+    """The state of a round, its history, and what each seat has seen of both.
+
+    Attributes:
+        state: The engine's state, with only the shells that somebody has seen pinned.
+        load: The number of the load in the tube.
+        steps: Every move so far, and every thought of the dealer's, in the engine's terms.
+    """
+
+    def __init__(self, rules: Rules, opponent: str, started: Started) -> None:
+        position = started.position
+        self.rules, self.opponent, self.started = rules, opponent, started
+        self.seats = len(position.seats)
+        self.maxima = tuple(seat.maximum for seat in position.seats)
+        self.constants = constants_of(position, rules)
+        self.state = self._dealt(pack(started.truth or position, rules), ())
+        if not position.is_over:
+            self.state = skip_cuffed_mover(self.state)
+        self.load = 0 if started.seat is None else position.load
+        self.steps: list[Step] = []
+        self._opening = self.state
+        self._sights = Sights(position)
+        self._history: list[Step | Loaded] = []
+        self._choices: dict[Move, int] | None = None
+
+    @property
+    def mover(self) -> Seat:
+        return Seat(shared(self.state, MOVER))
+
+    @property
+    def is_over(self) -> bool:
+        return living_count(self.state) <= 1
+
+    @property
+    def winner(self) -> Seat | None:
+        """The last seat alive, or None while the round goes on."""
+        living = [seat for seat in Seat if is_alive(self.state, seat)]
+        return living[0] if len(living) == 1 else None
+
+    @property
+    def dealer_to_move(self) -> bool:
+        """Whether the next act is the scripted dealer's."""
+        scripted = self.opponent == "dealer" and shared(self.state, MOVER) == DEALER
+        return scripted and not self.is_over
+
+    @property
+    def hands(self) -> Hands:
+        return tuple(hand_of(of_seat(self.state, seat, HAND)) for seat in range(self.seats))
+
+    def view(self, seat: Seat | str) -> Position:
+        """The position as `seat` has seen it, and no more."""
+        return self._view(self._sights, self.state, self._seated(seat), self.load)
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        """The mover's moves in the standard order. The script has none to choose from."""
+        return () if self.dealer_to_move else tuple(self.choices())
+
+    def events(self, seat: Seat | str | None = None) -> tuple[Event, ...]:
+        """What `seat` has seen happen, or for None everything, private parts included."""
+        events = [self.started, *self._events_from(0)]
+        if seat is None:
+            return tuple(events)
+        viewer, position = self._seated(seat), self.started.position
+        seen: list[Event] = [self.started]
+        if self.started.seat is not None:
+            view = self._view(Sights(position), self._opening, viewer, position.load)
+            seen = [Started(view, viewer)]
+        for event in events:
+            if isinstance(event, Acted | Loaded | Ended):
+                seen.append(event.seen_by(viewer) if isinstance(event, Acted) else event)
+        return tuple(seen)
+
+    def choices(self) -> dict[Move, int]:
+        """The engine's code for each move that the rules allow the mover."""
+        if self._choices is None:
+            state = self.state
+            stopped = self.is_over or not shell_count(state)
+            moves = [] if stopped else calls.legal_moves(state, self.constants)
+            self._choices = {label_of(move, state): move for move in moves}
+        return self._choices
+
+    def find_move(self, move: Move | str) -> int:
+        """The engine's code for a move or its label. Without `#k` it means the first copy."""
+        choices = self.choices()
+        if isinstance(move, Move) and move in choices:
+            return choices[move]
+        if self.is_over:
+            raise IllegalMoveError(f"cannot {move}: the round is over")
+        if not isinstance(move, Move | str):
+            raise IllegalMoveError(f"a move is a Move or its label, not {move!r}")
+        wanted = " ".join(str(move).lower().split())
+        for choice, code in choices.items():
+            spellings = (choice, dataclasses.replace(choice, copy=None if choice.copy else 1))
+            if wanted in (str(spelling).lower() for spelling in spellings):
+                return code
+        options = ", ".join(map(str, choices)) or "none until the gun is loaded"
+        raise IllegalMoveError(f"{self.mover} cannot {str(move)!r} now (its moves: {options})")
+
+    def enter_step(self, move: int, branch: int, after: State) -> None:
+        """Take a move that the caller has checked."""
+        step = Step(self.state, move, branch, after, self.load)
+        self._sights.watch(step, self.constants)
+        self.steps.append(step)
+        self._history.append(step)
+        self.state, self._choices = after, None
+
+    def enter_load(self, live: int, blank: int, dealt: Hands) -> None:
+        """Fill the empty tube, and deal."""
+        state = reload(self.state, live, blank, self.constants)
+        if self.load == 0:
+            # The first load is no reload: the opener keeps the turn, and no load has gone before.
+            state = with_shared(state, MOVER, shared(self.state, MOVER))
+            state = with_shared(state, NEXT_LOAD, shared(self.state, NEXT_LOAD))
+        state = State._make(map(int, skip_cuffed_mover(state)))
+        self.load += 1
+        self.state, self._choices = self._dealt(state, dealt), None
+        self._history.append(Loaded(self.load, live, blank, dealt))
+
+    def _dealt(self, state: State, dealt: Hands) -> State:
+        for seat in range(self.seats):
+            hand = of_seat(state, seat, HAND)
+            for item in dealt[seat] if dealt else ():
+                hand = with_item(hand, int(item))
+            # Only the script cares for the order of a hand, and the search sorts it for the rest.
+            hand = hand if self.opponent == "dealer" else in_item_order(hand)
+            state = with_seat(state, seat, HAND, hand)
+        return state
+
+    def _events_from(self, first: int) -> list[Event]:
+        events: list[Event] = [
+            event_of(entry, self.maxima, self.rules) if isinstance(entry, Step) else entry
+            for entry in self._history[first:]
+        ]
+        winner = self.winner
+        return events if winner is None else [*events, Ended(winner)]
+
+    def _view(self, sights: Sights, state: State, seat: Seat, load: int) -> Position:
+        against_dealer = self.opponent == "dealer" and seat is Seat.P1
+        return sights.view(state, seat, self.maxima, self.rules, max(load, 1), against_dealer)
+
+    def _seated(self, seat: Seat | str) -> Seat:
+        seat = Seat.parse(seat)
+        if seat >= self.seats:
+            raise PositionError(f"there is no {seat} at a table of {self.seats}")
+        return seat

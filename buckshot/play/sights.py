@@ -1,0 +1,111 @@
+"""Who is known to have looked at what, and the position that this leaves each seat seeing."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from buckshot.engine import state as fields
+from buckshot.engine.bits import advanced, contains, get, only
+from buckshot.engine.constants import Constants
+from buckshot.engine.dealer import Reason, is_scripted
+from buckshot.engine.effects import phone_is_silent
+from buckshot.engine.hands import GLASS, INVERTER, PHONE
+from buckshot.engine.moves import ITEM, REASON
+from buckshot.engine.packing import offsets_of, shown_charges, unpack_hand
+from buckshot.engine.state import State, of_seat, shared, with_shared
+from buckshot.engine.tube import CHAMBER, replace_chamber, shell_count, show
+from buckshot.model.position import MAX_PHONE_READS, Position, SeatState, Shell, Tube
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.steps import Step
+
+hand_of = functools.lru_cache(maxsize=2**14)(unpack_hand)
+
+
+class Sights:
+    """What the whole table knows about the looks taken at this load."""
+
+    def __init__(self, position: Position) -> None:
+        self._looked = [offsets_of(offset for offset, _ in seat.known) for seat in position.seats]
+        self._calls = [seat.phoned if len(position.tube) else () for seat in position.seats]
+        self._flip_settled = False
+        self._made_live = False
+
+    def watch(self, step: Step, rules: Constants) -> None:
+        mover, item = shared(step.before, fields.MOVER), get(step.move, ITEM)
+        shells, left = shell_count(step.before), shell_count(step.after)
+        if left < shells:
+            self._looked = list(map(advanced, self._looked))
+            self._calls = [calls if left else () for calls in self._calls]
+            self._flip_settled = self._made_live = False
+        elif item == GLASS:
+            self._looked[mover] |= only(CHAMBER)
+        elif item == PHONE and not phone_is_silent(mover, shells, rules):
+            self._calls[mover] = (*self._calls[mover], shells)[-MAX_PHONE_READS:]
+        elif item == INVERTER and is_scripted(step.move):
+            self._flip_settled, self._made_live = False, True
+        elif get(step.move, REASON) == Reason.FLIP_SETTLES:
+            self._flip_settled = True
+
+    def view(
+        self,
+        state: State,
+        viewer: Seat,
+        maxima: Sequence[int],
+        rules: Rules,
+        load: int,
+        against_dealer: bool,
+    ) -> Position:
+        if self._flip_settled:
+            # The dealer's script folds a flip into the counts, which would give the chamber away.
+            live = int(contains(shared(state, fields.PINNED_LIVE), CHAMBER))
+            state = with_shared(replace_chamber(state, live, 1 - live), fields.FLIPPED, 1)
+        if self._made_live:
+            state = show(state, viewer, CHAMBER, 1)
+        seats = tuple(
+            SeatState(
+                charges=shown_charges(of_seat(state, seat, fields.CHARGES), maximum, rules),
+                maximum=maximum,
+                hand=hand_of(of_seat(state, seat, fields.HAND)),
+                cuffed=bool(of_seat(state, seat, fields.CUFFED)),
+                skipped=bool(of_seat(state, seat, fields.SKIPPED)),
+                known=_own_sights(state, seat) if seat == viewer else _untold(self._looked[seat]),
+                phoned=() if seat == viewer else self._calls[seat],
+            )
+            for seat, maximum in enumerate(maxima)
+        )
+        tube = Tube(
+            shared(state, fields.LIVE),
+            shared(state, fields.BLANK),
+            bool(shared(state, fields.FLIPPED)),
+        )
+        mover = Seat(shared(state, fields.MOVER))
+        mid_turn = against_dealer and mover == fields.DEALER and len(tube) > 0
+        return Position(
+            seats=seats,
+            tube=tube,
+            turn=mover,
+            clockwise=not shared(state, fields.REVERSED),
+            sawed=bool(shared(state, fields.SAWED)),
+            restraint_used=bool(shared(state, fields.RESTRAINT_USED)),
+            list_cigs=bool(shared(state, fields.LIST_CIGS)),
+            dealer_dosed=mid_turn and bool(shared(state, fields.DOSED)),
+            load=load,
+        )
+
+
+def _members(offsets: int) -> list[int]:
+    return [offset for offset in range(offsets.bit_length()) if contains(offsets, offset)]
+
+
+def _own_sights(state: State, seat: int) -> tuple[tuple[int, Shell], ...]:
+    live = shared(state, fields.PINNED_LIVE)
+    return tuple(
+        (offset, Shell.LIVE if contains(live, offset) else Shell.BLANK)
+        for offset in _members(of_seat(state, seat, fields.SEEN))
+    )
+
+
+def _untold(offsets: int) -> tuple[tuple[int, Shell], ...]:
+    return tuple((offset, Shell.UNTOLD) for offset in _members(offsets))

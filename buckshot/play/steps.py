@@ -1,0 +1,89 @@
+"""A move as the engine took it, and the same move as an event."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from buckshot.engine.bits import get
+from buckshot.engine.dealer import Reason, is_scripted, is_thought
+from buckshot.engine.effects import phone_reading
+from buckshot.engine.moves import OWNER, REASON
+from buckshot.engine.packing import shown_charges, unpack_move
+from buckshot.engine.state import (
+    CHARGES,
+    CUFFED,
+    HAND,
+    MOVER,
+    State,
+    of_seat,
+    shared,
+    with_seat,
+    with_shared,
+)
+from buckshot.engine.tube import acts_live
+from buckshot.model.events import Acted, Thought
+from buckshot.model.items import Item
+from buckshot.model.moves import Move
+from buckshot.model.position import Shell
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+
+UNSEEN = -1
+"""The branch of a glass or a phone whose result the writer did not see."""
+
+
+class Step(NamedTuple):
+    """One move, or one of the dealer's thoughts. Its states pin only what somebody has seen."""
+
+    before: State
+    move: int
+    branch: int
+    after: State
+    load: int
+
+
+def label_of(move: int, state: State) -> Move:
+    return _label(move, shared(state, MOVER), of_seat(state, get(move, OWNER), HAND))
+
+
+@functools.lru_cache(maxsize=2**14)
+def _label(move: int, mover: int, owners_hand: int) -> Move:
+    state = with_shared(State(0, 0, 0, 0, 0), MOVER, mover)
+    return unpack_move(move, with_seat(state, get(move, OWNER), HAND, owners_hand))
+
+
+def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought:
+    """The step with all its private parts. `maxima` are the seats' charges as written."""
+    before, move, branch, after, _ = step
+    reason = Reason(get(move, REASON)).name.lower() if is_scripted(move) else None
+    if reason and is_thought(move):
+        return Thought(reason, _shell(acts_live(before, branch)))
+    seat, label = Seat(shared(before, MOVER)), label_of(move, before)
+    sees_chamber = label.item in (None, Item.BEER, Item.GLASS)
+    shell, offset = None, None
+    if branch != UNSEEN and (sees_chamber or (reason and label.item is Item.INVERTER)):
+        shell = _shell(acts_live(before, branch))
+    elif label.item is Item.PHONE and branch > 0:
+        offset, live = phone_reading(branch)
+        shell = _shell(live)
+    affected = seat if label.target is None else label.target
+    had, has = (
+        shown_charges(of_seat(state, affected, CHARGES), maxima[affected], rules)
+        for state in (before, after)
+    )
+    return Acted(
+        seat=seat,
+        move=label,
+        shell=shell,
+        offset=offset,
+        healed=bool(branch) if label.item is Item.MEDICINE else None,
+        change=has - had,
+        skipped=tuple(s for s in Seat if of_seat(before, s, CUFFED) > of_seat(after, s, CUFFED)),
+        reason=reason,
+    )
+
+
+def _shell(live: int) -> Shell:
+    return Shell.LIVE if live else Shell.BLANK

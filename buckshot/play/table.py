@@ -1,0 +1,253 @@
+"""A seeded round with a true order of shells."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from buckshot.engine import calls, deals
+from buckshot.engine.bits import get
+from buckshot.engine.dealer import is_thought
+from buckshot.engine.deals import Draw, Drift, Hands, draw_from, draw_weighted
+from buckshot.engine.moves import ITEM, OWNER, is_shot
+from buckshot.engine.packing import offsets_of, unpack
+from buckshot.engine.state import (
+    LIVE,
+    MOVER,
+    PINNED,
+    PINNED_LIVE,
+    State,
+    is_alive,
+    living_count,
+    shared,
+    with_shared,
+)
+from buckshot.engine.tube import shell_count
+from buckshot.model import settings
+from buckshot.model.errors import IllegalMoveError, PositionError, RulesError
+from buckshot.model.events import Event, Started
+from buckshot.model.items import Item
+from buckshot.model.moves import Move
+from buckshot.model.position import Position, SeatState
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.model.settings import Load
+from buckshot.play.ledger import Ledger
+from buckshot.play.streams import Seed, read_seed, stream
+from buckshot.solver.question import choose_opponent, pose
+from buckshot.solver.starts import starts_of
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from buckshot.play.record import Record
+
+read_seats = settings.whole(2, len(Seat))
+
+
+@dataclass(frozen=True)
+class Carry:
+    """What one round hands on to the next.
+
+    Attributes:
+        hands: The items that each seat keeps, or nothing if the table is cleared.
+        drift: (seat, item, how far its counter stands above the number held).
+        list_cigs: p1's cigarettes linger on the dealer's list.
+        deck: The loads not yet drawn, when they come off a deck.
+        first: Who opens, where the rules would draw a seat at random.
+    """
+
+    hands: Hands = ()
+    drift: tuple[tuple[Seat, Item, int], ...] = ()
+    list_cigs: bool = False
+    deck: tuple[Load, ...] = ()
+    first: Seat | None = None
+
+
+class Table(Ledger):
+    """A round in play. It reloads by itself, and the same seed and moves give the same round.
+
+    Args:
+        rules: By default the game's Double or Nothing.
+        seed: A whole number from 0, or a tuple of them.
+        seats: 2 to 4. By default 2, or as many as `start` has.
+        opponent: With "dealer", p2 is the script. By default the rules' usual one.
+        start: A position to begin from. What `seat` has not seen of it is drawn at random. An
+            empty tube is filled at once, with the load after the position's own.
+        seat: Whose view `start` is.
+        carry: What the round before left: see `Table.carry`.
+    """
+
+    def __init__(
+        self,
+        rules: Rules | None = None,
+        *,
+        seed: Seed = 0,
+        seats: int | None = None,
+        opponent: str | None = None,
+        start: Position | str | None = None,
+        seat: Seat | str = Seat.P1,
+        carry: Carry | None = None,
+    ) -> None:
+        rules = read_rules(rules)
+        self.seed, self.carried = read_seed(seed), carry or Carry()
+        position = None if start is None else Position.parse(start)
+        seats = _seat_count(seats, position, self.carried)
+        opponent = choose_opponent(rules, seats, Seat.P1, opponent)
+        self._sized = rules.for_seats(seats)
+        if position is None:
+            started = Started(self._new_round(seats))
+        else:
+            started = self._taken_up(position, rules, opponent, Seat.parse(seat))
+        super().__init__(rules, opponent, started)
+        self._drift: Drift = {(seat, item): offset for seat, item, offset in self.carried.drift}
+        self._deck = self.carried.deck
+        self._drawn: dict[int, tuple[Load, int]] = {}
+        self._shuffle()
+        self._reload_if_empty()
+
+    def play(self, move: Move | str) -> None:
+        """Make the mover's move. An illegal one changes nothing."""
+        if self.dealer_to_move:
+            raise IllegalMoveError(f"cannot {move}: it is the dealer's turn (call play_dealer)")
+        self._take(self.find_move(move))
+
+    def play_dealer(self) -> tuple[Event, ...]:
+        """One act of the script. It returns what followed, his private thoughts included."""
+        first = len(self._history)
+        self.advance_dealer()
+        return tuple(self._events_from(first))
+
+    def advance_dealer(self) -> None:
+        """`play_dealer` without the cost of describing it."""
+        if not self.dealer_to_move:
+            why = "the round is over" if self.is_over else f"it is {self.mover}'s choice"
+            raise IllegalMoveError(f"the scripted dealer cannot act: {why}")
+        while True:
+            moves, chances = zip(*calls.dealer_moves(self.state, self.constants), strict=True)
+            move = moves[0] if len(moves) == 1 else draw_weighted(moves, chances, self._coin(0))
+            self._take(move)
+            if not is_thought(move):
+                return
+
+    def carry(self, *, items: bool = False) -> Carry:
+        """What the next round starts with. Items and their counters stay only after doubling."""
+        falls = (step for step in self.steps if living_count(step.after) < self.seats)
+        fall = next(falls, None)
+        out = [seat for seat in Seat if fall and not is_alive(fall.after, seat)]
+        first = out[0] if out and self.rules.random_first_turn else None
+        if not items:
+            return Carry(deck=self._deck, first=first)
+        drift = tuple(sorted((*key, offset) for key, offset in self._drift.items()))
+        return Carry(self.hands, drift, self.view(Seat.P1).list_cigs, self._deck, first)
+
+    def record(self, players: Sequence[str] = ()) -> Record:
+        """The round so far, ready to be saved. `players` are names to show, one a seat."""
+        from buckshot.play.record import Record
+
+        return Record(
+            self.rules, self.opponent, self.events(), tuple(players), self.seed, self.carried
+        )
+
+    def __repr__(self) -> str:
+        now = f"won by {self.winner}" if self.is_over else f"{self.mover} to move"
+        return f"<Table: {self.rules!r}, seed {self.seed}, load {self.load}, {now}>"
+
+    def _draw(self, purpose: str, *keys: int) -> Draw:
+        return stream(self.seed, purpose, *keys).random
+
+    def _coin(self, item: int) -> Draw:
+        """The mover's luck with one item in this load, so that no use shifts another's."""
+        key = shared(self.state, MOVER), item
+        if key not in self._coins:
+            self._coins[key] = self._draw("coin", self.load, *key)
+        return self._coins[key]
+
+    def _new_round(self, seats: int) -> Position:
+        draw, carried = self._draw("round"), self.carried
+        charges = draw_from(self._sized.charges, draw)
+        first = Seat(draw_from((0, seats - 1), draw) if self._sized.random_first_turn else 0)
+        return Position(
+            tuple(SeatState(charges, charges, hand) for hand in carried.hands or [()] * seats),
+            turn=first if carried.first is None else carried.first,
+            list_cigs=carried.list_cigs,
+        )
+
+    def _taken_up(self, position: Position, rules: Rules, opponent: str, seat: Seat) -> Started:
+        starts = starts_of(pose(position, rules, opponent, seat, reloads=0))
+        state = draw_weighted(starts.states, starts.chances, self._draw("start"))
+        maxima = (seat.maximum for seat in position.seats)
+        return Started(position, seat, unpack(state, rules, maxima, position.load))
+
+    def _shuffle(self) -> None:
+        """Settle every shell that is still open."""
+        pinned, live = shared(self.state, PINNED), shared(self.state, PINNED_LIVE)
+        unsettled = [at for at in range(shell_count(self.state)) if not pinned & offsets_of([at])]
+        if unsettled:
+            order = deals.shuffled(unsettled, self._draw("shuffle", self.load))
+            live |= offsets_of(order[: shared(self.state, LIVE) - live.bit_count()])
+        self._live_offsets = live
+        self._coins: dict[tuple[int, int], Draw] = {}
+
+    def _truth(self) -> State:
+        state = with_shared(self.state, PINNED, 2 ** shell_count(self.state) - 1)
+        return with_shared(state, PINNED_LIVE, self._live_offsets)
+
+    def _take(self, move: int) -> None:
+        possible = calls.outcomes(self._truth(), move, self.constants)
+        real = possible[0]
+        if len(possible) > 1:
+            chances = [outcome.chance for outcome in possible]
+            real = draw_weighted(possible, chances, self._coin(get(move, ITEM)))
+        self._book_theft(move)
+        self._live_offsets = shared(real.state, PINNED_LIVE)
+        seen = calls.outcomes(self.state, move, self.constants)
+        self.enter_step(move, real.branch, next(o.state for o in seen if o.branch == real.branch))
+        self._reload_if_empty()
+
+    def _book_theft(self, move: int) -> None:
+        thief, owner = shared(self.state, MOVER), get(move, OWNER)
+        if not is_shot(move) and owner != thief:
+            item, by_dealer = Item(get(move, ITEM)), thief == self.constants.dealer_chair
+            self._drift = deals.drift_after_theft(
+                self._drift, item, Seat(thief), Seat(owner), by_dealer, self.rules
+            )
+
+    def _reload_if_empty(self) -> None:
+        if shell_count(self.state) or self.is_over:
+            return
+        rules, number = self._sized, self.load + 1
+        original = deals.repeated_load(number, rules)
+        if original not in self._drawn:
+            draw = self._draw("load", original)
+            count = draw_from(rules.items_per_load, draw)
+            load, self._deck = deals.draw_load(original, self._deck, rules, draw)
+            self._drawn[original] = load, count
+        load, count = self._drawn[original]
+        living = (seat for seat in Seat if is_alive(self.state, seat))
+        draws = {seat: self._draw("deal", number, seat) for seat in living}
+        pool, order = deals.dealt_pool(number, self.maxima, rules), self._draw("order", number)
+        dealt = deals.deal(self.hands, count, pool, self._drift, rules, draws, order)
+        self.enter_load(load.live, load.blank, dealt)
+        self._shuffle()
+
+
+def read_rules(rules: Any) -> Rules:
+    if rules is None:
+        return Rules.game()
+    if not isinstance(rules, Rules):
+        raise RulesError(f"rules come from Rules.game() or Rules.classic(), unlike {rules!r}")
+    return rules
+
+
+def _seat_count(seats: int | None, start: Position | None, carry: Carry) -> int:
+    if not isinstance(carry, Carry):
+        raise RulesError(f"carry comes from Table.carry(), unlike {carry!r}")
+    if start is not None and carry.hands:
+        raise PositionError("the start position has its own items, so none can be carried into it")
+    implied = len(carry.hands if start is None else start.seats)
+    count = settings.named("seats", read_seats, (implied or 2) if seats is None else seats)
+    if implied and implied != count:
+        source = "carry" if start is None else "the start position"
+        raise PositionError(f"{source} has {implied} seats, not {count}")
+    return count
