@@ -1,5 +1,8 @@
 """Set-up shared by the tests and the notebooks."""
 
+import os
+import tempfile
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,6 +15,13 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail the run if anything is skipped")
+
+
+def pytest_configure(config):
+    """Keep the user's own fits and saved rounds out of the tests, and the tests' out of theirs."""
+    folder = tempfile.TemporaryDirectory(prefix="buckshot-data-")
+    config.add_cleanup(folder.cleanup)
+    os.environ["BUCKSHOT_DATA_DIR"] = folder.name
 
 
 def pytest_collection_finish(session):

@@ -54,7 +54,7 @@ def _flag(rules: Rules, name: str, refused: Mapping[str, str]) -> str:
         return forms.checkbox(message, value)
     if name == "reload_turn":
         return forms.select(message, _RELOAD_TURNS, value, name)
-    written = "-".join(map(str, sorted(set(value)))) if isinstance(value, tuple) else str(value)
+    written = rules.written(name)
     return forms.text_box(message, refused.get(name, written), name, invalid=name in refused)
 
 

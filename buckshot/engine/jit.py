@@ -33,18 +33,16 @@ def helper(function: Function) -> Function:
     return cast(Function, register(function))
 
 
-def routine(function: Function) -> Function:
-    """A `helper` that is too large to copy into each of its callers."""
-    return cast(Function, register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function))
-
-
 def inlined(function: Function) -> Function:
     """A piece of a recursive kernel. numba caches self-recursion, but not mutual recursion."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
-def recursive(function: Function) -> Function:
-    """A function that calls itself, and is reached only through a `kernel`."""
+def routine(function: Function) -> Function:
+    """A function for kernels alone, which calls itself or is too large to copy into its callers.
+
+    Never pass one an integer literal: numba compiles a second copy, and a cached recursion crashes.
+    """
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 

@@ -196,6 +196,15 @@ class Rules:
     def deals_items(self) -> bool:
         return bool(self.item_pool) and self.items_per_load[1] > 0
 
+    def written(self, name: str) -> str:
+        """A setting as its flag would give it. One too long for a flag is just `custom`."""
+        value = getattr(self, name)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if name in ("items_per_load", "charges"):
+            return "-".join(map(str, sorted(set(value))))
+        return "custom" if isinstance(value, tuple) else str(value)
+
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the preset, in forms that JSON can hold."""
         changed = _differences(self, _preset(self.preset, self.mode))

@@ -13,6 +13,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+import platformdirs
+
 from buckshot.model.errors import FileFormatError
 
 PathLike = str | os.PathLike[str]
@@ -36,6 +38,12 @@ class Document(NamedTuple):
 
     version: int
     body: dict[str, Any]
+
+
+def data_folder() -> Path:
+    """Where a user's fits and saved rounds are kept. `BUCKSHOT_DATA_DIR` moves it."""
+    chosen = os.environ.get("BUCKSHOT_DATA_DIR")
+    return Path(chosen or platformdirs.user_data_dir("buckshot", appauthor=False))
 
 
 def read_text(path: PathLike, *, limit: int = MAX_TEXT_BYTES) -> str:

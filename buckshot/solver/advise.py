@@ -15,6 +15,7 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.assumptions import brief_assumptions, full_assumptions
+from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import TO_THE_END
 from buckshot.solver.passes import counted, deepest_pass, limit_sentence
@@ -45,6 +46,7 @@ def advise(
     reloads: int | None = None,
     node_limit: int = NODE_LIMIT,
     memory: int = MEMORY_MB,
+    horizon: Horizon | None = None,
     cancel: threading.Event | None = None,
 ) -> Advice:
     """Value a position for one seat, and rank the moves of the seat whose turn it is.
@@ -58,9 +60,11 @@ def advise(
         reloads: How many reloads to look through, 0 to 6. By default the rules' usual number.
         node_limit: Past this many states, a shallower search values every move instead.
         memory: The most megabytes that the table of searched states may take.
+        horizon: What values the next reload. By default the fit for these rules.
         cancel: Setting it, from any thread, makes the call raise `SearchCancelled`.
     """
-    return answer(pose(position, rules, opponent, seat, reloads), node_limit, memory, cancel)
+    question = pose(position, rules, opponent, seat, reloads, horizon)
+    return answer(question, node_limit, memory, cancel)
 
 
 def answer(

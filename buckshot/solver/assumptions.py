@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
+from buckshot.solver.horizon_store import horizon_clause
 from buckshot.solver.kernels.context import TO_THE_END
 from buckshot.solver.passes import counted
 from buckshot.solver.question import Question
@@ -32,7 +33,7 @@ def full_assumptions(question: Question, brief: str) -> str:
             f"A searched reload deals each seat one fixed hand of {size}, not a random one."
         )
     lines.append("Settings:")
-    lines += [f"  {name} = {_shown(rules, name)}: {Rules.about(name)}" for name in RULE_FLAGS]
+    lines += [f"  {name} = {rules.written(name)}: {Rules.about(name)}" for name in RULE_FLAGS]
     return "\n".join(lines)
 
 
@@ -48,7 +49,7 @@ _MINIMISER = (
 
 def _model(question: Question) -> str:
     rules = question.rules
-    changes = ", ".join(f"{name}={_shown(rules, name)}" for name in rules.changes())
+    changes = ", ".join(f"{name}={rules.written(name)}" for name in rules.changes())
     setting = MODE_NAMES[rules.mode] + (f"; {changes}" if changes else "")
     if question.scripted:
         opponent = f"the scripted dealer ({rules.dealer_brain} script)"
@@ -71,15 +72,5 @@ def _reach(question: Question, exact: bool, met_horizon: bool, complete: bool) -
         searched += " with one fixed deal" if question.rules.deals_items else ""
     else:
         searched = "this load is searched in full"
-    return (
-        f"Estimated: {searched}, and the next reload is valued by {question.horizon.description}."
-    )
-
-
-def _shown(rules: Rules, name: str) -> str:
-    value = getattr(rules, name)
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if name in ("items_per_load", "charges"):
-        return "-".join(map(str, sorted(set(value))))
-    return "custom" if isinstance(value, tuple) else str(value)
+    horizon = horizon_clause(question.horizon, question.position, question.rules, question.opponent)
+    return f"Estimated: {searched}, and the next reload is valued by {horizon}."

@@ -1,25 +1,163 @@
-"""Which horizon a search uses."""
+"""A horizon: the value of a reload that the search does not look through."""
 
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
-from typing import Any
+import hashlib
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from buckshot.engine.calls import ALL_ITEMS
 from buckshot.engine.constants import new_record
-from buckshot.solver.kernels.horizon import HORIZON_FIELDS
+from buckshot.engine.hands import ADRENALINE
+from buckshot.engine.packing import offsets_of
+from buckshot.model import settings, storage
+from buckshot.model.errors import FileFormatError
+from buckshot.model.rules import Rules, read_opponent
+from buckshot.solver.kernels import horizon as layout
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Weights = NDArray[np.float64]
+
+FORMAT_VERSION = 1
+ITEM_BLOCKS = tuple(block for name, block in layout.BLOCKS.items() if name.startswith("item_"))
 
 
-@dataclass(frozen=True, eq=False)
+class FitPass(NamedTuple):
+    """One pass of value iteration. It has converged when `bias` is within its error."""
+
+    samples: int
+    mean_value: float  # of the sampled reloads, searched with the horizon that the pass began with
+    bias: float  # that horizon's mean prediction of them, less `mean_value`
+    bias_error: float  # its standard error
+    shift: float  # the root mean square by which refitting moved those predictions
+    residual: float  # the root mean square error left, which is mostly the luck of the deal
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Horizon:
-    description: str = "each seat's share of the charges"
+    """A logistic function of charges and carried items, as `fit` returns it.
+
+    Attributes:
+        rules: What it was fitted to. None for the horizon that is just the share of the charges.
+        most_charges: The most that it has seen for the advised seat, and for its rivals together.
+        passes: The convergence report.
+    """
+
+    weights: Weights = field(default_factory=lambda: np.zeros(layout.FEATURE_COUNT))
+    rules: Rules | None = None
+    opponent: str = "dealer"
+    seats: int = 2
+    most_charges: tuple[int, int] = (1, 1)
+    seed: int = 0
+    passes: tuple[FitPass, ...] = ()
+
+    @property
+    def is_fitted(self) -> bool:
+        return self.rules is not None
+
+    @functools.cached_property
+    def identity(self) -> str:
+        """A short hash of the function itself."""
+        scale = repr((self.is_fitted, self.most_charges)).encode()
+        return hashlib.sha256(scale + self.weights.astype("<f8").tobytes()).hexdigest()[:16]
 
     @functools.cached_property
     def record(self) -> Any:
-        record = new_record(HORIZON_FIELDS)
-        record.worth_keeping[:] = ALL_ITEMS
+        """The horizon as kernels read it."""
+        record = new_record(layout.HORIZON_FIELDS)
+        record.fitted = self.is_fitted
+        record.most_charges[:] = self.most_charges
+        record.weights[:] = self.weights
+        record.worth_keeping[layout.OURS] = _worth_keeping(self.weights, layout.OURS)
+        record.worth_keeping[layout.THEIRS] = _worth_keeping(-self.weights, layout.THEIRS)
         return record
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A pickled numpy record comes back as another type, which would compile the kernels again.
+        return {name: value for name, value in vars(self).items() if name != "record"}
+
+    def to_frame(self) -> pd.DataFrame:
+        """The convergence report, one row for each pass."""
+        import pandas as pd
+
+        passes = pd.RangeIndex(1, len(self.passes) + 1, name="pass")
+        return pd.DataFrame(self.passes, index=passes, columns=FitPass._fields)
+
+    def save(self, path: storage.PathLike) -> None:
+        if self.rules is None:
+            raise FileFormatError("the share of the charges is not fitted, so it has no file")
+        body = {
+            "rules": self.rules.to_dict(),
+            "opponent": self.opponent,
+            "seats": self.seats,
+            "most_charges": self.most_charges,
+            "seed": self.seed,
+            "passes": [fit_pass._asdict() for fit_pass in self.passes],
+            "weights": {
+                name: _write_block(block_of(self.weights, block))
+                for name, block in layout.BLOCKS.items()
+            },
+        }
+        storage.write_document(path, "horizon", FORMAT_VERSION, body)
+
+    @classmethod
+    def load(cls, path: storage.PathLike) -> Horizon:
+        _, body = storage.read_document(path, "horizon", FORMAT_VERSION)
+        try:
+            weights = np.zeros(layout.FEATURE_COUNT)
+            for name, cells in body["weights"].items():
+                _read_block(cells, block_of(weights, layout.BLOCKS[name]))
+            ours, theirs = map(settings.whole(1, layout.LEVELS - 1), body["most_charges"])
+            return cls(
+                weights=weights,
+                rules=Rules.from_dict(body["rules"]),
+                opponent=read_opponent(body["opponent"]),
+                seats=settings.whole(2, 4)(body["seats"]),
+                most_charges=(ours, theirs),
+                seed=int(body["seed"]),
+                passes=tuple(FitPass(**fit_pass) for fit_pass in body["passes"]),
+            )
+        except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
+            raise FileFormatError(f"{path} is not a whole horizon: {error!r}") from None
+
+    def __repr__(self) -> str:
+        if not self.is_fitted:
+            return "<Horizon: the share of the charges>"
+        return f"<Horizon fitted to {self.rules!r}, {self.seats} seats, opponent {self.opponent}>"
 
 
 CHARGE_SHARE = Horizon()
+
+
+def block_of(weights: Weights, block: layout.Block) -> Weights:
+    """A writable view of one table of weights."""
+    shape = (block.layers, block.rows, block.columns)
+    return weights[block.start : block.start + int(np.prod(shape))].reshape(shape)
+
+
+def _worth_keeping(gains: Weights, side: int) -> int:
+    """The items that can only raise a side's `gains`, whatever else is on the table."""
+    least = np.sum([block_of(gains, block)[side].min(axis=1) for block in ITEM_BLOCKS], axis=0)
+    safe, exposed = block_of(gains, layout.ITEM_EXPOSED)[1 - side].T
+    if (exposed < safe).any():
+        # Holding adrenaline also exposes the other side's items.
+        least[ADRENALINE] = -1
+    return offsets_of(np.flatnonzero(least >= 0).tolist()) & ALL_ITEMS
+
+
+def _write_block(table: Weights) -> dict[str, float]:
+    return {",".join(map(str, at)): float(table[tuple(at)]) for at in np.argwhere(table).tolist()}
+
+
+def _read_block(cells: dict[str, float], table: Weights) -> None:
+    for name, weight in cells.items():
+        layer, row, column = map(settings.whole(0, table.size), name.split(","))
+        if not abs(weight) < 100:
+            raise ValueError(f"the weight at {name} is {weight}")
+        table[layer, row, column] = weight

@@ -13,7 +13,8 @@ from buckshot.model.notation import dealer_token, known_token, phoned_token
 from buckshot.model.position import DealerPlan, Position, Shell
 from buckshot.model.rules import MAX_RELOADS, Rules, read_opponent, read_reloads
 from buckshot.model.seats import Seat
-from buckshot.solver.horizon import CHARGE_SHARE, Horizon
+from buckshot.solver.horizon import Horizon
+from buckshot.solver.horizon_store import horizon_for
 from buckshot.solver.kernels.context import TO_THE_END
 
 # Past this many charges in all, a line to the end of the round could overflow the stack.
@@ -63,7 +64,11 @@ def pose(
     if faults:
         raise PositionError(*faults)
     depth = _reloads(position, rules.for_seats(len(position.seats)), reloads)
-    return Question(position, rules, opponent, seat, depth, horizon or CHARGE_SHARE)
+    if horizon is None:
+        horizon = horizon_for(rules, opponent, len(position.seats))
+    elif not isinstance(horizon, Horizon):
+        raise RulesError(f"a horizon comes from fit() or Horizon.load(), unlike {horizon!r}")
+    return Question(position, rules, opponent, seat, depth, horizon)
 
 
 def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) -> str:

@@ -142,7 +142,7 @@ class Search:
 
     def _eager_smokers(self) -> int:
         question = self._question
-        if question.horizon.record["fitted"] or len(question.position.seats) > 2:
+        if question.horizon.is_fitted or len(question.position.seats) > 2:
             return 0
         return only(PLAYER) | (0 if question.scripted else only(DEALER))
 
@@ -155,7 +155,7 @@ class Search:
     def worths(
         self, starts: Starts, moves: Sequence[int], margin: float = _EVERY_MOVE_EXACT
     ) -> list[float]:
-        """Each move's mean worth. One that is `margin` below an earlier one gets an upper bound."""
+        """Each move's mean worth. One that is `margin` below the best may get an upper bound."""
         states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
         worths, work = np.empty(len(moves)), self._work
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)

@@ -46,7 +46,7 @@ def state_of(child: Any) -> State:
 
 
 @helper
-def push_child(state: State, chance: float, context: Context) -> None:
+def _push_child(state: State, chance: float, context: Context) -> None:
     work = context.work
     child = work.children[work.child_top]
     work.child_top += 1
@@ -64,6 +64,12 @@ def push_child(state: State, chance: float, context: Context) -> None:
         # A closing run is reached by one path, and is quicker to search than to look up.
         child.hashed = table.UNLISTED if shared(state, PHASE) else table.hash_of(state)
         table.fetch_early(child.hashed, context)
+
+
+@routine
+def push_state(state: State, chance: float, context: Context) -> None:
+    """Push a state whose hands may be in any order."""
+    _push_child(with_hands_in_order(state, context), chance, context)
 
 
 @helper
@@ -86,7 +92,7 @@ def push_outcomes(state: State, move: int, weight: float, context: Context) -> N
                     after = _with_item_counted(state, move, after, context)
             elif not is_shot(move) and get(move, OWNER) == PLAYER:
                 after = with_hands_in_order(after, context)
-            push_child(after, weight * chance, context)
+            _push_child(after, weight * chance, context)
 
 
 @routine
@@ -119,8 +125,7 @@ def push_reloads(state: State, context: Context) -> None:
         chance = load_chance(state, index, rules)
         if chance > 0.0:
             loaded = reload(state, rules.load_live[index], rules.load_blank[index], rules)
-            dealt = with_hands_in_order(deal_fixed(loaded, rules), context)
-            push_child(skip_cuffed_mover(dealt), chance, context)
+            push_state(skip_cuffed_mover(deal_fixed(loaded, rules)), chance, context)
 
 
 @helper

@@ -62,7 +62,7 @@ def push_promising_choices(state: State, hint: int, context: Context) -> None:
         choice.move, choice.phase, choice.promise = move, phase, score
 
 
-@helper
+@routine
 def expand_choices(state: State, first: int, last: int, context: Context) -> None:
     """Push the outcomes of these stacked choices."""
     work = context.work

@@ -26,6 +26,7 @@ NO_CEILING = 2.0
 # A search that comes within one node's needs of the end of its stacks stops, as at a limit.
 STACK_SIZE = 2**16
 STACK_MARGIN = 512
+MOST_FEATURES = 256  # that one state shows the horizon
 
 
 def _records(*fields: tuple[str, Any]) -> Any:
@@ -65,7 +66,7 @@ WORK_FIELDS: list[Any] = [
     ("buckets", np.int64),
     ("bucket_limit", np.int64),
     ("entries", np.int64),
-    ("features", np.int64, 256),  # scratch for the horizon
+    ("features", np.int64, MOST_FEATURES),  # scratch for the horizon
     ("moves", np.int64, MAX_MOVES),  # scratch for the move generator
     ("choice_top", np.int64),  # the first free index of each stack
     ("child_top", np.int64),

@@ -57,16 +57,19 @@ class Block(NamedTuple):
 BLOCKS: dict[str, Block] = {}
 
 
+def _features_so_far() -> int:
+    return sum(block.layers * block.rows * block.columns for block in BLOCKS.values())
+
+
 def _block(name: str, layers: int, rows: int, columns: int) -> Block:
-    start = sum(block.layers * block.rows * block.columns for block in BLOCKS.values())
-    BLOCKS[name] = Block(start, layers, rows, columns)
+    BLOCKS[name] = Block(_features_so_far(), layers, rows, columns)
     return BLOCKS[name]
 
 
 # A situation is the next load's stage together with the side that moves first in it.
 _SITUATIONS = STAGES * SIDES
 STANDING = _block("standing", _SITUATIONS, LEVELS, LEVELS)
-RIVALS = _block("rivals", 1, SIDES, MAX_SEATS)
+RIVALS = _block("rivals", STAGES, SIDES, MAX_SEATS)
 WOUNDED = _block("wounded", SIDES, LEVELS, WOUNDS)
 SAWED_OFF = _block("sawed", 1, SIDES, LEVELS)
 STILL_CUFFED = _block("cuffed", 1, SIDES, SIDES)
@@ -76,8 +79,7 @@ ITEM_OUR_CHARGES = _block("item_our_charges", SIDES, ITEM_CODES, LEVELS)
 ITEM_THEIR_CHARGES = _block("item_their_charges", SIDES, ITEM_CODES, LEVELS)
 ITEM_SITUATION = _block("item_situation", SIDES, ITEM_CODES, _SITUATIONS)
 ITEM_EXPOSED = _block("item_exposed", SIDES, ITEM_CODES, 2)
-FEATURE_COUNT = _block("", 0, 0, 0).start
-del BLOCKS[""]
+FEATURE_COUNT = _features_so_far()
 
 HORIZON_FIELDS: list[Any] = [
     ("fitted", np.int64),  # else each seat's share of the charges
@@ -134,7 +136,7 @@ def list_features(state: State, advised: int, rules: Constants, horizon: Any, ou
     situation = stage * SIDES + first
 
     out[0] = _feature(STANDING, situation, ours, theirs)
-    out[1] = _feature(RIVALS, 0, first, living_count(state) - 1)
+    out[1] = _feature(RIVALS, stage, first, living_count(state) - 1)
     count = 2
     if shared(state, SAWED):
         out[count] = _feature(SAWED_OFF, 0, first, theirs if first == OURS else ours)

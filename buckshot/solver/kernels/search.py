@@ -7,7 +7,7 @@ one recursive function, `state_value`. docs/solver.md describes the model.
 
 from buckshot.engine.bits import float_to_word, read_shared
 from buckshot.engine.dealer import NO_MOVE
-from buckshot.engine.jit import helper, inlined, recursive
+from buckshot.engine.jit import helper, inlined, routine
 from buckshot.engine.state import MOVER, State, shared, with_shared
 from buckshot.engine.tube import is_blind, shell_count, view_of
 from buckshot.solver.kernels import table
@@ -146,7 +146,7 @@ def _must_stop(context: Context) -> bool:
     return bool(work.stopped)
 
 
-@recursive
+@routine
 def state_value(state: State, hashed: int, alpha: float, beta: float, context: Context) -> float:
     """The advised seat's chance in a round that goes on. It means nothing once `work.stopped`."""
     best_move = NO_MOVE
