@@ -14,6 +14,7 @@ dependencies:
   - platformdirs>=4
   - plotly>=6
   - tqdm>=4.66
+  - distributed>=2024.8
   - hypothesis>=6.100
   - nbval>=0.11
   - pytest>=8

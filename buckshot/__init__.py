@@ -18,6 +18,14 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 
 if TYPE_CHECKING:
+    from buckshot.analysis.batches import batch
+    from buckshot.analysis.odds import set_odds, story_odds
+    from buckshot.analysis.results import Batch, Comparison
+    from buckshot.analysis.rollouts import Rollout, rollout
+    from buckshot.play.players import PlayerError
+    from buckshot.play.record import Record
+    from buckshot.play.round import Round, play_round
+    from buckshot.play.table import Table
     from buckshot.solver.advice import Advice, RankedMove
     from buckshot.solver.advise import advise
     from buckshot.solver.search import SearchCancelled
@@ -26,31 +34,55 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Advice",
+    "Batch",
     "BuckshotError",
+    "Comparison",
     "FileFormatError",
     "IllegalMoveError",
     "Item",
     "Move",
     "NotationError",
+    "PlayerError",
     "Position",
     "PositionError",
     "RankedMove",
+    "Record",
+    "Rollout",
+    "Round",
     "Rules",
     "RulesError",
     "SearchCancelled",
     "Seat",
     "SeatState",
     "Shell",
+    "Table",
     "Tube",
     "advise",
+    "batch",
+    "play_round",
+    "rollout",
+    "set_odds",
+    "story_odds",
 ]
 
 # These load numba, which takes a second, so they are imported when first used.
 _LAZY = {
     "Advice": "buckshot.solver.advice",
+    "Batch": "buckshot.analysis.results",
+    "Comparison": "buckshot.analysis.results",
+    "PlayerError": "buckshot.play.players",
     "RankedMove": "buckshot.solver.advice",
+    "Record": "buckshot.play.record",
+    "Rollout": "buckshot.analysis.rollouts",
+    "Round": "buckshot.play.round",
     "SearchCancelled": "buckshot.solver.search",
+    "Table": "buckshot.play.table",
     "advise": "buckshot.solver.advise",
+    "batch": "buckshot.analysis.batches",
+    "play_round": "buckshot.play.round",
+    "rollout": "buckshot.analysis.rollouts",
+    "set_odds": "buckshot.analysis.odds",
+    "story_odds": "buckshot.analysis.odds",
 }
 
 if not TYPE_CHECKING:

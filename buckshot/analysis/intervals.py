@@ -35,6 +35,10 @@ class Estimate(NamedTuple):
     def interval(self) -> Interval:
         return Interval(self.low, self.high)
 
+    def as_chance(self) -> Estimate:
+        """Held within 0 and 1."""
+        return Estimate(*(min(max(end, 0.0), 1.0) for end in self))
+
 
 @dataclass(frozen=True)
 class Moments:

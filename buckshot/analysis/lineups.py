@@ -1,0 +1,158 @@
+"""Who plays, and under what: everything that decides a round but its seed."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from buckshot.analysis.jobs import stop_if_cancelled
+from buckshot.model import settings
+from buckshot.model.errors import PositionError, RulesError
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.players import Player, SolverPlayer, make_player, player_name
+from buckshot.play.round import finish_round, opponent_of
+from buckshot.play.streams import Seed
+from buckshot.play.table import Carry, Table, read_rules, read_seats
+from buckshot.solver.advise import read_node_limit
+from buckshot.solver.choose import Choice
+from buckshot.solver.horizon import Horizon
+from buckshot.solver.question import Question, choose_opponent, pose
+
+MOST_ROUNDS = 10**7
+
+Opponents = Player | str | Sequence[Player | str] | None
+
+
+class Played(NamedTuple):
+    """`choices` are those that a solver made in the lineup's own seat."""
+
+    winner: Seat
+    choices: list[Choice]
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """It holds every horizon itself, so a worker elsewhere plays as this machine would.
+
+    Attributes:
+        seat: Whose results are counted, and whose view `start` is.
+        horizon: For valuing positions for that seat, whoever plays it.
+    """
+
+    rules: Rules
+    players: tuple[Player, ...]
+    names: tuple[str, ...]
+    seat: Seat
+    start: Position | None
+    node_limit: int
+    horizon: Horizon
+
+    @property
+    def opponent(self) -> str:
+        return opponent_of(self.players)
+
+    def table(self, seed: Seed, carry: Carry | None = None) -> Table:
+        return Table(
+            self.rules,
+            seed=seed,
+            seats=len(self.players),
+            opponent=self.opponent,
+            start=self.start,
+            seat=self.seat,
+            carry=carry,
+        )
+
+    def question(self, table: Table) -> Question:
+        """The table as the seat sees it now, to be searched within its load."""
+        return pose(table.view(self.seat), self.rules, self.opponent, self.seat, 0, self.horizon)
+
+    def finish(self, table: Table) -> Played:
+        """Play a table to its end, inside a job's chunk."""
+        stop_if_cancelled()
+        players = [
+            _WatchedSolver(player.rules, solver=player)
+            if isinstance(player, SolverPlayer)
+            else player
+            for player in self.players
+        ]
+        winner, own = finish_round(table, players).winner, players[self.seat]
+        assert winner is not None
+        return Played(winner, own.choices if isinstance(own, _WatchedSolver) else [])
+
+
+@dataclass(frozen=True, kw_only=True)
+class _WatchedSolver(SolverPlayer):
+    """Notes each choice, and lets a cancelled job stop between searches."""
+
+    solver: SolverPlayer
+    choices: list[Choice] = field(default_factory=list)
+
+    def choose(self, position: Position, moves: tuple[Move, ...]) -> Choice:
+        stop_if_cancelled()
+        self.choices.append(self.solver.choose(position, moves))
+        return self.choices[-1]
+
+
+def line_up(
+    rules: Rules | None,
+    *,
+    node_limit: int,
+    player: Player | str = "solver",
+    opponent: Opponents = None,
+    seats: int | None = None,
+    seat: Seat | str = Seat.P1,
+    start: Position | str | None = None,
+    reloads: int | None = None,
+    horizon: Horizon | None = None,
+) -> Lineup:
+    """Fill in the defaults, and refuse what does not fit together before anything is played."""
+    rules, seat = read_rules(rules), Seat.parse(seat)
+    start = None if start is None else Position.parse(start)
+    node_limit = settings.named("node_limit", read_node_limit, node_limit)
+    if start is not None and start.is_over:
+        raise PositionError(f"the round is already over in {start}")
+    if start is not None and seats is None:
+        seats = len(start.seats)
+    given = _seated(player, opponent, rules, seats, seat)
+    kind = opponent_of(given)
+    table = Table(rules, seats=len(given), opponent=kind, start=start, seat=seat)
+    valued = pose(table.view(seat), rules, kind, seat, 0, horizon)
+
+    players = []
+    for place, each in zip(Seat, given, strict=False):
+        made = make_player(each, rules, kind, reloads=reloads, node_limit=node_limit)
+        if isinstance(made, SolverPlayer):
+            chosen = made.horizon or (horizon if place is seat else None)
+            asked = pose(table.view(place), made.rules, made.opponent, place, made.reloads, chosen)
+            made = dataclasses.replace(made, horizon=asked.horizon)
+        players.append(made)
+    names = tuple(map(player_name, given))
+    return Lineup(rules, tuple(players), names, seat, start, node_limit, valued.horizon)
+
+
+def read_job(rounds: int, seed: int) -> tuple[int, int]:
+    return (
+        settings.named("rounds", settings.whole(1, MOST_ROUNDS), rounds),
+        settings.named("seed", settings.whole(0, 10**18 - 1), seed),
+    )
+
+
+def _seated(
+    player: Player | str, opponent: Opponents, rules: Rules, seats: int | None, seat: Seat
+) -> list[Player | str]:
+    listed = list(opponent) if isinstance(opponent, list | tuple) else None
+    usual = 2 if listed is None else len(listed) + 1
+    count = settings.named("seats", read_seats, usual if seats is None else seats)
+    if seat >= count:
+        raise PositionError(f"there is no {seat} at a table of {count}")
+    if listed is not None and count != usual:
+        raise RulesError(f"a table of {count} needs {count - 1} opponents, not {len(listed)}")
+    if opponent is None or opponent in ("dealer", "minimiser"):
+        opponent = choose_opponent(rules, count, seat, opponent and str(opponent))
+    others = listed or [opponent] * (count - 1)
+    return [*others[:seat], player, *others[seat:]]

@@ -1,0 +1,55 @@
+"""How much of a round's result was luck: a control variate, as in backgammon rollouts.
+
+A step's luck is the value of what happened, less the exact mean value of everything that could
+have. That has mean zero for any function of the state, so a poor horizon takes out less of the
+variance and adds no bias. Loads and deals have too many outcomes to list, so their luck stays in.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from buckshot.analysis.jobs import stop_if_cancelled
+from buckshot.engine import calls
+from buckshot.engine.constants import Constants
+from buckshot.engine.dealer import is_scripted
+from buckshot.engine.state import State
+from buckshot.play.steps import Step
+from buckshot.solver.question import Question
+from buckshot.solver.search import Depth, OutOfNodes, Search
+
+
+def luck_of(steps: Sequence[Step], question: Question, node_limit: int) -> float:
+    """The advised seat's luck over these steps, as a change in its chance of winning."""
+    luck, rules, depth = 0.0, question.constants, Depth(question.reloads)
+    with Search(question) as search:
+        for _, load in itertools.groupby(steps, lambda step: step.load):
+            search.begin(depth, node_limit)
+            for step in load:
+                stop_if_cancelled()
+                try:
+                    luck += _step_luck(step, rules, search)
+                except OutOfNodes:
+                    # Skipping is fair: whether a step is too large does not depend on its outcome.
+                    search.begin(depth, node_limit)
+    return luck
+
+
+def _step_luck(step: Step, rules: Constants, search: Search) -> float:
+    possible = _possible(step, rules)
+    if len(possible) == 1:
+        return 0.0
+    values = {key: search.value_of(state) for key, (_, state) in possible.items()}
+    expected = sum(chance * values[key] for key, (chance, _) in possible.items())
+    return values[step.move, step.branch] - expected
+
+
+def _possible(step: Step, rules: Constants) -> dict[tuple[int, int], tuple[float, State]]:
+    """The chance and state of each move and branch. The dealer's coin is luck, a choice is not."""
+    moves = calls.dealer_moves(step.before, rules) if is_scripted(step.move) else [(step.move, 1.0)]
+    return {
+        (move, outcome.branch): (chance * outcome.chance, outcome.state)
+        for move, chance in moves
+        for outcome in calls.outcomes(step.before, move, rules)
+    }

@@ -1,0 +1,117 @@
+"""Play many seeded rounds, and report the share won and how true the quoted chances were."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from buckshot.cli import console, options, sampling
+from buckshot.model import settings
+from buckshot.model.errors import BuckshotError
+
+if TYPE_CHECKING:
+    from buckshot import Batch
+
+
+class _Against(argparse.Action):
+    """`--selfplay 100` is short for `--opponent solver --rounds 100`."""
+
+    def __call__(self, parser: Any, args: Any, rounds: Any, option: str | None = None) -> None:
+        args.opponent = "solver" if option == "--selfplay" else "baseline"
+        args.rounds = rounds or args.rounds
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [options] [--versus OPTIONS...]"
+    parser.epilog = "Example: buckshot batch --rounds 500 --versus --player classic --reloads 0"
+    parser.set_defaults(parse_more=parser.parse_args)
+    add = parser.add_argument
+    sampling.add_players(parser, node_limit=5_000_000)
+    for option, who in (("--selfplay", "the solver"), ("--baseline", "the baseline heuristic")):
+        about = f"{who} plays every other seat, for N rounds if given"
+        add(
+            option,
+            action=_Against,
+            nargs="?",
+            type=sampling.count(1, 10**7),
+            metavar="N",
+            help=about,
+        )
+    add("--seats", type=sampling.count(2, 4), metavar="N", help="2 to 4 (default 2)")
+    add("--charges", type=options.checked(settings.charges), metavar="N|A-B", help="at the start")
+    add("--position", nargs="+", metavar="LINE", help="start every round from this position")
+    add("--luck", action="store_true", help="also estimate the win rate with luck taken out")
+    add("--out", metavar="FILE", help="save the result as JSON")
+    add("--load", metavar="FILE", help="read a saved result instead of playing")
+    add(
+        "--versus",
+        nargs=argparse.REMAINDER,
+        help="compare, on the same seeds, with the set-up that the options after this change",
+    )
+    options.add_json(parser)
+    sampling.add_job(parser, 1000, "rounds to play")
+    options.add_rules(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    sides = [args] if args.versus is None else [args, _second_side(args)]
+
+    from buckshot.analysis.checkpoints import Checkpoint
+
+    job = sampling.job(sides[-1])
+    # Both set-ups are checked before either is played.
+    plans = [_plan(side) for side in sides]
+    saved = [plan for plan in plans if not callable(plan)]
+    if saved:
+        job |= {"rounds": saved[0].rounds, "seed": saved[0].seed}
+    # Chunks stay until all is written, so a failed write or a stopped second half loses nothing.
+    checkpoint = Checkpoint(keep=True) if job.pop("resume") else None
+    results = [plan(**job, checkpoint=checkpoint) if callable(plan) else plan for plan in plans]
+    shown = results[0] if len(results) == 1 else results[0].compare(results[1])
+    print(json.dumps(shown.to_dict()) if sides[-1].json else shown.report())
+    for side, result in zip(sides, results, strict=True):
+        if side.out is not None:
+            result.save(side.out)
+    if checkpoint:
+        checkpoint.discard()
+    return 0
+
+
+def _second_side(first: argparse.Namespace) -> argparse.Namespace:
+    if not first.versus:
+        raise BuckshotError("--versus needs the options that differ, such as --player classic")
+    inherited = vars(first) | {"versus": None, "out": None, "load": None}
+    second: argparse.Namespace = first.parse_more(first.versus, argparse.Namespace(**inherited))
+    if second.versus is not None:
+        raise BuckshotError("--versus compares two set-ups, so it can be given only once")
+    if first.out is not None and first.out == second.out:
+        raise BuckshotError(f"the two set-ups cannot both be saved as {first.out}")
+    return second
+
+
+def _plan(args: argparse.Namespace) -> Batch | Callable[..., Batch]:
+    """A saved result, or the call that plays one."""
+    from buckshot.analysis.batches import play_batch
+    from buckshot.analysis.lineups import line_up
+    from buckshot.analysis.results import Batch
+
+    if args.load is not None:
+        return Batch.load(args.load)
+    rules = options.rules(args)
+    with options.suggesting_classic(args):
+        lineup = line_up(
+            rules if args.charges is None else rules.replace(charges=args.charges),
+            seats=args.seats,
+            start=args.position and " ".join(args.position),
+            **sampling.players(args),
+        )
+
+    def play(**job: Any) -> Batch:
+        label = f"Playing {args.player}"
+        result = play_batch(lineup, luck=args.luck, progress=label, **job)
+        return dataclasses.replace(result, command=console.command_line(args.argv))
+
+    return play
