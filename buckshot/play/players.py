@@ -51,9 +51,9 @@ class SolverPlayer:
             position, self.rules, self.opponent, position.turn, self.reloads, self.horizon
         )
         choice = best_move(question, self.node_limit)
-        if choice.move in moves:
-            return choice
         allowed = set(map(_any_copy, moves))
+        if _any_copy(choice.move) in allowed:
+            return choice
         advice = answer(question, self.node_limit)
         row = next(row for row in advice.moves if _any_copy(row.move) in allowed)
         return Choice(row.move, row.value, advice.limit is None)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from buckshot.engine import state as fields
 from buckshot.engine.bits import advanced, contains, get, only
 from buckshot.engine.constants import Constants
-from buckshot.engine.dealer import Reason, is_scripted
+from buckshot.engine.dealer import Reason
 from buckshot.engine.effects import phone_is_silent
 from buckshot.engine.hands import GLASS, INVERTER, PHONE
 from buckshot.engine.moves import ITEM, REASON
@@ -35,6 +35,7 @@ class Sights:
     def watch(self, step: Step, rules: Constants) -> None:
         mover, item = shared(step.before, fields.MOVER), get(step.move, ITEM)
         shells, left = shell_count(step.before), shell_count(step.after)
+        flips = (shared(state, fields.FLIPPED) for state in (step.before, step.after))
         if left < shells:
             self._looked = list(map(advanced, self._looked))
             self._calls = [calls if left else () for calls in self._calls]
@@ -43,7 +44,8 @@ class Sights:
             self._looked[mover] |= only(CHAMBER)
         elif item == PHONE and not phone_is_silent(mover, shells, rules):
             self._calls[mover] = (*self._calls[mover], shells)[-MAX_PHONE_READS:]
-        elif item == INVERTER and is_scripted(step.move):
+        elif item == INVERTER and not any(flips):
+            # Only the dealer's leaves the flip alone: it makes the chamber live, as all know.
             self._flip_settled, self._made_live = False, True
         elif get(step.move, REASON) == Reason.FLIP_SETTLES:
             self._flip_settled = True

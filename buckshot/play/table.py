@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from buckshot.engine import calls, deals
-from buckshot.engine.bits import get
+from buckshot.engine.bits import below, contains, get
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.deals import Draw, Drift, Hands, draw_from, draw_weighted
+from buckshot.engine.hands import NO_ITEM
 from buckshot.engine.moves import ITEM, OWNER, is_shot
 from buckshot.engine.packing import offsets_of, unpack
 from buckshot.engine.state import (
@@ -18,7 +20,6 @@ from buckshot.engine.state import (
     PINNED_LIVE,
     State,
     is_alive,
-    living_count,
     shared,
     with_shared,
 )
@@ -38,8 +39,6 @@ from buckshot.solver.question import choose_opponent, pose
 from buckshot.solver.starts import starts_of
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from buckshot.play.record import Record
 
 read_seats = settings.whole(2, len(Seat))
@@ -62,6 +61,9 @@ class Carry:
     list_cigs: bool = False
     deck: tuple[Load, ...] = ()
     first: Seat | None = None
+
+
+NOTHING_CARRIED = Carry()
 
 
 class Table(Ledger):
@@ -90,7 +92,7 @@ class Table(Ledger):
         carry: Carry | None = None,
     ) -> None:
         rules = read_rules(rules)
-        self.seed, self.carried = read_seed(seed), carry or Carry()
+        self.seed, self.carried = read_seed(seed), carry or NOTHING_CARRIED
         position = None if start is None else Position.parse(start)
         seats = _seat_count(seats, position, self.carried)
         opponent = choose_opponent(rules, seats, Seat.P1, opponent)
@@ -125,17 +127,20 @@ class Table(Ledger):
             raise IllegalMoveError(f"the scripted dealer cannot act: {why}")
         while True:
             moves, chances = zip(*calls.dealer_moves(self.state, self.constants), strict=True)
-            move = moves[0] if len(moves) == 1 else draw_weighted(moves, chances, self._coin(0))
+            move = draw_weighted(moves, chances, self._coin(NO_ITEM)) if moves[1:] else moves[0]
             self._take(move)
             if not is_thought(move):
                 return
 
     def carry(self, *, items: bool = False) -> Carry:
         """What the next round starts with. Items and their counters stay only after doubling."""
-        falls = (step for step in self.steps if living_count(step.after) < self.seats)
-        fall = next(falls, None)
-        out = [seat for seat in Seat if fall and not is_alive(fall.after, seat)]
-        first = out[0] if out and self.rules.random_first_turn else None
+        eliminated = (
+            seat
+            for step in self.steps
+            for seat in Seat
+            if is_alive(step.before, seat) and not is_alive(step.after, seat)
+        )
+        first = next(eliminated, None) if self.rules.random_first_turn else None
         if not items:
             return Carry(deck=self._deck, first=first)
         drift = tuple(sorted((*key, offset) for key, offset in self._drift.items()))
@@ -182,7 +187,7 @@ class Table(Ledger):
     def _shuffle(self) -> None:
         """Settle every shell that is still open."""
         pinned, live = shared(self.state, PINNED), shared(self.state, PINNED_LIVE)
-        unsettled = [at for at in range(shell_count(self.state)) if not pinned & offsets_of([at])]
+        unsettled = [at for at in range(shell_count(self.state)) if not contains(pinned, at)]
         if unsettled:
             order = deals.shuffled(unsettled, self._draw("shuffle", self.load))
             live |= offsets_of(order[: shared(self.state, LIVE) - live.bit_count()])
@@ -190,7 +195,7 @@ class Table(Ledger):
         self._coins: dict[tuple[int, int], Draw] = {}
 
     def _truth(self) -> State:
-        state = with_shared(self.state, PINNED, 2 ** shell_count(self.state) - 1)
+        state = with_shared(self.state, PINNED, below(shell_count(self.state)))
         return with_shared(state, PINNED_LIVE, self._live_offsets)
 
     def _take(self, move: int) -> None:
@@ -247,6 +252,8 @@ def _seat_count(seats: int | None, start: Position | None, carry: Carry) -> int:
         raise PositionError("the start position has its own items, so none can be carried into it")
     implied = len(carry.hands if start is None else start.seats)
     count = settings.named("seats", read_seats, (implied or 2) if seats is None else seats)
+    if carry.first is not None and carry.first >= count:
+        raise PositionError(f"carry has {carry.first} open, who is not at a table of {count}")
     if implied and implied != count:
         source = "carry" if start is None else "the start position"
         raise PositionError(f"{source} has {implied} seats, not {count}")

@@ -1,0 +1,147 @@
+"""A round as a file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from buckshot.model import settings, storage
+from buckshot.model.errors import BuckshotError, FileFormatError, IllegalMoveError
+from buckshot.model.events import Acted, Ended, Event, Started
+from buckshot.model.rules import Rules, read_opponent
+from buckshot.model.seats import Seat
+from buckshot.play import encoding
+from buckshot.play.ledger import Ledger
+from buckshot.play.replay import replay
+from buckshot.play.streams import Seed, read_seed
+from buckshot.play.table import NOTHING_CARRIED, Carry, Table
+
+_FILE_VERSION = 1
+
+
+@dataclass(frozen=True, repr=False)
+class Record:
+    """A round, finished or not. It prints as its log.
+
+    Attributes:
+        events: All that the writer knows of what happened, from `Started` on.
+        players: A name for each seat, or none at all.
+        seed: The table's seed, or None for a round of the real game.
+        carry: What the round before left to it.
+    """
+
+    rules: Rules
+    opponent: str
+    events: tuple[Event, ...]
+    players: tuple[str, ...] = ()
+    seed: Seed | None = None
+    carry: Carry = NOTHING_CARRIED
+
+    @property
+    def seats(self) -> int:
+        return len(self._started.position.seats)
+
+    @property
+    def winner(self) -> Seat | None:
+        last = self.events[-1]
+        return last.winner if isinstance(last, Ended) else None
+
+    def replay(self, events: int | None = None) -> Ledger:
+        """The round after its first `events`, or all: its `view(seat)`, `events` and `steps`."""
+        return replay(self.rules, self.opponent, self.events[:events])
+
+    def resume(self) -> Table:
+        """A table that has played these moves, and goes on as the first one would have."""
+        if self.seed is None:
+            raise FileFormatError("this record has no seed, so the shells to come are unknown")
+        started = self._started
+        table = Table(
+            self.rules,
+            seed=self.seed,
+            seats=self.seats,
+            opponent=self.opponent,
+            start=None if started.seat is None else started.position,
+            seat=started.seat or Seat.P1,
+            carry=self.carry,
+        )
+        mismatch = FileFormatError(f"the record's events do not follow from its seed, {self.seed}")
+        try:
+            for event in self.events:
+                if isinstance(event, Acted) and table.dealer_to_move:
+                    table.advance_dealer()
+                elif isinstance(event, Acted):
+                    table.play(event.move)
+        except IllegalMoveError:
+            raise mismatch from None
+        if table.events()[: len(self.events)] != self.events:
+            raise mismatch
+        return table
+
+    def save(self, path: storage.PathLike) -> None:
+        """Write the record as JSON. One that could not be opened again is refused."""
+        self._check()
+        body = {
+            "rules": self.rules.to_dict(),
+            "seats": self.seats,
+            "opponent": self.opponent,
+            "seed": self.seed,
+            "players": self.players,
+            "carry": encoding.write_fields(self.carry),
+            "event_count": len(self.events),
+            "events": list(map(encoding.write_event, self.events)),
+        }
+        storage.write_document(path, "round", _FILE_VERSION, body)
+
+    @classmethod
+    def load(cls, path: storage.PathLike) -> Record:
+        """Read a record, and check every event against the rules."""
+        body = storage.read_document(path, "round", _FILE_VERSION).body
+        try:
+            seats, count = (
+                settings.named(name, encoding.read_number, body.pop(name, None))
+                for name in ("seats", "event_count")
+            )
+            record = encoding.read_fields(cls, body, _READERS)
+            if len(record.events) < count:
+                raise FileFormatError(f"it is cut short: {len(record.events)} of {count} events")
+            record._check()
+            if (seats, count) != (record.seats, len(record.events)):
+                raise FileFormatError("its seats or its event_count disagree with its events")
+        except BuckshotError as error:
+            raise FileFormatError(f"{path} is not a sound record: {error}") from None
+        return record
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.events))
+
+    def __repr__(self) -> str:
+        result = "unfinished" if self.winner is None else f"won by {self.winner}"
+        return f"<Record: {self.rules!r}, {len(self.events)} events, {result}>"
+
+    @property
+    def _started(self) -> Started:
+        if not self.events or not isinstance(self.events[0], Started):
+            raise FileFormatError("the first event must be the start of the round")
+        return self.events[0]
+
+    def _check(self) -> None:
+        if self.replay().winner is not self.winner:
+            raise FileFormatError("it is cut short: the round is won, but its end is missing")
+        named = all(isinstance(name, str) for name in self.players)
+        if not named or len(self.players) not in (0, self.seats):
+            raise FileFormatError(f"players: expected a name for each of {self.seats} seats")
+
+
+def _read_events(stored: Any) -> tuple[Event, ...]:
+    numbered = enumerate(encoding.exactly(list, "a list")(stored), start=1)
+    return tuple(settings.named(f"number {at}", encoding.read_event, item) for at, item in numbered)
+
+
+_READERS: dict[str, encoding.Reader] = {
+    "rules": Rules.from_dict,
+    "opponent": read_opponent,
+    "events": _read_events,
+    "players": encoding.each(encoding.read_text),
+    "seed": read_seed,
+    "carry": encoding.read_carry,
+}
