@@ -19,6 +19,7 @@ from buckshot.model.seats import Seat
 
 if TYPE_CHECKING:
     from buckshot.analysis.batches import batch
+    from buckshot.analysis.fit import fit
     from buckshot.analysis.odds import set_odds, story_odds
     from buckshot.analysis.results import Batch, Comparison
     from buckshot.analysis.rollouts import Rollout, rollout
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from buckshot.play.table import Table
     from buckshot.solver.advice import Advice, RankedMove
     from buckshot.solver.advise import advise
+    from buckshot.solver.horizon import Horizon
     from buckshot.solver.search import SearchCancelled
 
 __version__ = "0.1.0"
@@ -38,6 +40,7 @@ __all__ = [
     "BuckshotError",
     "Comparison",
     "FileFormatError",
+    "Horizon",
     "IllegalMoveError",
     "Item",
     "Move",
@@ -59,6 +62,7 @@ __all__ = [
     "Tube",
     "advise",
     "batch",
+    "fit",
     "play_round",
     "rollout",
     "set_odds",
@@ -67,6 +71,8 @@ __all__ = [
 
 # These load numba, which takes a second, so they are imported when first used.
 _LAZY = {
+    "Horizon": "buckshot.solver.horizon",
+    "fit": "buckshot.analysis.fit",
     "Advice": "buckshot.solver.advice",
     "Batch": "buckshot.analysis.results",
     "Comparison": "buckshot.analysis.results",

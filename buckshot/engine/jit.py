@@ -18,6 +18,9 @@ import numba
 import platformdirs
 from numba.extending import register_jitable
 
+from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.position import MAX_SHELLS
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ENABLED = not numba.config.DISABLE_JIT
@@ -97,8 +100,9 @@ def _kernel_folder() -> Path | None:
     numba notices only a change to a kernel's own file, and would keep stale copies of its callees.
     """
     digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
-    for package in ("model/items.py", "engine/*.py", "solver/kernels/*.py"):
-        for path in sorted(_PACKAGE.glob(package)):
+    digest.update(repr((list(Item), HAND_SIZE, MAX_SHELLS)).encode())
+    for pattern in ("engine/*.py", "solver/kernels/*.py", "*/*kernels.py"):
+        for path in sorted(_PACKAGE.glob(pattern)):
             digest.update(path.read_bytes())
     folder = cache_folder() / "kernels" / digest.hexdigest()[:16]
     try:

@@ -143,8 +143,9 @@ class Ledger:
         """Fill the empty tube, and deal."""
         state = reload(self.state, live, blank, self.constants)
         if self.load == 0:
-            # The first load is no reload: the opener keeps the turn, and no load has gone before.
-            state = with_shared(state, MOVER, shared(self.state, MOVER))
+            # No load has gone before the first, and a seat that was drawn to open keeps the turn.
+            if self.rules.random_first_turn:
+                state = with_shared(state, MOVER, shared(self.state, MOVER))
             state = with_shared(state, NEXT_LOAD, shared(self.state, NEXT_LOAD))
         state = State._make(map(int, skip_cuffed_mover(state)))
         self.load += 1

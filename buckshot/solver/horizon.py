@@ -78,6 +78,22 @@ class Horizon:
         record.worth_keeping[layout.THEIRS] = _worth_keeping(-self.weights, layout.THEIRS)
         return record
 
+    @property
+    def converged(self) -> bool:
+        """The last pass found no bias in the one before, beyond three standard errors."""
+        return bool(self.passes) and abs(self.passes[-1].bias) <= 3 * self.passes[-1].bias_error
+
+    def report(self) -> str:
+        """The convergence report as plain text."""
+        lines = ["pass  samples  mean value     bias  (error)   shift  residual"]
+        lines += [
+            f"{number:4} {row.samples:8,} {row.mean_value:11.4f} {row.bias:+8.4f} "
+            f"({row.bias_error:.4f}) {row.shift:7.4f} {row.residual:9.4f}"
+            for number, row in enumerate(self.passes, 1)
+        ]
+        verdict = "Converged" if self.converged else "Not converged: fit again with more samples"
+        return "\n".join([*lines, f"{verdict}."])
+
     def __getstate__(self) -> dict[str, Any]:
         # A pickled numpy record comes back as another type, which would compile the kernels again.
         return {name: value for name, value in vars(self).items() if name != "record"}
@@ -143,7 +159,7 @@ def block_of(weights: Weights, block: layout.Block) -> Weights:
 
 def _worth_keeping(gains: Weights, side: int) -> int:
     """The items that can only raise a side's `gains`, whatever else is on the table."""
-    least = np.sum([block_of(gains, block)[side].min(axis=1) for block in ITEM_BLOCKS], axis=0)
+    least = np.array([block_of(gains, block)[side].min(axis=1) for block in ITEM_BLOCKS]).sum(0)
     safe, exposed = block_of(gains, layout.ITEM_EXPOSED)[1 - side].T
     if (exposed < safe).any():
         # Holding adrenaline also exposes the other side's items.

@@ -122,3 +122,8 @@ def test_carried_saws_stay_at_two_charges():
     table.play("shoot p2")
     following = Table(Rules.game(charges=2), carry=table.carry(items=True))
     assert (following.load, following.hands[P1][0]) == (1, Item.SAW)
+
+
+def test_the_seat_that_follows_a_reload_also_opens_the_round():
+    openers = [bs.Table(bs.Rules.classic(reload_turn=turn)).mover for turn in ("keep", "dealer")]
+    assert openers == [bs.Seat.P1, bs.Seat.P2]

@@ -8,8 +8,9 @@ from typing import Any
 from buckshot.engine.bits import get
 from buckshot.engine.dealer import NO_MOVE, dealer_choice
 from buckshot.engine.jit import helper, routine
-from buckshot.engine.moves import OWNER, is_shot
+from buckshot.engine.moves import OWNER, TARGET, is_shot
 from buckshot.engine.state import (
+    BELIEF,
     DEALER,
     MOVER,
     PLAYER,
@@ -20,7 +21,7 @@ from buckshot.engine.state import (
     with_shared,
 )
 from buckshot.engine.step import branch_chance, branch_count, step
-from buckshot.engine.tube import shell_count
+from buckshot.engine.tube import acts_live, shell_count
 from buckshot.engine.turns import deal_fixed, load_chance, reload, skip_cuffed_mover
 from buckshot.solver.kernels import table
 from buckshot.solver.kernels.context import (
@@ -46,6 +47,13 @@ def state_of(child: Any) -> State:
 
 
 @helper
+def _is_worth_an_entry(state: State, context: Context) -> bool:
+    """A closing run, or a dealer who is sure of the chamber, is quicker to search than look up."""
+    on_last_shell = shell_count(state) == 1 and is_dealers_turn(state, context)
+    return not (shared(state, PHASE) or shared(state, BELIEF) or on_last_shell)
+
+
+@helper
 def _push_child(state: State, chance: float, context: Context) -> None:
     work = context.work
     child = work.children[work.child_top]
@@ -61,9 +69,10 @@ def _push_child(state: State, chance: float, context: Context) -> None:
         state = after_sure_smokes(simplified(state, context), context)
         child.p1, child.p2, child.p3, child.p4, child.shared = state
         child.low, child.high = 0.0, 1.0
-        # A closing run is reached by one path, and is quicker to search than to look up.
-        child.hashed = table.UNLISTED if shared(state, PHASE) else table.hash_of(state)
-        table.fetch_early(child.hashed, context)
+        child.hashed = table.UNLISTED
+        if _is_worth_an_entry(state, context):
+            child.hashed = table.hash_of(state)
+            table.fetch_early(child.hashed, context)
 
 
 @routine
@@ -83,7 +92,12 @@ def _with_item_counted(before: State, move: int, after: State, context: Context)
 def push_outcomes(state: State, move: int, weight: float, context: Context) -> None:
     """Push the outcomes of a move that is made with chance `weight`."""
     rules = context.rules
-    for branch in range(branch_count(state, move, rules)):
+    count = branch_count(state, move, rules)
+    # Bad news ends a search sooner, so it goes first. That is a live shell, if it is coming at us.
+    at_us = get(move, TARGET) == context.work.advised
+    live_first = is_shot(move) and at_us == acts_live(state, 1)
+    for place in range(count):
+        branch = count - 1 - place if live_first else place
         chance = branch_chance(state, move, branch, rules)
         if chance > 0.0:
             after = step(state, move, branch, rules)
