@@ -6,11 +6,13 @@ counting wins, and as true as the horizon. The samples stay on disk, so asking a
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import math
 from abc import abstractmethod
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from buckshot.analysis.checkpoints import Checkpoint
@@ -19,9 +21,10 @@ from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
 from buckshot.analysis.lineups import Lineup, line_up, read_job
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.reports import Report, share
-from buckshot.model import settings
-from buckshot.model.errors import RulesError
+from buckshot.model import settings, storage
+from buckshot.model.errors import FileFormatError, RulesError
 from buckshot.model.rules import Rules
+from buckshot.play.players import NODE_LIMIT
 from buckshot.play.table import Carry, Table, read_rules
 from buckshot.solver.horizon_store import was_fitted_to
 from buckshot.solver.passes import deepest_pass
@@ -35,11 +38,13 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 ROUNDS = 400
-NODE_LIMIT = 300_000
 FULL_POT = 70_000
 STAGES = ("story1", "story2", "story3")
 
-_CHUNK_ROUNDS = 25
+_FILE_VERSION = 1
+_CHUNK_ROUNDS = 8
+# Rounds are played only for the items that they leave, so their searches can be short.
+_PLAYING_NODE_LIMIT = 300_000
 _UNFITTED = "No horizon is fitted to these rules, so these chances are rough (see buckshot fit)."
 
 
@@ -112,12 +117,14 @@ class SetOdds(_Odds):
     Attributes:
         fresh: The chance of a round on a cleared table.
         carried: That of the round after doubling, with the items that a won round leaves.
+        horizon: The identity of the horizon behind them.
         pot: What the first set pays.
         sets: How many rows `cash_out` has.
     """
 
     fresh: Estimate
     carried: Estimate
+    horizon: str
     pot: int
     sets: int
 
@@ -139,7 +146,7 @@ class SetOdds(_Odds):
             for more in range(self.sets)
         )
 
-    def next_set(self, table: Table, openings: int = 50) -> Estimate:
+    def next_set(self, table: Table, openings: int = 32) -> Estimate:
         """The chance of the next set, on doubling with the items left on this finished table."""
         if not isinstance(table, Table) or not table.is_over:
             raise RulesError(f"next_set needs the table of a finished round, not {table!r}")
@@ -175,7 +182,27 @@ class SetOdds(_Odds):
             for row in self.cash_out
         ]
         chances = {name: getattr(self, name)._asdict() for name in names}
-        return {**chances, "cash_out": rows, **super().to_dict()}
+        return {**chances, "cash_out": rows, "horizon": self.horizon, **super().to_dict()}
+
+    def save(self, path: storage.PathLike) -> None:
+        storage.write_document(path, "set-odds", _FILE_VERSION, self.to_dict())
+
+    @classmethod
+    def load(cls, path: storage.PathLike) -> SetOdds:
+        body = storage.read_document(path, "set-odds", _FILE_VERSION).body
+        try:
+            odds = cls(
+                rules=Rules.from_dict(body["rules"]),
+                fresh=Estimate(**body["fresh"]),
+                carried=Estimate(**body["carried"]),
+                pot=body["cash_out"][0]["pot"],
+                sets=len(body["cash_out"]),
+                **{name: body[name] for name in ("seed", "rounds", "fitted", "horizon")},
+            )
+            odds.report()  # This formats every figure, so it refuses one that is not a number.
+        except (LookupError, TypeError, ValueError, OverflowError) as error:
+            raise FileFormatError(f"{path} is damaged: {error!r}") from None
+        return odds
 
     def report(self) -> str:
         rows = [
@@ -224,6 +251,8 @@ def set_odds(
     lineup, (rounds, seed) = _lineup(read_rules(rules)), read_job(rounds, seed)
     pot = settings.named("pot", settings.whole(1, 10**12), pot)
     sets = settings.named("sets", settings.whole(1, 100), sets)
+    if resume and (shipped := _shipped(lineup, rounds, seed)):
+        return dataclasses.replace(shipped, pot=pot, sets=sets)
     fresh = carried = Moments()
     work = functools.partial(_doubling_values, lineup, seed)
     for first_rounds, next_rounds in _sample(work, rounds, threads, executor, progress, resume):
@@ -237,13 +266,22 @@ def set_odds(
         fitted=_is_fitted(lineup),
         fresh=fresh.estimate().as_chance(),
         carried=carried.estimate().as_chance(),
+        horizon=lineup.horizon.identity,
         pot=pot,
         sets=sets,
     )
 
 
+def _shipped(lineup: Lineup, rounds: int, seed: int) -> SetOdds | None:
+    """The package's stored answer, if it is the answer to this very question."""
+    with resources.as_file(resources.files("buckshot.data") / "odds" / "don.json") as path:
+        odds = SetOdds.load(path) if path.exists() else None
+    asked = (lineup.rules, lineup.horizon.identity, rounds, seed)
+    return odds if odds and (odds.rules, odds.horizon, odds.rounds, odds.seed) == asked else None
+
+
 def _lineup(rules: Rules) -> Lineup:
-    return line_up(rules, opponent="dealer", reloads=0, node_limit=NODE_LIMIT)
+    return line_up(rules, opponent="dealer", reloads=0, node_limit=_PLAYING_NODE_LIMIT)
 
 
 def _is_fitted(lineup: Lineup) -> bool:

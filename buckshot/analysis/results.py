@@ -140,7 +140,8 @@ class Batch(Report):
     @classmethod
     def _from_dict(cls, body: dict[str, Any]) -> Batch:
         adjusted = body["luck_adjusted"]
-        values = {field.name: body[field.name] for field in dataclasses.fields(cls)} | {
+        values = {field.name: body[field.name] for field in dataclasses.fields(cls)}
+        values |= {
             "rules": Rules.from_dict(body["rules"]),
             "players": tuple(body["players"]),
             "seat": Seat.parse(body["seat"]),

@@ -6,6 +6,7 @@ import argparse
 import json
 
 from buckshot.cli import options, sampling
+from buckshot.model.errors import BuckshotError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="rows of the cash-out table (default 10)",
     )
+    parser.add_argument("--out", metavar="FILE", help="save the odds of Double or Nothing as JSON")
     options.add_json(parser)
     sampling.add_job(parser, 400, "openings to value for each kind of round")
     options.add_rules(parser)
@@ -32,11 +34,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     rules, job = options.rules(args), sampling.job(args)
 
-    from buckshot.analysis.odds import STAGES, set_odds, story_odds
+    from buckshot.analysis.odds import STAGES, SetOdds, set_odds, story_odds
 
     story = rules.mode in STAGES
+    if story and args.out is not None:
+        raise BuckshotError("--out saves the odds of Double or Nothing; for story mode use --json")
     odds = (
         story_odds(rules, **job) if story else set_odds(rules, pot=args.pot, sets=args.sets, **job)
     )
     print(json.dumps(odds.to_dict()) if args.json else odds.report())
+    if isinstance(odds, SetOdds) and args.out is not None:
+        odds.save(args.out)
     return 0

@@ -29,13 +29,15 @@ def calibration_figure(tenths: Sequence[Tenth], title: str) -> Figure:
         "line": {"color": theme.NEUTRAL, "dash": "dot", "width": 1},
         "hoverinfo": "skip",
     }
+    # A tenth from one round has no error to draw, and must not look precise.
+    symbols = ["circle-open" if tenth.error is None else "circle" for tenth in tenths]
     points = {
         "x": [round(tenth.quoted, _DIGITS) for tenth in tenths],
         "y": [round(tenth.won, _DIGITS) for tenth in tenths],
         "error_y": _whiskers([2 * (tenth.error or 0) for tenth in tenths]),
         "customdata": [[tenth.decisions, tenth.rounds] for tenth in tenths],
         "mode": "markers",
-        "marker": {"color": theme.BEST, "size": 9},
+        "marker": {"color": theme.BEST, "size": 9, "symbol": symbols},
         "hovertemplate": "quoted %{x:.1%}, won %{y:.1%}<br>"
         "%{customdata[0]:,} decisions in %{customdata[1]:,} rounds<extra></extra>",
     }

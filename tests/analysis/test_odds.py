@@ -1,8 +1,12 @@
+import dataclasses
 import math
+from importlib import resources
+from types import SimpleNamespace
 
 import pytest
 
 import buckshot as bs
+from buckshot.analysis.intervals import Estimate
 from buckshot.play.round import play_round
 from buckshot.play.table import Table
 
@@ -53,3 +57,15 @@ def test_asking_again_plays_nothing(monkeypatch):
 def test_multiplayer_has_no_sets():
     with pytest.raises(ValueError, match="multiplayer"):
         bs.set_odds(bs.Rules.game("mp"))
+
+
+def test_the_shipped_odds_answer_only_their_own_question(tmp_path, monkeypatch):
+    package = SimpleNamespace(files=lambda name: tmp_path, as_file=resources.as_file)
+    monkeypatch.setattr("buckshot.analysis.odds.resources", package)
+    odds = bs.set_odds(SMALL, rounds=5)
+    marked = dataclasses.replace(odds, fresh=Estimate(0.5, 0.4, 0.6))
+    marked.save(tmp_path / "odds/don.json")
+    assert bs.set_odds(SMALL, rounds=5, pot=9) == dataclasses.replace(marked, pot=9)
+    assert bs.set_odds(SMALL, rounds=4).fresh != marked.fresh
+    dataclasses.replace(marked, horizon="another").save(tmp_path / "odds/don.json")
+    assert bs.set_odds(SMALL, rounds=5) == odds

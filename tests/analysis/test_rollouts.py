@@ -24,7 +24,7 @@ def test_a_rollout_agrees_with_the_exact_values_and_stops_early(job_folder):
 
 
 def test_moves_that_come_to_the_same_meet_the_same_luck():
-    rolled = bs.rollout("p1=2/2[cig] p2=2/2 tube=3L1B", STORY1, tolerance=0.05)
+    rolled = bs.rollout("p1=1/1[cig] p2=1/1 tube=3L1B", STORY1, tolerance=0.05)
     best, same, _ = rolled.moves
     assert {str(best.move), str(same.move)} == {"shoot p2", "use Cigarettes"}
     assert (same.wins, same.loss.value) == (best.wins, 0)
