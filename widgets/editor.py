@@ -19,6 +19,7 @@ from buckshot.model.settings import named
 from buckshot.widgets import forms
 from buckshot.widgets.query import Query
 from buckshot.widgets.ranking import Ranking
+from buckshot.widgets.refit import Refit
 from buckshot.widgets.settings import settings_markup
 from buckshot.widgets.surface import Surface
 from buckshot.widgets.table_controls import TableControls
@@ -63,7 +64,9 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._table = self._surface(self._on_table, "bs-editor-table")
         self._settings = self._surface(self._on_setting, "bs-editor-settings")
         self._ranking = Ranking()
-        super().__init__([self._line, self._table, self._ranking, self._settings])
+        self._refit = Refit(lambda: self._show(self._query))
+        parts = [self._line, self._table, self._ranking, self._settings, self._refit.surface]
+        super().__init__(parts)
         self.add_class("bs-editor")
         self._show(self._query)
 
@@ -96,6 +99,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         return self._query.code()
 
     def close(self) -> None:
+        self._refit.stop()
         for child in self.children:
             child.close()
         super().close()
@@ -164,6 +168,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._query = query
         # The ranking goes first, so that the old answer is never seen beside the new table.
         self._ranking.ask(query)
+        self._refit.show(query)
         self._draw()
 
     def _draw(self, refuser: Surface | None = None, refusal: _Refusal | None = None) -> None:

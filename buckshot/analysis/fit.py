@@ -104,9 +104,7 @@ def fit(
             report = _report(horizon, refitted, gathered[-1])
             horizon = dataclasses.replace(refitted, passes=(*horizon.passes, report))
     if keep:
-        path = fit_path(rules, opponent, seats)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        horizon.save(path)
+        horizon.save(fit_path(rules, opponent, seats))
     checkpoint.discard()
     return horizon
 

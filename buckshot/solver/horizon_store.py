@@ -17,7 +17,7 @@ from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 
 def horizon_for(rules: Rules, opponent: str, seats: int) -> Horizon:
     """The horizon that a search uses unless it is given another."""
-    if rules.horizon != "fitted" or not rules.for_seats(seats).deals_items:
+    if not _wants_fit(rules, seats):
         return CHARGE_SHARE
     path = fit_path(rules, opponent, seats)
     try:
@@ -43,6 +43,16 @@ def fit_path(rules: Rules, opponent: str, seats: int) -> Path:
     return data_folder() / "horizons" / f"{_fingerprint(rules, seats)}-{opponent}-{seats}.json"
 
 
+def lacks_fit(rules: Rules, opponent: str, seats: int) -> bool:
+    """Whether a search under these rules falls back on a horizon that was not fitted to them."""
+    horizon = horizon_for(rules, opponent, seats)
+    return _wants_fit(rules, seats) and not was_fitted_to(horizon, rules, opponent, seats)
+
+
+def _wants_fit(rules: Rules, seats: int) -> bool:
+    return rules.horizon == "fitted" and rules.for_seats(seats).deals_items
+
+
 def was_fitted_to(horizon: Horizon, rules: Rules, opponent: str, seats: int) -> bool:
     return (
         horizon.rules is not None
@@ -56,7 +66,7 @@ def horizon_clause(horizon: Horizon, position: Position, rules: Rules, opponent:
     seats = len(position.seats)
     if horizon.rules is None:
         used = "each seat's share of the charges"
-        if rules.horizon != "fitted" or not rules.for_seats(seats).deals_items:
+        if not _wants_fit(rules, seats):
             return used
     elif not was_fitted_to(horizon, rules, opponent, seats):
         kind = "changed" if horizon.rules.changes() else "standard"

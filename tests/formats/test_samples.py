@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from buckshot import Rules
+from buckshot import Horizon, Rules, advise
 from buckshot.cli import lab
 
 SAMPLES = Path(__file__).parent
@@ -28,3 +28,10 @@ def test_copies_version_1(tmp_path):
     shutil.copy(SAMPLES / "copies-v1.json", tmp_path / "copy" / lab.RECORD_NAME)
     lab.copy_notebooks(tmp_path / "shipped", tmp_path / "copy")
     assert (tmp_path / "copy/01-first.ipynb").read_bytes() == b"newer"
+
+
+def test_horizon_version_1():
+    horizon = Horizon.load(SAMPLES / "horizon-v1.json")
+    assert horizon.rules == Rules.game("story1", items_per_load=1, item_pool="saw")
+    advice = advise("p1=2[saw] p2=1/2", horizon.rules, horizon=horizon)
+    assert round(advice.value, 9) == 0.8221672

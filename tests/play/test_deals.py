@@ -92,7 +92,7 @@ def test_the_remote_at_a_table_of_two(dealt):
 
 def test_only_multiplayer_draws_who_opens():
     assert {Table(Rules.game("mp"), seed=seed, seats=4).mover for seed in range(30)} == set(Seat)
-    assert {Table(Rules.game(reload_turn="dealer"), seed=seed).mover for seed in range(9)} == {P1}
+    assert {Table(Rules.game(reload_turn="keep"), seed=seed).mover for seed in range(9)} == {P1}
 
 
 @pytest.mark.parametrize(("drifts", "held"), [(True, 2), (False, 1)])
@@ -125,5 +125,5 @@ def test_carried_saws_stay_at_two_charges():
 
 
 def test_the_seat_that_follows_a_reload_also_opens_the_round():
-    openers = [bs.Table(bs.Rules.classic(reload_turn=turn)).mover for turn in ("keep", "dealer")]
-    assert openers == [bs.Seat.P1, bs.Seat.P2]
+    openers = [Table(Rules.classic(reload_turn=turn)).mover for turn in ("keep", "dealer")]
+    assert openers == [P1, P2]
