@@ -8,12 +8,15 @@ dependencies:
   - anywidget>=0.9
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - nbclient>=0.10
+  - nbformat>=5.10
   - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
   - platformdirs>=4
   - plotly>=6
   - tqdm>=4.66
+  - traitlets>=5.14
   - distributed>=2024.8
   - hypothesis>=6.100
   - nbval>=0.11

@@ -31,12 +31,12 @@ class _Plan(NamedTuple):
     samples: int
     node_limit: int
     shares: tuple[float, ...]  # of the samples, pass by pass
-    pooled: int  # how many of the latest passes each regression uses
     firmness: float  # how hard the weights are held to where they began
 
 
-_FULL = _Plan(40_000, 1_000_000, (0.03, 0.05, 0.08, 0.14, 0.35, 0.35), pooled=2, firmness=1.0)
-_QUICK = _Plan(4_000, 100_000, (0.2, 0.3, 0.5), pooled=2, firmness=3.0)
+# Small passes carry values back through the reloads cheaply; the last two are fitted together.
+_FULL = _Plan(30_000, 500_000, (0.02, 0.02, 0.02, 0.03, 0.03, 0.08, 0.4, 0.4), firmness=1.0)
+_QUICK = _Plan(4_000, 100_000, (0.1, 0.15, 0.35, 0.4), firmness=3.0)
 _CHUNK = 25
 # Batches are seeded by shorter tuples, so no fit ever meets a round that a batch measures.
 _FIT_STREAM = (0, 0)
@@ -59,7 +59,7 @@ def fit(
     """Fit a horizon. Each pass values sampled reloads with the last horizon, and refits to them.
 
     Args:
-        quick: Start from the nearest shipped fit and adjust it, with a tenth of the samples.
+        quick: Start from the nearest shipped fit and adjust it, with far fewer samples.
         samples: How many reloads to search, over all passes.
         node_limit: The most states to spend on one of them.
         keep: Store the fit, so that every later search under these rules uses it.
@@ -97,7 +97,7 @@ def fit(
             ):
                 gathered[-1] += itertools.starmap(Sample, found)
                 advance(resumed=False)
-            pooled = list(itertools.chain(*gathered[-plan.pooled :]))
+            pooled = gathered[-1] + (gathered[-2] if len(gathered) == len(passes) else [])
             refitted = dataclasses.replace(
                 scale, weights=regress(pooled, scale.weights, firmness, opponent)
             )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from buckshot.engine.calls import ALL_ITEMS
 from buckshot.engine.constants import new_record
 from buckshot.engine.hands import ADRENALINE
 from buckshot.engine.packing import offsets_of
@@ -154,7 +154,7 @@ CHARGE_SHARE = Horizon()
 def block_of(weights: Weights, block: layout.Block) -> Weights:
     """A writable view of one table of weights."""
     shape = (block.layers, block.rows, block.columns)
-    return weights[block.start : block.start + int(np.prod(shape))].reshape(shape)
+    return weights[block.start : block.start + math.prod(shape)].reshape(shape)
 
 
 def _worth_keeping(gains: Weights, side: int) -> int:
@@ -164,7 +164,7 @@ def _worth_keeping(gains: Weights, side: int) -> int:
     if (exposed < safe).any():
         # Holding adrenaline also exposes the other side's items.
         least[ADRENALINE] = -1
-    return offsets_of(np.flatnonzero(least >= 0).tolist()) & ALL_ITEMS
+    return offsets_of(np.flatnonzero(least >= 0).tolist())
 
 
 def _write_block(table: Weights) -> dict[str, float]:

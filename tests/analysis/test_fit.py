@@ -63,7 +63,7 @@ def test_a_fallback_names_the_command_that_ends_it(capsys):
 
     command = before.assumptions.split("To fit one: buckshot ")[1].rstrip(".").split()
     assert main([*command, "--samples", "200", "--json"]) == 0
-    assert len(json.loads(capsys.readouterr().out)["passes"]) == 3
+    assert len(json.loads(capsys.readouterr().out)["passes"]) == 4
     after = bs.advise(LINE, rules)
     assert "a horizon fitted to these rules" in after.assumptions
     assert after.value < before.value
