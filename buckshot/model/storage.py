@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import functools
 import json
 import os
 import shutil
@@ -42,7 +43,11 @@ class Document(NamedTuple):
 
 def data_folder() -> Path:
     """Where a user's fits and saved rounds are kept. `BUCKSHOT_DATA_DIR` moves it."""
-    chosen = os.environ.get("BUCKSHOT_DATA_DIR")
+    return _data_folder(os.environ.get("BUCKSHOT_DATA_DIR"))
+
+
+@functools.lru_cache(maxsize=4)
+def _data_folder(chosen: str | None) -> Path:
     return Path(chosen or platformdirs.user_data_dir("buckshot", appauthor=False))
 
 

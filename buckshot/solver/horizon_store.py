@@ -40,7 +40,12 @@ def nearest_shipped(rules: Rules, opponent: str, seats: int) -> Horizon:
 
 def fit_path(rules: Rules, opponent: str, seats: int) -> Path:
     """Where a user's fit is kept."""
-    return data_folder() / "horizons" / f"{_fingerprint(rules, seats)}-{opponent}-{seats}.json"
+    return _fit_path(data_folder(), f"{_fingerprint(rules, seats)}-{opponent}-{seats}.json")
+
+
+@functools.lru_cache(maxsize=256)
+def _fit_path(folder: Path, name: str) -> Path:
+    return folder / "horizons" / name
 
 
 def lacks_fit(rules: Rules, opponent: str, seats: int) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -40,7 +41,7 @@ class Question:
     def scripted(self) -> bool:
         return self.opponent == "dealer"
 
-    @property
+    @functools.cached_property
     def constants(self) -> Constants:
         return constants_of(self.position, self.rules)
 

@@ -41,7 +41,7 @@ def starts_of(question: Question, most: int = MAX_STARTS) -> Starts:
         seen = [offsets | only(CHAMBER) for offsets in seen]
         fires = 1 - shared(state, FLIPPED)
         state = pin(state, CHAMBER, fires if draw_chance(state, CHAMBER, fires) else 1 - fires)
-    view = keep_pinned(state, seen[question.seat])
+    view = keep_pinned(state, seen[question.seat]) if any(seen) else state
     if not question.scripted:
         for seat in range(len(seen)):
             view = sort_hand(view, seat)
@@ -49,6 +49,9 @@ def starts_of(question: Question, most: int = MAX_STARTS) -> Starts:
         view = skip_cuffed_mover(view)
 
     calls = [list(seat.phoned) for seat in position.seats]
+    if not any(calls) and not any(seen[: question.seat] + seen[question.seat + 1 :]):
+        # No other seat has seen anything, as in most positions.
+        return Starts([view], [1.0])
     ignored = 0
     while True:
         sights = [
