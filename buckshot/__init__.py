@@ -19,9 +19,12 @@ from buckshot.model.seats import Seat
 
 if TYPE_CHECKING:
     from buckshot.analysis.batches import batch
+    from buckshot.analysis.explain import Explanation, explain
     from buckshot.analysis.fit import fit
     from buckshot.analysis.odds import set_odds, story_odds
     from buckshot.analysis.results import Batch, Comparison
+    from buckshot.analysis.review import review
+    from buckshot.analysis.review_result import Review
     from buckshot.analysis.rollouts import Rollout, rollout
     from buckshot.play.players import PlayerError
     from buckshot.play.record import Record
@@ -39,6 +42,7 @@ __all__ = [
     "Batch",
     "BuckshotError",
     "Comparison",
+    "Explanation",
     "FileFormatError",
     "Horizon",
     "IllegalMoveError",
@@ -50,6 +54,7 @@ __all__ = [
     "PositionError",
     "RankedMove",
     "Record",
+    "Review",
     "Rollout",
     "Round",
     "Rules",
@@ -62,8 +67,10 @@ __all__ = [
     "Tube",
     "advise",
     "batch",
+    "explain",
     "fit",
     "play_round",
+    "review",
     "rollout",
     "set_odds",
     "story_odds",
@@ -85,6 +92,10 @@ _LAZY = {
     "Table": "buckshot.play.table",
     "advise": "buckshot.solver.advise",
     "batch": "buckshot.analysis.batches",
+    "Explanation": "buckshot.analysis.explain",
+    "explain": "buckshot.analysis.explain",
+    "Review": "buckshot.analysis.review_result",
+    "review": "buckshot.analysis.review",
     "play_round": "buckshot.play.round",
     "rollout": "buckshot.analysis.rollouts",
     "set_odds": "buckshot.analysis.odds",

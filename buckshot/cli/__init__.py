@@ -22,6 +22,7 @@ from buckshot.model.errors import BuckshotError
 COMMANDS = {
     "lab": "open the notebooks in JupyterLab",
     "advise": "rank the moves of a position by their chance of winning",
+    "review": "grade the decisions of a saved round, and tell luck from skill",
     "fit": "fit the horizon for a set of rules, and keep it for later searches",
     "batch": "play many seeded rounds, and count the wins",
     "rollout": "rank the moves of a position by playing them out",

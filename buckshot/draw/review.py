@@ -1,0 +1,134 @@
+"""A reviewed round, as HTML and as a plotly chart."""
+
+from __future__ import annotations
+
+import textwrap
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from buckshot.draw import theme
+from buckshot.draw.advice import percent
+from buckshot.draw.explain import stat
+from buckshot.draw.markup import div, tag, text
+from buckshot.model.events import Loaded
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from buckshot.analysis.review_result import Moment, Review
+
+# Each differs by shape as well as by colour.
+_MARKS = {
+    "doubtful": ("diamond", theme.BRASS),
+    "mistake": ("triangle-down", theme.LIVE),
+    "blunder": ("x", theme.LIVE),
+}
+
+
+def review_html(review: Review) -> str:
+    """The totals and every moment, with their own styles."""
+    rows = (div("bs-node", moment_cells(moment)) for moment in review.moments)
+    parts = totals_markup(review), moments_heading(), *rows
+    return theme.standalone(div("bs-explanation", *parts), "analysis")
+
+
+def totals_markup(review: Review) -> str:
+    verdict = "the round is unfinished" if review.outcome == "unfinished" else review.outcome
+    title = f"{review.seat}{':' if review.outcome == 'unfinished' else ''} {verdict}"
+    return div(
+        "bs-totals",
+        div("", text("bs-title", title), text("bs-note", f" {review.tally}")),
+        div(
+            "bs-figures",
+            stat(percent(review.start), "starting chance"),
+            stat(_points(review.luck) or "0.00", "luck, in points"),
+            stat(_points(review.skill) or "0.00", "skill, in points"),
+            stat(percent(review.result), "result"),
+        ),
+        *(div("bs-note bs-warning", escape(caveat)) for caveat in review.caveats),
+    )
+
+
+def moments_heading() -> str:
+    names = text("bs-grow", "Event"), text("bs-odds", "Luck"), text("bs-worth", "Win chance")
+    return div("bs-node bs-heading bs-note", text("bs-grade", "Grade"), *names)
+
+
+def moment_cells(moment: Moment) -> str:
+    decision, better = moment.decision, ""
+    grade = decision.grade if decision else ""
+    if decision and decision.loss:
+        cost = max(100 * decision.loss, 0.01)
+        better = text("bs-better", f" Loses {cost:.2f}; best was {decision.best}.")
+    return (
+        text(f"bs-grade {grade and f'bs-graded-{grade}'}", grade)
+        + tag("span", "bs-grow", escape(moment.label), better)
+        + text("bs-odds", _points(moment.luck))
+        + tag("span", "bs-worth", percent(moment.value), style=f"--bs-share:{moment.value:.1%}")
+    )
+
+
+def review_figure(review: Review) -> Figure:
+    from plotly.graph_objects import Figure
+
+    return Figure(review_chart(review))
+
+
+def review_chart(review: Review, chosen: int | None = None) -> dict[str, Any]:
+    """The figure as plain data. A band marks the moment numbered `chosen`."""
+    moments = review.moments
+    chances = _trace(list(enumerate(moments))) | {
+        "mode": "lines+markers",
+        "line": {"color": theme.BEST, "width": 2},
+        "marker": {"size": 5},
+        "showlegend": False,
+    }
+    data = [chances]
+    for grade, (symbol, colour) in _MARKS.items():
+        graded = [
+            (at, m) for at, m in enumerate(moments) if m.decision and m.decision.grade == grade
+        ]
+        if graded:
+            marker = {"symbol": symbol, "color": colour, "size": 11}
+            data.append(_trace(graded) | {"mode": "markers", "name": grade, "marker": marker})
+    loads = {
+        at: f"load {event.number}"
+        for at, moment in enumerate(moments)
+        for event in moment.events
+        if isinstance(event, Loaded)
+    }
+    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    band |= {"fillcolor": theme.FIGURE_TRACK, "line": {"width": 0}}
+    axis = {"gridcolor": theme.FIGURE_TRACK, "zeroline": False, "fixedrange": True}
+    layout = theme.figure_layout(
+        height=220,
+        margin={"l": 46, "r": 12, "t": 26, "b": 24},
+        showlegend=True,
+        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+        shapes=[] if chosen is None else [band | {"x0": chosen - 0.5, "x1": chosen + 0.5}],
+        xaxis=axis
+        | {
+            "range": [-0.5, len(moments) - 0.5],
+            "tickvals": list(loads),
+            "ticktext": list(loads.values()),
+        },
+        yaxis=axis | {"range": [-0.06, 1.06], "dtick": 0.25, "tickformat": ".0%"},
+    )
+    return {"data": data, "layout": layout}
+
+
+def _trace(numbered: list[tuple[int, Moment]]) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "x": [at for at, _ in numbered],
+        # Rounded, so that a stored figure does not depend on the last bits of a sum.
+        "y": [round(moment.value, 6) for _, moment in numbered],
+        "customdata": ["<br>".join(textwrap.wrap(moment.label, 48)) for _, moment in numbered],
+        "hovertemplate": "%{customdata}<br>%{y:.2%}<extra></extra>",
+    }
+
+
+def _points(change: float) -> str:
+    """A signed change in percentage points, or nothing if it rounds to none."""
+    points = round(100 * change, 2)
+    return f"{points:+.2f}".replace("-", "\N{MINUS SIGN}") if points else ""
