@@ -4,7 +4,7 @@ from html import escape
 
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text
-from buckshot.model.events import Loaded
+from buckshot.model.events import Acted, Loaded
 from buckshot.model.presets import MODE_NAMES
 from buckshot.play.saves import Listing, SavedRound
 from buckshot.widgets import forms
@@ -20,6 +20,8 @@ def saved_markup(listing: Listing, *, verb: str = "Resume", message: str = "resu
 def _line(saved: SavedRound, verb: str, message: str) -> str:
     record, when = saved.record, f"{saved.saved_at:%d %b %H:%M}"
     load = max((event.number for event in record.events if isinstance(event, Loaded)), default=1)
+    # Not the number of events, which would count the dealer's thoughts.
+    moves = sum(isinstance(event, Acted) for event in record.events)
     players = " v ".join(record.players) or f"{record.seats} seats"
     state = f"load {load}" if record.winner is None else f"won by {record.winner}"
     title = f"{MODE_NAMES[record.rules.mode]}, {players}"
@@ -29,5 +31,5 @@ def _line(saved: SavedRound, verb: str, message: str) -> str:
         "",
         forms.push_button(action, escape(verb), enabled=True),
         text("", title),
-        text("bs-note", f"{saved.kind} {when} · {state} · {len(record.events)} events"),
+        text("bs-note", f"{saved.kind} {when} · {state} · {moves} move{'s' * (moves != 1)}"),
     )
