@@ -1,5 +1,7 @@
 """Jupyter widgets: views of the package's objects, with no game logic of their own."""
 
 from buckshot.widgets.editor import Editor
+from buckshot.widgets.play import Play
+from buckshot.widgets.watch import Watch
 
-__all__ = ["Editor"]
+__all__ = ["Editor", "Play", "Watch"]

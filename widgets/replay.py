@@ -24,13 +24,20 @@ class Replay:
     Args:
         on_show: Called with the index of each frame to show, sometimes from another thread.
         pace: Seconds between frames in auto-play.
+        lock: Held while `on_show` runs. An owner with a lock of its own must pass that one.
     """
 
-    def __init__(self, on_show: Callable[[int], None], *, pace: float = 1.0) -> None:
+    def __init__(
+        self,
+        on_show: Callable[[int], None],
+        *,
+        pace: float = 1.0,
+        lock: threading.RLock | None = None,
+    ) -> None:
         self._on_show, self._pace = on_show, read_pace(pace)
         self._index, self._length, self._complete = 0, 0, True
         self._stop: threading.Event | None = None
-        self._lock = threading.RLock()
+        self._lock = lock or threading.RLock()
         self.surface = Surface(self._on_message, "bs-replay")
         self._draw()
 

@@ -23,6 +23,8 @@ COMMANDS = {
     "lab": "open the notebooks in JupyterLab",
     "advise": "rank the moves of a position by their chance of winning",
     "review": "grade the decisions of a saved round, and tell luck from skill",
+    "play": "play a round against the dealer or the solver",
+    "watch": "watch the solver play the dealer",
     "fit": "fit the horizon for a set of rules, and keep it for later searches",
     "batch": "play many seeded rounds, and count the wins",
     "rollout": "rank the moves of a position by playing them out",

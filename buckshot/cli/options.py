@@ -51,7 +51,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def add_search(parser: argparse.ArgumentParser) -> None:
+def add_search(parser: argparse.ArgumentParser, node_limit: int = 40_000_000) -> None:
     """Add the options that `search` reads."""
     group = parser.add_argument_group("search")
     group.add_argument(
@@ -70,7 +70,7 @@ def add_search(parser: argparse.ArgumentParser) -> None:
         "--node-limit",
         type=checked(settings.whole(1, 10**15)),
         metavar="N",
-        help="states to examine at most (default 40000000)",
+        help=f"states to examine at most (default {node_limit})",
     )
     group.add_argument(
         "--memory",

@@ -18,7 +18,7 @@ from buckshot.model import storage
 from buckshot.model.errors import BuckshotError, FileFormatError
 from buckshot.play.record import Record
 
-Kind = Literal["played", "tracked", "watched"]
+Kind = Literal["played", "tracked"]
 LISTED = 8
 
 _NAME = re.compile(rf"(?P<round>(?P<kind>{'|'.join(get_args(Kind))})-[\w-]+)-\w+\.json", re.ASCII)

@@ -1,0 +1,142 @@
+"""Play a round against the scripted dealer or the solver, from a numbered menu."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from buckshot.cli import console, options, seating
+from buckshot.model.errors import BuckshotError, IllegalMoveError
+from buckshot.model.moves import Move
+from buckshot.model.text import board_text
+
+if TYPE_CHECKING:
+    from buckshot.play.playing import PlaySession, Scene
+    from buckshot.play.saves import SavedRound
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tutor", action="store_true", help="warn before a blunder")
+    parser.add_argument(
+        "--resume",
+        nargs="?",
+        const="",
+        metavar="NAME",
+        help="go on with a saved round, under its own rules (default: the newest unfinished one)",
+    )
+    parser.add_argument("--list", action="store_true", help="list the unfinished rounds")
+    options.add_seat(parser)
+    seating.add_table(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from buckshot.play.playing import PlaySession
+    from buckshot.play.setup import Effort, Setup
+
+    if args.list:
+        lines = [f"{saved.name}  {saved.saved_at:%d %b %H:%M}" for saved in _unfinished()]
+        print("\n".join(lines) or "No played round is unfinished.")
+        return 0
+    effort = Effort(**seating.effort(args))
+    with options.suggesting_classic(args):
+        if args.resume is None:
+            setup = Setup(seating.rules(args), args.opponent, args.seats, args.seat, args.seed)
+            session = PlaySession.start(setup, effort)
+        else:
+            session = PlaySession.resume(_saved(args.resume), effort)
+    _Terminal(session, tutor=args.tutor).play()
+    return 0
+
+
+class _Terminal:
+    def __init__(self, session: PlaySession, *, tutor: bool) -> None:
+        self._session, self._tutor = session, tutor
+        self._printed = 0
+        self._save_fault: str | None = None
+
+    def play(self) -> None:
+        session = self._session
+        while (scene := self._catch_up()).winner is None:
+            if session.others_to_move:
+                session.advance()
+            elif (move := self._choose(scene)) is not None:
+                session.play(move)
+            else:
+                print(scene.save_fault or "Saved. To go on: buckshot play --resume")
+                return
+        print(f"\n{scene.result} The seed was {scene.seed}.")
+
+    def _catch_up(self) -> Scene:
+        scene = self._session.scene()
+        for at, event in enumerate(scene.events[self._printed :], start=self._printed):
+            remark = f" ({scene.remarks[at]})" if at in scene.remarks else ""
+            print(f"{event}{remark}", flush=True)
+        if scene.save_fault and scene.save_fault != self._save_fault:
+            console.complain(scene.save_fault)
+        self._printed, self._save_fault = len(scene.events), scene.save_fault
+        return scene
+
+    def _choose(self, scene: Scene) -> Move | None:
+        """The person's move, or None to stop."""
+        print(f"\n{board_text(scene.position, scene.seat)}\n\nYour move, {scene.seat}:")
+        for number, move in enumerate(scene.moves, start=1):
+            print(f"  {number}) {move}")
+        print(f"  h) hint   t) turn the tutor {'off' if self._tutor else 'on'}   q) quit")
+        while (reply := _ask("> ")) not in (None, "q", "quit"):
+            if reply in ("h", "hint"):
+                print(self._session.hint().report(board=False))
+            elif reply in ("t", "tutor"):
+                self._tutor = not self._tutor
+                print(f"The tutor is {'on' if self._tutor else 'off'}.")
+            elif reply:
+                try:
+                    if self._confirmed(move := _from_menu(reply, scene.moves)):
+                        return move
+                except IllegalMoveError as error:
+                    print(error)
+        return None
+
+    def _confirmed(self, move: Move) -> bool:
+        blunder = self._session.blunder(move) if self._tutor else None
+        return blunder is None or _ask(f"{blunder} Play it anyway? [y/N] ") in ("y", "yes")
+
+
+def _from_menu(reply: str, moves: tuple[Move, ...]) -> Move:
+    for number, move in enumerate(moves, start=1):
+        if reply in (str(number), str(move).lower()):
+            return move
+    raise IllegalMoveError(f"{reply!r:.60} is not on the menu: type 1 to {len(moves)}, h, t or q.")
+
+
+def _ask(prompt: str) -> str | None:
+    """A reply in lower case, or None at the end of the input."""
+    try:
+        reply = input(prompt)
+    except EOFError:
+        print()
+        return None
+    except UnicodeDecodeError:
+        raise BuckshotError("standard input is not text") from None
+    if not sys.stdin.isatty():
+        print()
+    return " ".join(reply.lower().split())
+
+
+def _unfinished(limit: int | None = None) -> tuple[SavedRound, ...]:
+    from buckshot.play.saves import list_saved
+
+    listing = list_saved("played", unfinished=True, limit=limit)
+    for note in listing.notes:
+        console.complain(note)
+    return listing.rounds
+
+
+def _saved(name: str) -> SavedRound:
+    from buckshot.play.saves import open_saved
+
+    if name:
+        return open_saved(name)
+    if newest := _unfinished(limit=1):
+        return newest[0]
+    raise BuckshotError("no played round is unfinished, so there is nothing to resume")

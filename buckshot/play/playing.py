@@ -1,0 +1,171 @@
+"""A person's round against the dealer or the solver."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from buckshot.model.errors import IllegalMoveError
+from buckshot.model.events import Event
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.record import Record
+from buckshot.play.saves import Autosave, SavedRound
+from buckshot.play.setup import Effort, Setup
+from buckshot.play.streams import Seed
+from buckshot.play.table import Table
+from buckshot.solver.advice import Advice, RankedMove
+from buckshot.solver.choose import Choice
+
+PERSON = "you"
+BLUNDER = 0.08
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that the person may be shown. Views draw from this alone, so they cannot leak.
+
+    Attributes:
+        moves: The person's choices. Empty while another seat moves, and at the end.
+        remarks: What a solver said as it moved, by the index of the event.
+        seed: None until the round is over, since it would give away the shells.
+        save_fault: Why the round is not on disk, or None.
+    """
+
+    rules: Rules
+    opponent: str
+    seat: Seat
+    players: tuple[str, ...]
+    position: Position
+    events: tuple[Event, ...]
+    moves: tuple[Move, ...]
+    remarks: Mapping[int, str]
+    winner: Seat | None
+    seed: Seed | None
+    save_fault: str | None
+
+    @property
+    def result(self) -> str:
+        """How the round ended, in words."""
+        return "You win." if self.winner is self.seat else f"You lose: {self.winner} wins."
+
+
+@dataclass(frozen=True)
+class Blunder:
+    """A move that gives up at least `BLUNDER` of the win chance. It keeps the best move back."""
+
+    move: Move
+    value: float
+    best_value: float
+
+    def __str__(self) -> str:
+        return (
+            f"Careful: {self.move} takes your chance of winning from {self.best_value:.1%} "
+            f"to {self.value:.1%}."
+        )
+
+
+class PlaySession:
+    """One round that saves itself after every act. Only one thread may use it at a time."""
+
+    def __init__(self, table: Table, seat: Seat, effort: Effort, autosave: Autosave) -> None:
+        effort.question(table, seat)
+        self._table, self._seat, self._effort, self._autosave = table, seat, effort, autosave
+        self._players = tuple(
+            PERSON if other == seat else table.opponent for other in range(table.seats)
+        )
+        self._remarks: dict[int, str] = {}
+        self._hint: Advice | None = None
+
+    @classmethod
+    def start(cls, setup: Setup, effort: Effort) -> PlaySession:
+        session = cls(setup.table(), setup.seat, effort, Autosave("played"))
+        session._changed()
+        return session
+
+    @classmethod
+    def resume(cls, saved: SavedRound, effort: Effort) -> PlaySession:
+        players = saved.record.players
+        seat = Seat(players.index(PERSON) if PERSON in players else 0)
+        return cls(saved.record.resume(), seat, effort, Autosave("played", saved))
+
+    @property
+    def others_to_move(self) -> bool:
+        return not self._table.is_over and self._table.mover is not self._seat
+
+    def scene(self) -> Scene:
+        table = self._table
+        return Scene(
+            rules=table.rules,
+            opponent=table.opponent,
+            seat=self._seat,
+            players=self._players,
+            position=table.view(self._seat),
+            events=table.events(self._seat),
+            moves=() if self.others_to_move else table.legal_moves(),
+            remarks=dict(self._remarks),
+            winner=table.winner,
+            seed=table.seed if table.is_over else None,
+            save_fault=self._autosave.fault,
+        )
+
+    def record(self) -> Record:
+        """The round with every seat's secrets, which is not for showing until it is over."""
+        return self._table.record(self._players)
+
+    def play(self, move: Move | str) -> None:
+        self._check_turn()
+        self._table.play(move)
+        self._changed()
+
+    def advance(self) -> None:
+        """One act by the dealer or a solver."""
+        table = self._table
+        if not self.others_to_move:
+            raise IllegalMoveError("no other seat is to move")
+        if table.dealer_to_move:
+            table.advance_dealer()
+        else:
+            choice = self._effort.choice(table)
+            if not _has_secret(table.view(self._seat), table.mover, self._seat):
+                self._remarks[len(table.events(self._seat))] = _remark(table.mover, choice)
+            table.play(choice.move)
+        self._changed()
+
+    def hint(self, cancel: threading.Event | None = None) -> Advice:
+        """The person's moves, ranked from what the person has seen."""
+        self._check_turn()
+        if self._hint is None:
+            self._hint = self._effort.advice(self._table, cancel)
+        return self._hint
+
+    def blunder(self, move: Move | str, cancel: threading.Event | None = None) -> Blunder | None:
+        """The tutor's warning about a move that has not been made yet, if it has one."""
+        advice, find = self.hint(cancel), self._table.find_move
+        rows: dict[int, RankedMove] = {find(row.move): row for row in advice.moves}
+        row = rows[find(move)]
+        return Blunder(row.move, row.value, advice.value) if row.loss >= BLUNDER else None
+
+    def _check_turn(self) -> None:
+        if self._table.is_over:
+            raise IllegalMoveError("the round is over")
+        if self.others_to_move:
+            raise IllegalMoveError(f"it is {self._table.mover}'s turn")
+
+    def _changed(self) -> None:
+        self._hint = None
+        self._autosave.save(self.record())
+
+
+def _has_secret(view: Position, mover: Seat, viewer: Seat) -> bool:
+    """Judged from the viewer's own view, so that keeping a chance back tells nothing either."""
+    theirs, ours = view.seat(mover), view.seat(viewer)
+    return bool(theirs.phoned or dict(theirs.known).keys() - dict(ours.known).keys())
+
+
+def _remark(seat: Seat, choice: Choice) -> str:
+    limit = "" if choice.complete else " (node limit met)"
+    return f"{seat} rated its chance at {choice.value:.1%}{limit}"

@@ -1,0 +1,70 @@
+"""The form that lays a table, for Play and Watch."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from buckshot.draw.markup import div
+from buckshot.model import settings
+from buckshot.model.presets import MODE_NAMES, PRESETS
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.setup import Setup
+from buckshot.play.streams import Seed
+from buckshot.widgets import forms
+
+_MENUS: dict[str, tuple[str, Mapping[str, str]]] = {
+    "mode": ("Mode", MODE_NAMES),
+    "preset": ("Rule set", {name: name for name in PRESETS}),
+    "opponent": ("Opponent", {"": "usual", "dealer": "dealer", "solver": "solver"}),
+    "seats": ("Seats", {str(seats): str(seats) for seats in range(2, len(Seat) + 1)}),
+}
+_BOXES = {"charges": ("Charges", "empty: by mode"), "seed": ("Seed", "empty: drawn")}
+_read_seed = settings.whole(0, 10**18 - 1)
+
+
+class SetupForm:
+    """Holds what was typed, as it was typed, until `setup` reads it."""
+
+    def __init__(self, setup: Setup) -> None:
+        rules = setup.rules
+        self._given, self._rule_changes = setup, rules.changes()
+        has_charges = self._rule_changes.pop("charges", None) is not None
+        self._first_fields = {
+            "mode": rules.mode,
+            "preset": rules.preset,
+            "opponent": setup.opponent or "",
+            "seats": str(setup.seats),
+            "charges": rules.written("charges") if has_charges else "",
+            "seed": "" if setup.seed is None else str(setup.seed),
+        }
+        self._fields = dict(self._first_fields)
+
+    def set(self, name: str, value: str) -> None:
+        self._fields[name] = value.strip()
+
+    def setup(self) -> Setup:
+        fields = self._fields
+        chosen = {name: fields[name] for name in ("preset", "mode", "charges") if fields[name]}
+        rules, seats = Rules.from_dict(self._rule_changes | chosen), int(fields["seats"])
+        seat = self._given.seat if self._given.seat < seats else Seat.P1
+        return Setup(rules, fields["opponent"] or None, seats, seat, self._seed())
+
+    def markup(self) -> str:
+        menus = (
+            forms.field(label, forms.select(("set", name), choices, self._fields[name], label))
+            for name, (label, choices) in _MENUS.items()
+        )
+        boxes = (
+            forms.field(
+                f"{label} ({hint})", forms.text_box(("set", name), self._fields[name], label)
+            )
+            for name, (label, hint) in _BOXES.items()
+        )
+        return div("bs-fields", *menus, *boxes)
+
+    def _seed(self) -> Seed | None:
+        typed = self._fields["seed"]
+        if typed == self._first_fields["seed"]:
+            return self._given.seed  # It may be a tuple, which the box cannot read back.
+        return settings.named("seed", _read_seed, typed) if typed else None
