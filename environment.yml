@@ -15,7 +15,9 @@ dependencies:
   - pandas>=2.2
   - platformdirs>=4
   - plotly>=6
+  - prompt_toolkit>=3.0.30
   - tqdm>=4.66
+  - voila>=0.5.8
   - traitlets>=5.14
   - distributed>=2024.8
   - hypothesis>=6.100

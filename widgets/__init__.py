@@ -1,7 +1,9 @@
 """Jupyter widgets: views of the package's objects, with no game logic of their own."""
 
+from buckshot.widgets.app import Workbench
 from buckshot.widgets.editor import Editor
 from buckshot.widgets.play import Play
+from buckshot.widgets.review import Review
 from buckshot.widgets.watch import Watch
 
-__all__ = ["Editor", "Play", "Watch"]
+__all__ = ["Editor", "Play", "Review", "Watch", "Workbench"]

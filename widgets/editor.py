@@ -17,6 +17,7 @@ from buckshot.model import edits
 from buckshot.model.rules import read_opponent, read_reloads
 from buckshot.model.settings import named
 from buckshot.widgets import forms
+from buckshot.widgets.explain import ExplainPanel
 from buckshot.widgets.query import Query
 from buckshot.widgets.ranking import Ranking
 from buckshot.widgets.refit import Refit
@@ -63,10 +64,11 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._line = self._surface(self._on_line, "bs-editor-line")
         self._table = self._surface(self._on_table, "bs-editor-table")
         self._settings = self._surface(self._on_setting, "bs-editor-settings")
-        self._ranking = Ranking()
+        self._ranking = Ranking(lambda move: self._explained.open(self._query, move))
+        self._explained = ExplainPanel(self._load)
         self._refit = Refit(lambda: self._show(self._query))
-        parts = [self._line, self._table, self._ranking, self._settings, self._refit.surface]
-        super().__init__(parts)
+        parts = [self._line, self._table, self._ranking, self._explained, self._settings]
+        super().__init__([*parts, self._refit.surface])
         self.add_class("bs-editor")
         self._show(self._query)
 
@@ -97,6 +99,11 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
     def code(self) -> str:
         """Python that gives the same advice without the editor."""
         return self._query.code()
+
+    @property
+    def explanation(self) -> bs.Explanation | None:
+        """The explanation that is open, if one is. It waits for the search."""
+        return self._explained.wait()
 
     def close(self) -> None:
         self._refit.stop()
@@ -164,7 +171,17 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
             self._history.append((self._query, self._rule_changes))
             self._show(query)
 
+    def _load(self, position: bs.Position) -> None:
+        """Show a node of the explanation, which stays open."""
+        if position != self.position:
+            self._history.append((self._query, self._rule_changes))
+            self._ask(replace(self._query, position=position))
+
     def _show(self, query: Query) -> None:
+        self._explained.clear()
+        self._ask(query)
+
+    def _ask(self, query: Query) -> None:
         self._query = query
         # The ranking goes first, so that the old answer is never seen beside the new table.
         self._ranking.ask(query)

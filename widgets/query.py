@@ -23,6 +23,9 @@ class Query:
     def advise(self, cancel: threading.Event, **limits: Any) -> bs.Advice:
         return bs.advise(self.position, self.rules, cancel=cancel, **self._options(), **limits)
 
+    def explain(self, move: bs.Move | str, cancel: threading.Event) -> bs.Explanation:
+        return bs.explain(self.position, move, self.rules, cancel=cancel, **self._options())
+
     def code(self) -> str:
         """Python that asks the same query."""
         options = [f"{name}={value!r}".replace("'", '"') for name, value in self._options().items()]

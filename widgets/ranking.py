@@ -3,49 +3,52 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from html import escape
+from itertools import pairwise
 from typing import Any
 
-import anywidget
 import traitlets
-from plotly.offline import get_plotlyjs
 
 import buckshot as bs
 from buckshot import solver
 from buckshot.draw import advice as drawing
+from buckshot.draw.controls import Action, button
 from buckshot.draw.markup import div, text
 from buckshot.widgets import forms
+from buckshot.widgets.chart import PlotlyWidget
 from buckshot.widgets.query import Query
 from buckshot.widgets.surface import static_text
 
 FIRST_LOOK_NODES = 300_000
 
 _COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
-_NOTHING = {"state": "empty", "status": "", "above": "", "chart": None, "below": ""}
+_NOTHING = {"state": "empty", "status": "", "above": "", "chart": None, "picks": "", "below": ""}
 
 
-class Ranking(anywidget.AnyWidget):  # type: ignore[misc]
+class Ranking(PlotlyWidget):
     """Shows the answer to the last query that it was asked, and never an earlier one's.
 
     `view["state"]` is `empty`, `searching`, `provisional`, `done` or `refused`. Its styles come
-    with any `Surface` on the page.
+    with any `Surface` on the page. With `on_explain`, each move is a button that calls it with the
+    move's label.
     """
 
-    _esm = static_text("redraw.js", "ranking.js")
-    _plotly_js = traitlets.Unicode().tag(sync=True)
+    _esm = static_text("redraw.js", "plotly.js", "ranking.js")
 
     view = traitlets.Dict(_NOTHING).tag(sync=True)
 
-    def __init__(self) -> None:
+    def __init__(self, on_explain: Callable[[str], None] | None = None) -> None:
+        self._on_explain = on_explain
         self._cancel = threading.Event()
         self._answer: Future[bs.Advice] = Future()
         self._answer.set_exception(bs.BuckshotError("nothing has been asked yet"))
         self._showing = threading.Lock()
         # One search at a time, so that fast clicking cannot hold several tables in memory.
         self._searching = threading.Lock()
-        super().__init__(_plotly_js=get_plotlyjs())
-        self.add_class("bs-ranking")
+        super().__init__("bs-ranking")
+        self.on_msg(self._receive)
 
     def ask(self, query: Query) -> None:
         """Cancel the search under way, grey out its answer, and start on this query."""
@@ -69,6 +72,15 @@ class Ranking(anywidget.AnyWidget):  # type: ignore[misc]
         self._cancel.set()
         super().close()
 
+    def _receive(self, _widget: object, message: Any, _buffers: object) -> None:
+        if self._on_explain and message[0] == "explain":
+            self._on_explain(message[1])
+
+    def _view_of(self, advice: bs.Advice, *, provisional: bool) -> dict[str, Any]:
+        view = _answer_view(advice, provisional=provisional)
+        explains = self._on_explain and advice.moves
+        return view | {"picks": _picks_markup(advice, view["chart"]) if explains else ""}
+
     def _search(self, query: Query, cancel: threading.Event, answer: Future[bs.Advice]) -> None:
         try:
             with self._searching:
@@ -76,9 +88,9 @@ class Ranking(anywidget.AnyWidget):  # type: ignore[misc]
                     raise bs.SearchCancelled
                 advice = query.advise(cancel, node_limit=FIRST_LOOK_NODES)
                 if not advice.complete:
-                    self._show(cancel, _answer_view(advice, provisional=True))
+                    self._show(cancel, self._view_of(advice, provisional=True))
                     advice = query.advise(cancel)
-            self._show(cancel, _answer_view(advice, provisional=False))
+            self._show(cancel, self._view_of(advice, provisional=False))
             answer.set_result(advice)
         except Exception as error:  # Nobody would see it raised in this thread.
             self._show(cancel, _refusal_view(error))
@@ -106,6 +118,15 @@ def _answer_view(advice: bs.Advice, *, provisional: bool) -> dict[str, Any]:
             + (forms.details("As a table", table) if table else "")
         ),
     }
+
+
+def _picks_markup(advice: bs.Advice, chart: dict[str, Any]) -> str:
+    """A button over each bar, whose place on the chart's y axis is in pixels."""
+    rows = " ".join(f"{end - start}fr" for start, end in pairwise([0, *chart["data"][0]["y"]]))
+    height = chart["layout"]["height"] - chart["layout"]["margin"]["b"]
+    actions = (Action(f"Explain {row.move}", ("explain", str(row.move))) for row in advice.moves)
+    buttons = (button("", action, text("", "why?")) for action in actions)
+    return div("", *buttons, style=f"height:{height}px;grid-template-rows:{rows}")
 
 
 def _refusal_view(error: Exception) -> dict[str, Any]:

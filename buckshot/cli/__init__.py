@@ -21,6 +21,7 @@ from buckshot.model.errors import BuckshotError
 
 COMMANDS = {
     "lab": "open the notebooks in JupyterLab",
+    "app": "open the workbench as a web page",
     "advise": "rank the moves of a position by their chance of winning",
     "review": "grade the decisions of a saved round, and tell luck from skill",
     "play": "play a round against the dealer or the solver",

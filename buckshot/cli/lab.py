@@ -6,6 +6,7 @@ from __future__ import annotations
 import argparse
 import hashlib
 import os
+import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import quote
@@ -30,7 +31,9 @@ def run(args: argparse.Namespace) -> int:
 
     import buckshot.notebooks
 
-    folder = working_notebooks(Path(buckshot.notebooks.__file__).resolve().parent)
+    shipped = Path(buckshot.notebooks.__file__).resolve().parent
+    folder = working_notebooks(shipped)
+    trust(unedited_notebooks(shipped, folder))
     try:
         labapp.main(jupyter_options(folder, args.passed_on))  # type: ignore[no-untyped-call]
     except SystemExit as stop:
@@ -70,6 +73,30 @@ def copy_notebooks(shipped: Path, folder: Path) -> list[str]:
     return kept
 
 
+def unedited_notebooks(shipped: Path, folder: Path) -> list[Path]:
+    """The notebooks in `folder` that are exactly as we ship them. In a checkout, git knows."""
+    if folder == shipped:
+        try:
+            tracked = _git_names(folder, "ls-files", "-z")
+            edited = _git_names(folder, "diff", "-z", "--name-only", "--relative", "HEAD")
+        except (OSError, subprocess.CalledProcessError):
+            return []
+        return [path for path in sorted(folder.glob("*.ipynb")) if path.name in tracked - edited]
+    pairs = ((source, folder / source.name) for source in sorted(shipped.glob("*.ipynb")))
+    return [copy for source, copy in pairs if copy.is_file() and _digest(copy) == _digest(source)]
+
+
+def trust(notebooks: list[Path]) -> None:
+    """Sign notebooks as `jupyter trust` does, so that their stored drawings keep their styles."""
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    notary = NotebookNotary()
+    for path in notebooks:
+        notary.sign(nbformat.read(path, as_version=4))  # type: ignore[no-untyped-call]
+    notary.store.close()
+
+
 def jupyter_options(folder: Path, passed_on: list[str]) -> list[str]:
     """The user's options, after those of ours that they do not replace."""
     first = min((path.name for path in folder.glob("[0-9]*.ipynb")), default=None)
@@ -106,6 +133,11 @@ def _read_record(path: Path) -> dict[str, str]:
     except FileFormatError:
         return {}
     return hashes if isinstance(hashes, dict) else {}
+
+
+def _git_names(folder: Path, *command: str) -> set[str]:
+    listed = subprocess.run(["git", *command], cwd=folder, capture_output=True, check=True)
+    return set(os.fsdecode(listed.stdout).split("\0"))
 
 
 def _digest(path: Path) -> str:

@@ -1,51 +1,51 @@
-// The browser half of Ranking. It follows redraw.js.
+// The browser half of Ranking. It follows redraw.js and plotly.js.
 
-// plotly.js comes from the installed package, so that nothing is fetched from another host.
-function loadPlotly(source) {
-  const module = { exports: {} };
-  new Function("module", "exports", "define", source)(module, module.exports, undefined);
-  return module.exports;
+function addPart(parent, name) {
+  return parent.appendChild(
+    Object.assign(document.createElement("div"), { className: `bs-${name}` }),
+  );
 }
 
 function render({ model, el }) {
   mount(el);
-  const plotly = (globalThis.buckshotPlotly ??= loadPlotly(model.get("_plotly_js")));
-  const [status, above, chart, below] = ["status", "above", "chart", "below"].map((name) =>
-    el.appendChild(Object.assign(document.createElement("div"), { className: `bs-${name}` })),
+  const [status, above, bars, below] = ["status", "above", "bars", "below"].map((name) =>
+    addPart(el, name),
   );
+  const [figure, picks] = ["chart", "picks"].map((name) => addPart(bars, name));
   status.role = "status";
   above.ariaLive = "polite";
-  chart.ariaHidden = "true"; // The same numbers are in the table below it.
-
-  function plot() {
-    const figure = structuredClone(model.get("view").chart);
-    chart.hidden = !figure;
-    if (!figure || !el.clientWidth) return;
-    const layout = { ...figure.layout, width: chart.clientWidth };
-    plotly.react(chart, figure.data, layout, { displayModeBar: false });
-  }
+  figure.ariaHidden = "true"; // The same numbers are in the table below it.
+  const chart = mountChart(figure, model, () => model.get("view").chart);
 
   function draw() {
     const view = model.get("view");
     el.dataset.state = view.state;
     redraw(status, view.status);
     redraw(above, view.above);
+    redraw(picks, view.picks);
     redraw(below, view.below);
-    plot();
+    chart.plot();
   }
 
-  let width = 0;
-  const resizes = new ResizeObserver(() => {
-    if (width !== el.clientWidth) requestAnimationFrame(plot);
-    width = el.clientWidth;
+  picks.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (!button) return;
+    model.send(JSON.parse(button.dataset.message));
+    revealOnceDrawn(el.parentElement.querySelector(".bs-explain"));
   });
-  resizes.observe(el);
   model.on("change:view", draw);
   draw();
-  return () => {
-    resizes.disconnect();
-    plotly.purge(chart);
-  };
+  return chart.remove;
+}
+
+function revealOnceDrawn(panel) {
+  if (!panel) return;
+  const changes = new MutationObserver(() => {
+    if (!panel.querySelector(".bs-figures, .bs-faults")) return;
+    changes.disconnect();
+    panel.scrollIntoView({ block: "nearest" });
+  });
+  changes.observe(panel, { childList: true, characterData: true, subtree: true });
 }
 
 export default { render };

@@ -1,0 +1,95 @@
+"""`buckshot app`, started as a user starts it."""
+
+import os
+import re
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+
+import buckshot as bs
+from buckshot.draw.advice import percent
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("app")
+
+
+@pytest.fixture(scope="module")
+def address(folder):
+    homes = {f"JUPYTER_{name}_DIR": str(folder) for name in ("CONFIG", "DATA", "RUNTIME")}
+    with subprocess.Popen(
+        [sys.executable, "-m", "buckshot", "app", "--no-browser"],
+        cwd=folder,
+        env=os.environ | homes | {"BUCKSHOT_DATA_DIR": str(folder)},
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+    ) as process:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+
+
+def fetch(url, **headers):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(urllib.request.Request(url, headers=headers), timeout=60) as reply:
+        return reply.url
+
+
+def test_the_page_needs_its_token_and_its_own_host_name(address):
+    assert "/login" in fetch(address.partition("?")[0])
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        fetch(address, Host="elsewhere.example")
+
+
+def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, address, folder):
+    requests, large_frames = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on(
+        "websocket",
+        lambda socket: socket.on(
+            "framereceived", lambda frame: len(frame) > 2**20 and large_frames.append(len(frame))
+        ),
+    )
+    page.goto(address)
+    editor, tabs = page.locator(".bs-editor"), page.locator(".bs-tabs")
+    expect(editor.locator(".bs-chart")).to_contain_text("use Magnifying Glass")
+
+    editor.get_by_label("Explain use Magnifying Glass").press("Enter")
+    editor.get_by_label("After p1: use Magnifying Glass. The chamber is live.").click()
+    expect(editor.get_by_label("After use Hand Saw")).to_be_visible()
+    editor.get_by_label(re.compile("Load .*known=p1:0L")).first.click()
+    expect(editor.get_by_label("Position notation")).to_have_value(re.compile("known=p1:0L"))
+
+    for number, name in enumerate(("Track", "Play", "Watch", "Review"), start=3):
+        tabs.get_by_label(name).press("Enter")
+        expect(page.locator(f".bs-workbench > :nth-child({number}) button").first).to_be_visible()
+    expect(editor).to_be_hidden()
+
+    record = bs.play_round(["random", "dealer"], bs.Rules.game("story1"), seed=1).record()
+    record.save(folder / "round.json")
+    expected, review = bs.review(record), page.locator(".bs-review")
+    path = review.get_by_label("Path of a round's file")
+    path.fill("<b>missing.json")
+    path.press("Enter")
+    expect(review.locator(".bs-faults")).to_contain_text("<b>missing.json")
+    path.fill("round.json")
+    path.press("Enter")
+    expect(review.locator(".bs-number").first).to_have_text(percent(expected.start))
+    expect(review.locator(".bs-review-chart")).to_contain_text("load 1")
+    review.locator("button.bs-node").last.press("Enter")
+    expect(review.locator(".bs-caption")).to_have_text(str(expected.moments[-1].position))
+
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.wait_for_function(
+        """() => { const all = document.querySelector(".bs-workbench");
+                   return all.scrollWidth <= all.clientWidth; }"""
+    )
+    origin = address.partition("?")[0]
+    assert [url for url in requests if not url.removeprefix("blob:").startswith(origin)] == []
+    assert len(large_frames) == 1, "plotly.js is sent once a page"
