@@ -64,7 +64,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._line = self._surface(self._on_line, "bs-editor-line")
         self._table = self._surface(self._on_table, "bs-editor-table")
         self._settings = self._surface(self._on_setting, "bs-editor-settings")
-        self._ranking = Ranking(lambda move: self._explained.open(self._query, move))
+        self._ranking = Ranking(lambda move: self._explained.show(self._query, move))
         self._explained = ExplainPanel(self._load)
         self._refit = Refit(lambda: self._show(self._query))
         parts = [self._line, self._table, self._ranking, self._explained, self._settings]

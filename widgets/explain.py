@@ -25,7 +25,7 @@ _NOTE = (
 
 
 class ExplainPanel(Panel):
-    """Empty until `open`. `on_load` gets the position of a node that the user loads."""
+    """Empty until `show`. `on_load` gets the position of a node that the user loads."""
 
     def __init__(self, on_load: Callable[[bs.Position], None]) -> None:
         super().__init__(self._on_click, "bs-explain")
@@ -34,7 +34,7 @@ class ExplainPanel(Panel):
         self._explanation: bs.Explanation | None = None
         self._opened: dict[Path, tuple[Node, ...]] = {}
 
-    def open(self, query: Query, move: bs.Move | str) -> None:
+    def show(self, query: Query, move: bs.Move | str) -> None:
         self.clear()
         self.markup = self._heading(text("bs-note", f"Looking into {move}…"))
         self._errand.start(lambda cancel: query.explain(move, cancel), self._on_explained)

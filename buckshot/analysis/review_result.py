@@ -11,6 +11,7 @@ from buckshot.model.events import Acted, Loaded
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
+from buckshot.play.playing import BLUNDER
 from buckshot.play.record import Record
 from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.passes import counted
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
 
-GRADES = {"best": 0.0, "good": TIE, "doubtful": 0.01, "mistake": 0.03, "blunder": 0.08}
+GRADES = {"best": 0.0, "good": TIE, "doubtful": 0.01, "mistake": 0.03, "blunder": BLUNDER}
 """The least loss that earns each grade."""
 
 

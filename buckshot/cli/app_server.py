@@ -38,6 +38,8 @@ class _Server(Voila):  # type: ignore[misc]
         return settings | {
             # Voila would answer to any host name, which lets a web page reach it by DNS rebinding.
             "allow_remote_access": False,
+            # Nothing drops an idle connection within one machine.
+            "ws_ping_interval": 0,
             "headers": {"Content-Security-Policy": _CONTENT_POLICY},
         }
 
@@ -64,8 +66,9 @@ def serve(port: int, *, open_browser: bool, dark: bool) -> None:
         raise BuckshotError(f"cannot listen on port {port}: {error.strerror}") from None
     # Voila starts each kernel beside the notebook, which then moves to the user's folder.
     os.environ["BUCKSHOT_APP_FOLDER"] = str(Path.cwd())
+    page = {"theme": "dark" if dark else "light", "show_tracebacks": True}
     server = _Server(
-        config=Config({"VoilaConfiguration": {"theme": "dark" if dark else "light"}}),
+        config=Config({"VoilaConfiguration": page}),
         config_file_paths=[],
         notebook_path=str(STATIC / "buckshot.ipynb"),
         ip=HOST,
