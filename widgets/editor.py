@@ -106,7 +106,9 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         return self._explained.wait()
 
     def close(self) -> None:
-        self._refit.stop()
+        # An editor whose arguments were refused is closed too, and has no parts.
+        if self.children:
+            self._refit.stop()
         for child in self.children:
             child.close()
         super().close()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import buckshot as bs
 from buckshot.draw import explain as drawing
+from buckshot.draw.advice import percent
 from buckshot.draw.controls import Action, button
 from buckshot.draw.markup import div, text
 from buckshot.widgets import forms
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 Path = tuple[int, ...]
 
 _NOTE = (
-    "A node can be worth a little more or less once loaded: here it weighs all that the others "
-    "could have seen and planned on the way, and a written position holds less."
+    "A node can be worth more or less once loaded. Here it allows for what the others may have "
+    "seen and planned on the way, which a written position cannot hold."
 )
 
 
@@ -33,6 +34,7 @@ class ExplainPanel(Panel):
         self._errand = Errand(self._on_fault)
         self._explanation: bs.Explanation | None = None
         self._opened: dict[Path, tuple[Node, ...]] = {}
+        self._opening: Path | None = None
 
     def show(self, query: Query, move: bs.Move | str) -> None:
         self.clear()
@@ -41,7 +43,7 @@ class ExplainPanel(Panel):
 
     def clear(self) -> None:
         self._errand.cancel()
-        self._explanation, self._opened, self.markup = None, {}, ""
+        self._explanation, self._opened, self._opening, self.markup = None, {}, None, ""
 
     def wait(self) -> bs.Explanation | None:
         """The explanation that is shown, once its search has finished."""
@@ -73,9 +75,12 @@ class ExplainPanel(Panel):
 
     def _expand(self, place: Path, node: Node) -> None:
         def show(children: tuple[Node, ...]) -> None:
-            self._opened[place] = children
+            self._opened[place], self._opening = children, None
             self._draw()
 
+        self._errand.cancel()
+        self._opening = place
+        self._draw()
         self._errand.start(lambda cancel: node.children(cancel=cancel), show)
 
     def _heading(self, title: str) -> str:
@@ -100,10 +105,19 @@ class ExplainPanel(Panel):
             if node.is_leaf:
                 row = div("bs-node", cells)
             else:
-                toggle = Action(f"After {node.label}", ("toggle", *place))
+                toggle = Action(f"After {node.label} {_numbers(node)}", ("toggle", *place))
                 row = button(
-                    "bs-node", toggle, cells, aria_expanded=str(place in self._opened).lower()
+                    "bs-node",
+                    toggle,
+                    cells,
+                    aria_busy=place == self._opening and "true",
+                    aria_expanded=str(place in self._opened).lower(),
                 )
             load = button("bs-load", Action(f"Load {node.position}", ("load", *place)), "Load")
             yield div("bs-branch", row, load, style=f"--bs-depth:{len(parent)}")
             yield from self._rows(place)
+
+
+def _numbers(node: Node) -> str:
+    chance = "" if node.chance is None else f"chance {percent(node.chance)}, "
+    return f"({chance}wins {percent(node.value)})"

@@ -9,8 +9,9 @@ import ipywidgets
 
 import buckshot as bs
 from buckshot.analysis.review import Reviewable, record_of, reviewable_seats
+from buckshot.analysis.review_result import Moment
 from buckshot.draw import review as drawing
-from buckshot.draw.advice import moves_markup
+from buckshot.draw.advice import moves_markup, percent
 from buckshot.draw.controls import Action, button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_markup
@@ -138,7 +139,7 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
         rows = (
             button(
                 "bs-node",
-                Action(moment.label, ("moment", number)),
+                Action(_spoken(moment), ("moment", number)),
                 drawing.moment_cells(moment),
                 aria_current="true" if number == self._chosen else None,
             )
@@ -154,15 +155,20 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
         position = decision.advice.position if decision else moment.position
         roles = Query(position, record.rules, record.opponent, review.seat).roles()
         caption = f"Here {review.seat} chose: {decision.played.move}" if decision else moment.label
-        steps = forms.stepper(
-            Action("Previous moment", ("step", -1)),
-            Action("Next moment", ("step", 1)),
-            can_less=self._chosen > 0,
-            can_more=self._chosen < last,
+        steps = (
+            forms.push_button(
+                Action("Previous moment", ("step", -1)), "←", enabled=self._chosen > 0
+            ),
+            forms.push_button(Action("Next moment", ("step", 1)), "→", enabled=self._chosen < last),
         )
         return (
-            div("bs-review-step", steps, text("", caption))
+            div("bs-review-step", *steps, text("", caption))
             + table_markup(position, record.rules, roles=roles | {review.seat: "reviewed"})
             + tag("code", "bs-caption", text("", position))
             + (moves_markup(decision.advice) if decision else "")
         )
+
+
+def _spoken(moment: Moment) -> str:
+    grade = f"{moment.decision.grade}, " if moment.decision else ""
+    return f"{moment.label} ({grade}wins {percent(moment.value)})"

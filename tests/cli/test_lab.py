@@ -8,7 +8,9 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.sign import NotebookNotary
 
 from buckshot.cli import lab
 
@@ -111,3 +113,24 @@ def test_jupyterlab_serves_the_notebooks_on_loopback(tmp_path):
             assert listed >= {path.name for path in NOTEBOOKS.glob("[0-9_]*.*")}
         finally:
             process.kill()
+
+
+def test_only_unedited_copies_are_trusted(shipped, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    ours = min(NOTEBOOKS.glob("*.ipynb")).read_bytes()
+    release(shipped, ours)
+    folder = lab.working_notebooks(shipped)
+    (folder / "02-b.ipynb").write_bytes(ours.replace(b"Editor", b"Edited"))
+    lab.trust(lab.unedited_notebooks(shipped, folder))
+    notebooks = [nbformat.read(path, 4) for path in sorted(folder.glob("*.ipynb"))]
+    assert list(map(NotebookNotary().check_signature, notebooks)) == [True, False]
+
+
+def test_in_a_checkout_only_what_git_holds_is_unedited(shipped):
+    assert lab.unedited_notebooks(shipped, shipped) == []
+    author = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for command in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Ship"]):
+        subprocess.run(["git", *command], cwd=shipped.parent, check=True, capture_output=True)
+    (shipped / "02-b.ipynb").write_bytes(b"edited")
+    (shipped / "03-downloaded.ipynb").write_bytes(b"first")
+    assert lab.unedited_notebooks(shipped, shipped) == [shipped / "01-a.ipynb"]
