@@ -30,8 +30,4 @@ class Chart(PlotlyWidget):
 
     _esm = static_text("plotly.js", "chart.js")
 
-    figure = traitlets.Dict(default_value=None, allow_none=True).tag(sync=True)
-
-    def __init__(self, css_class: str) -> None:
-        super().__init__(css_class)
-        self.figure = None
+    figure: Any = traitlets.Any(None).tag(sync=True)

@@ -29,6 +29,7 @@ _CONTENT_POLICY = (
 
 class _Server(Voila):  # type: ignore[misc]
     sockets: list[socket.socket]
+    template_paths: list[str]
 
     def init_settings(self) -> dict[str, Any]:
         self.template_paths = [str(STATIC), *self.template_paths]
