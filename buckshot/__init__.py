@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from buckshot.play.record import Record
     from buckshot.play.round import Round, play_round
     from buckshot.play.table import Table
+    from buckshot.play.tracking.tracker import Tracker
     from buckshot.solver.advice import Advice, RankedMove
     from buckshot.solver.advise import advise
     from buckshot.solver.horizon import Horizon
@@ -64,6 +65,7 @@ __all__ = [
     "SeatState",
     "Shell",
     "Table",
+    "Tracker",
     "Tube",
     "advise",
     "batch",
@@ -90,6 +92,7 @@ _LAZY = {
     "Round": "buckshot.play.round",
     "SearchCancelled": "buckshot.solver.search",
     "Table": "buckshot.play.table",
+    "Tracker": "buckshot.play.tracking.tracker",
     "advise": "buckshot.solver.advise",
     "batch": "buckshot.analysis.batches",
     "Explanation": "buckshot.analysis.explain",

@@ -20,11 +20,14 @@ class Surface(anywidget.AnyWidget):  # type: ignore[misc]
     """Shows `markup`. A redraw keeps the focus, half-typed text and open `<details>`.
 
     A control with a `data-message` (see `draw.controls.button` and `forms`) calls `on_message` with
-    that message's parts. A field adds its value as the last part.
+    that message's parts. A field adds its value as the last part. Inside an element with
+    `data-keys`, a letter, a digit or Escape that is pressed outside a field sends `("key", key)`.
     """
 
     _esm = static_text("redraw.js", "surface.js")
-    _css = stylesheet("table", "advice") + static_text("widgets.css", "rounds.css", "play.css")
+    _css = stylesheet("table", "advice") + static_text(
+        "widgets.css", "track.css", "rounds.css", "play.css"
+    )
 
     markup = traitlets.Unicode().tag(sync=True)
 

@@ -20,11 +20,18 @@ _EXAMPLE = 'buckshot advise "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s (LINE | --position LINE | --file FILE) [options]"
-    parser.epilog = f"Example: {_EXAMPLE}"
+    parser.usage = "%(prog)s [LINE | --position LINE | --file FILE] [options]"
+    parser.epilog = f"With no position, narrate a real round at a prompt. Example: {_EXAMPLE}"
     parser.add_argument("line", nargs="*", metavar="LINE", help="a position, in notation")
     parser.add_argument("--position", nargs="+", metavar="LINE", help="the same, as an option")
     parser.add_argument("--file", help="one position a line, with # comments; - is standard input")
+    parser.add_argument(
+        "--resume",
+        nargs="?",
+        const="",
+        metavar="FILE",
+        help="go on narrating a saved round (default: the last one tracked)",
+    )
     parser.add_argument("--assumptions", action="store_true", help="print the assumptions in full")
     options.add_seat(parser)
     options.add_json(parser)
@@ -33,8 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if [bool(args.line), bool(args.position), args.file is not None].count(True) != 1:
-        raise BuckshotError(f"give one position or one --file, such as: {_EXAMPLE}")
+    given = [bool(args.line), bool(args.position), args.file is not None]
+    if sum(given) + (args.resume is not None) > 1:
+        raise BuckshotError(f"give one position, one --file or --resume, such as: {_EXAMPLE}")
+    if not any(given):
+        from buckshot.cli import prompt
+
+        return prompt.run(args)
     rules = options.rules(args)
     if args.file is not None:
         return _advise_file(rules, args)

@@ -29,8 +29,8 @@ def write_event(event: Event) -> dict[str, Any]:
     return {"event": type(event).__name__.lower(), **write_fields(event)}
 
 
-def write_fields(value: Event | Carry) -> dict[str, Any]:
-    """The fields that differ from their defaults."""
+def write_fields(value: Any) -> dict[str, Any]:
+    """A dataclass's fields that differ from their defaults."""
     fields = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
     return {field.name: _plain(held) for field, held in fields if held != field.default}
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
+from typing import Self
 
 from buckshot.engine import calls
 from buckshot.engine.deals import Hands
@@ -73,6 +75,17 @@ class Ledger:
         return living[0] if len(living) == 1 else None
 
     @property
+    def first_out(self) -> Seat | None:
+        """The first seat to be eliminated, if any has been."""
+        eliminated = (
+            seat
+            for step in self.steps
+            for seat in Seat
+            if is_alive(step.before, seat) and not is_alive(step.after, seat)
+        )
+        return next(eliminated, None)
+
+    @property
     def dealer_to_move(self) -> bool:
         """Whether the next act is the scripted dealer's."""
         scripted = self.opponent == "dealer" and shared(self.state, MOVER) == DEALER
@@ -130,6 +143,13 @@ class Ledger:
                 return code
         options = ", ".join(map(str, choices)) or "none until the gun is loaded"
         raise IllegalMoveError(f"{self.mover} cannot {str(move)!r} now (its moves: {options})")
+
+    def branch(self) -> Self:
+        """A ledger with the same past, to which something else can happen."""
+        other = copy.copy(self)
+        other.steps, other._history = list(self.steps), list(self._history)
+        other._sights = copy.deepcopy(self._sights)
+        return other
 
     def enter_step(self, move: int, branch: int, after: State) -> None:
         """Take a move that the caller has checked."""

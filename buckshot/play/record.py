@@ -8,7 +8,8 @@ from typing import Any
 from buckshot.model import settings, storage
 from buckshot.model.errors import BuckshotError, FileFormatError, IllegalMoveError
 from buckshot.model.events import Acted, Ended, Event, Started
-from buckshot.model.rules import Rules, read_opponent
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules, read_opponent, read_reloads
 from buckshot.model.seats import Seat
 from buckshot.play import encoding
 from buckshot.play.ledger import Ledger
@@ -17,6 +18,18 @@ from buckshot.play.streams import Seed, read_seed
 from buckshot.play.table import NOTHING_CARRIED, Carry, Table
 
 _FILE_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Narration:
+    """A tracked run: how its `Tracker` was made, and the lines that it was told."""
+
+    rules: Rules
+    seat: Seat
+    opponent: str | None = None
+    reloads: int | None = None
+    start: Position | None = None
+    lines: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +41,7 @@ class Record:
         players: A name for each seat, or none at all.
         seed: The table's seed, or None for a round of the real game.
         carry: What the round before left to it.
+        narration: For a tracked round, what `Tracker.resume` needs.
     """
 
     rules: Rules
@@ -36,6 +50,7 @@ class Record:
     players: tuple[str, ...] = ()
     seed: Seed | None = None
     carry: Carry = NOTHING_CARRIED
+    narration: Narration | None = None
 
     @property
     def seats(self) -> int:
@@ -90,6 +105,9 @@ class Record:
             "event_count": len(self.events),
             "events": list(map(encoding.write_event, self.events)),
         }
+        if self.narration:
+            rules = self.narration.rules.to_dict()
+            body["narration"] = encoding.write_fields(self.narration) | {"rules": rules}
         storage.write_document(path, "round", _FILE_VERSION, body)
 
     @classmethod
@@ -137,6 +155,10 @@ def _read_events(stored: Any) -> tuple[Event, ...]:
     return tuple(settings.named(f"number {at}", encoding.read_event, item) for at, item in numbered)
 
 
+def _read_narration(stored: Any) -> Narration:
+    return encoding.read_fields(Narration, encoding.exactly(dict, "an object")(stored), _READERS)
+
+
 _READERS: dict[str, encoding.Reader] = {
     "rules": Rules.from_dict,
     "opponent": read_opponent,
@@ -144,4 +166,9 @@ _READERS: dict[str, encoding.Reader] = {
     "players": encoding.each(encoding.read_text),
     "seed": read_seed,
     "carry": encoding.read_carry,
+    "narration": _read_narration,
+    "seat": Seat.parse,
+    "reloads": read_reloads,
+    "start": lambda line: Position.parse(encoding.read_text(line)),
+    "lines": encoding.each(encoding.read_text),
 }

@@ -63,6 +63,15 @@ def enter(ledger: Ledger, event: Event) -> None:
         ledger.enter_step(step.move, step.branch, step.after)
 
 
+def ways(ledger: Ledger, *moves: int) -> dict[Acted | Thought, Step]:
+    """Each event that these moves of the engine can give now, with the step behind it."""
+    possible: dict[Acted | Thought, Step] = {}
+    for move in moves:
+        for step in _steps(ledger, move):
+            possible.setdefault(event_of(step, ledger.maxima, ledger.rules), step)
+    return possible
+
+
 def _check_start(started: Started) -> None:
     position, truth = started.position, started.truth
     if started.seat is None and (len(position.tube) or truth):
@@ -101,10 +110,7 @@ def _step_of(ledger: Ledger, event: Acted | Thought) -> Step:
         moves = [move for move, _ in calls.dealer_moves(ledger.state, ledger.constants)]
     else:
         raise IllegalMoveError("only the scripted dealer has thoughts and reasons")
-    possible: dict[Event, Step] = {}
-    for move in moves:
-        for step in _steps(ledger, move):
-            possible.setdefault(event_of(step, ledger.maxima, ledger.rules), step)
+    possible = ways(ledger, *moves)
     if event not in possible:
         raise IllegalMoveError(f"here it would be {' or '.join(repr(str(e)) for e in possible)}")
     return possible[event]

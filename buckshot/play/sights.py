@@ -8,19 +8,21 @@ from collections.abc import Sequence
 from buckshot.engine import state as fields
 from buckshot.engine.bits import advanced, contains, get, only
 from buckshot.engine.constants import Constants
-from buckshot.engine.dealer import Reason
+from buckshot.engine.dealer import Reason, is_thought
 from buckshot.engine.effects import phone_is_silent
-from buckshot.engine.hands import GLASS, INVERTER, PHONE
+from buckshot.engine.hands import BEER, GLASS, INVERTER, NO_ITEM, PHONE, SAW
 from buckshot.engine.moves import ITEM, REASON
 from buckshot.engine.packing import offsets_of, shown_charges, unpack_hand
 from buckshot.engine.state import State, of_seat, shared, with_shared
-from buckshot.engine.tube import CHAMBER, replace_chamber, shell_count, show
-from buckshot.model.position import MAX_PHONE_READS, Position, SeatState, Shell, Tube
+from buckshot.engine.tube import CHAMBER, fire_chance, replace_chamber, shell_count, show, view_of
+from buckshot.model.position import MAX_PHONE_READS, DealerPlan, Position, SeatState, Shell, Tube
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.steps import Step
 
 hand_of = functools.lru_cache(maxsize=2**14)(unpack_hand)
+
+_TWO_SHELLS = 2
 
 
 class Sights:
@@ -31,11 +33,14 @@ class Sights:
         self._calls = [seat.phoned if len(position.tube) else () for seat in position.seats]
         self._flip_settled = False
         self._made_live = False
+        self._plan = position.dealer_plan
 
     def watch(self, step: Step, rules: Constants) -> None:
         mover, item = shared(step.before, fields.MOVER), get(step.move, ITEM)
         shells, left = shell_count(step.before), shell_count(step.after)
         flips = (shared(state, fields.FLIPPED) for state in (step.before, step.after))
+        if mover == fields.DEALER and not is_thought(step.move):
+            self._plan = _plan_after(self._plan, step, rules)
         if left < shells:
             self._looked = list(map(advanced, self._looked))
             self._calls = [calls if left else () for calls in self._calls]
@@ -47,6 +52,7 @@ class Sights:
         elif item == INVERTER and not any(flips):
             # Only the dealer's leaves the flip alone: it makes the chamber live, as all know.
             self._flip_settled, self._made_live = False, True
+            self._looked[mover] |= only(CHAMBER)
         elif get(step.move, REASON) == Reason.FLIP_SETTLES:
             self._flip_settled = True
 
@@ -65,6 +71,11 @@ class Sights:
             state = with_shared(replace_chamber(state, live, 1 - live), fields.FLIPPED, 1)
         if self._made_live:
             state = show(state, viewer, CHAMBER, 1)
+        looked, calls = list(self._looked), list(self._calls)
+        if against_dealer and _TWO_SHELLS in calls[fields.DEALER]:
+            # The script makes no such call, but a real dealer's can only name the last shell.
+            looked[fields.DEALER] |= only(shell_count(state) - 1)
+            calls[fields.DEALER] = tuple(n for n in calls[fields.DEALER] if n != _TWO_SHELLS)
         seats = tuple(
             SeatState(
                 charges=shown_charges(of_seat(state, seat, fields.CHARGES), maximum, rules),
@@ -72,8 +83,8 @@ class Sights:
                 hand=hand_of(of_seat(state, seat, fields.HAND)),
                 cuffed=bool(of_seat(state, seat, fields.CUFFED)),
                 skipped=bool(of_seat(state, seat, fields.SKIPPED)),
-                known=_own_sights(state, seat) if seat == viewer else _untold(self._looked[seat]),
-                phoned=() if seat == viewer else self._calls[seat],
+                known=_own_sights(state, seat) if seat == viewer else _untold(looked[seat]),
+                phoned=() if seat == viewer else calls[seat],
             )
             for seat, maximum in enumerate(maxima)
         )
@@ -92,9 +103,31 @@ class Sights:
             sawed=bool(shared(state, fields.SAWED)),
             restraint_used=bool(shared(state, fields.RESTRAINT_USED)),
             list_cigs=bool(shared(state, fields.LIST_CIGS)),
+            dealer_plan=self._credible_plan(state) if mid_turn else None,
             dealer_dosed=mid_turn and bool(shared(state, fields.DOSED)),
             load=load,
         )
+
+    def _credible_plan(self, state: State) -> DealerPlan | None:
+        """A real dealer who saws what p1 knows to be blank has no plan that the script could."""
+        wasted = shared(state, fields.SAWED) and not fire_chance(view_of(state, fields.PLAYER))
+        return None if wasted and self._plan is DealerPlan.SEEN else self._plan
+
+
+def _plan_after(plan: DealerPlan | None, step: Step, rules: Constants) -> DealerPlan | None:
+    """What the dealer's acts alone show of his belief and aim. His deductions show nothing."""
+    item, sawed = get(step.move, ITEM), shared(step.before, fields.SAWED)
+    if item == NO_ITEM or not shell_count(step.after):
+        return None
+    if item in (GLASS, INVERTER):
+        looks = item == GLASS or not shared(step.before, fields.FLIPPED)
+        return DealerPlan.SEEN if looks and not sawed else None
+    if item == SAW:
+        return plan if plan is DealerPlan.SEEN else DealerPlan.AIM_P1
+    if item == BEER and plan is DealerPlan.SEEN:
+        stale = DealerPlan.AIM_SELF if rules.endless_dealer else DealerPlan.BELIEVES_BLANK
+        return None if sawed else stale
+    return plan
 
 
 def _members(offsets: int) -> list[int]:

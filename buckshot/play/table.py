@@ -134,13 +134,7 @@ class Table(Ledger):
 
     def carry(self, *, items: bool = False) -> Carry:
         """What the next round starts with. Items and their counters stay only after doubling."""
-        eliminated = (
-            seat
-            for step in self.steps
-            for seat in Seat
-            if is_alive(step.before, seat) and not is_alive(step.after, seat)
-        )
-        first = next(eliminated, None) if self.rules.random_first_turn else None
+        first = self.first_out if self.rules.random_first_turn else None
         if not items:
             return Carry(deck=self._deck, first=first)
         drift = tuple(sorted((*key, offset) for key, offset in self._drift.items()))

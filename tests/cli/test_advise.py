@@ -86,7 +86,7 @@ def test_options_override_a_rules_file(tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ([], "give one position"),
+        ([LINE, "--resume"], "give one position"),
         ([LINE, "--file", "x"], "give one position"),
         ([f"{LINE} sawed=no"], "sawed=no: sawed takes no value"),
         ([LINE, "--class"], "unrecognized arguments: --class"),

@@ -122,7 +122,8 @@ def test_a_view_depends_only_on_what_that_seat_has_seen(start, opponent):
 def test_another_seats_looks_show_without_their_results():
     table = Table(start="p1=2 p2=2[phone,mg] tube=2L3B turn=p2")
     private = [*table.play_dealer(), *table.play_dealer()]
-    assert str(table.view("p1")) == "p1=2/2 p2=2/2 tube=2L3B turn=p2 known=p2:0? phoned=p2@5"
+    seen = "p1=2/2 p2=2/2 tube=2L3B turn=p2 known=p2:0? phoned=p2@5 dealer=seen"
+    assert str(table.view("p1")) == seen
     assert all("[private to p2" in str(event) for event in private)
     assert list(map(str, table.events("p1")[1:])) == [
         "p2: use Burner Phone.",

@@ -13,6 +13,16 @@ async function copy(button) {
   setTimeout(() => delete button.dataset.outcome, 1500);
 }
 
+// The key as Python hears it, or nothing if it is the page's or a field's. Only Shift gives capitals.
+function shortcut(event) {
+  const { key, code, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return null;
+  if (!target.closest("[data-keys]") || target.matches("input, select, textarea")) return null;
+  if (/^[a-z]$/i.test(key)) return event.shiftKey ? key.toUpperCase() : key.toLowerCase();
+  if (/^\d$/.test(key) || key === "Escape") return key;
+  return /^Digit\d$/.test(code) ? code.at(-1) : null;
+}
+
 function render({ model, el }) {
   mount(el);
   const draw = () => redraw(el, model.get("markup"));
@@ -30,6 +40,12 @@ function render({ model, el }) {
   el.addEventListener("change", commit);
   el.addEventListener("focusout", commit);
   el.addEventListener("keydown", (event) => {
+    const key = shortcut(event);
+    if (key) {
+      model.send(["key", key]);
+      event.preventDefault();
+      event.stopPropagation();
+    }
     // JupyterLab cancels the change event that Enter would cause in a text box.
     if (event.key === "Enter") commit(event);
     if (!(event.key in ARROWS) || !event.target.matches("button")) return;

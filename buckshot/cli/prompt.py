@@ -1,0 +1,229 @@
+"""`buckshot advise` with no position: a round narrated at a prompt, or by a script on a pipe."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from buckshot.cli import console, options
+from buckshot.model import settings, storage
+from buckshot.model.errors import BuckshotError, FileFormatError, NotationError
+from buckshot.model.rules import RULE_FLAGS
+from buckshot.model.text import board_text
+from buckshot.play import saves
+from buckshot.play.record import Record
+from buckshot.play.tracking import commands, manual
+from buckshot.play.tracking.tracker import Tracker, scene_of
+from buckshot.play.tracking.words import without_comment
+
+if TYPE_CHECKING:
+    from prompt_toolkit import PromptSession
+
+_read_line_number = settings.whole(1, 10**6)
+
+
+def run(args: argparse.Namespace) -> int:
+    if sys.stdin is None:
+        raise BuckshotError("there is no input to narrate from, so give a position")
+    interactive = sys.stdin.isatty()
+    with options.suggesting_classic(args):
+        session = Session(_tracker(args, autosave=interactive), args, interactive=interactive)
+    if interactive:
+        print("Narrate the round. An empty line advises, Tab completes, and help lists the rest.")
+        session.show_board()
+    lines = _typed(session) if interactive else _piped()
+    exit_code = 0
+    for number, line in enumerate(lines, start=1):
+        try:
+            if not session.obey(line):
+                break
+        except BuckshotError as error:
+            console.flush()
+            console.complain(str(error) if interactive else f"line {number}: {error}")
+            exit_code = 0 if interactive else console.BAD_INPUT
+        except KeyboardInterrupt:
+            if not interactive:
+                raise
+            print("Stopped.")
+        console.flush()
+    return exit_code
+
+
+class Session:
+    """Carries out lines. With `--json`, only advice is printed on standard output."""
+
+    def __init__(self, tracker: Tracker, args: argparse.Namespace, *, interactive: bool) -> None:
+        self.tracker, self._args, self._interactive = tracker, args, interactive
+        self._plain: dict[str, Callable[[], None]] = {
+            "advise": self._advise,
+            "go": self._advise,
+            "state": lambda: self._say(str(tracker.position)),
+            "board": self.show_board,
+            "rules": self._show_rules,
+            "opponent": lambda: self._say(f"opponent {scene_of(tracker).ledger.opponent}"),
+            "log": self._show_log,
+            "help": lambda: self._say(manual.HELP),
+            "undo": lambda: self._change(tracker.undo),
+            "redo": lambda: self._change(tracker.redo),
+        }
+
+    def obey(self, typed: str) -> bool:
+        """Whether to go on."""
+        line = without_comment(typed)
+        verb, _, rest = line.partition(" ")
+        verb = verb.lower() if typed.strip() else "advise"
+        if verb in ("quit", "exit"):
+            return False
+        if verb in self._plain and not rest:
+            self._plain[verb]()
+        elif verb in self._plain and verb not in commands.COMMANDS:
+            raise NotationError(f"{verb} takes nothing after it")
+        elif verb in ("fix", "insert", "delete"):
+            self._rewrite(verb, rest)
+        elif verb == "save":
+            path = "".join(typed.split(maxsplit=1)[1:]).strip().strip('"')
+            self.tracker.record().save(path)
+            self._say(f"Saved {path}")
+        elif line:
+            self._tell(line)
+        return True
+
+    def show_board(self) -> None:
+        self._say(board_text(self.tracker.position, scene_of(self.tracker).setup.seat))
+        if chances := self.tracker.chances:
+            self._say("chance of live: " + " ".join(f"{chance:.0%}" for chance in chances))
+
+    def _tell(self, line: str) -> None:
+        self.tracker.tell(line)
+        entry = self.tracker.log[-1]
+        if entry.text != entry.line:
+            self._say(entry.text)
+        if entry.note:
+            self._say(f"Note: {entry.note}")
+        self._show_change()
+
+    def _rewrite(self, verb: str, rest: str) -> None:
+        first, _, text = rest.partition(" ")
+        number = settings.named("the line's number in the log", _read_line_number, first)
+        lines = text.split(";") if text else []
+        if bool(lines) == (verb == "delete"):
+            raise NotationError("write fix N LINE, insert N LINE or delete N")
+        rewrite = self.tracker.insert if verb == "insert" else self.tracker.fix
+        self._change(lambda: rewrite(number, *lines))
+
+    def _change(self, change: Callable[[], None]) -> None:
+        change()
+        self._show_change()
+
+    def _show_change(self) -> None:
+        scene = scene_of(self.tracker)
+        if fault := self.tracker.save_fault:
+            console.complain(fault)
+        self.show_board()
+        if scene.ledger.is_over:
+            self._say(f"{scene.ledger.winner} wins. {manual.what_follows(scene)}")
+        if scene.may_double and scene.ledger.opponent == "dealer":
+            from buckshot.analysis.doubling import doubling_advice
+
+            self._say(doubling_advice(scene.position, scene.setup.rules))
+        elif self._interactive and self._is_worth_advising():
+            self._advise()
+
+    def _is_worth_advising(self) -> bool:
+        """Unasked advice must be quick, and looking through reloads can take minutes."""
+        scene = scene_of(self.tracker)
+        setup = scene.setup
+        deep = setup.rules.default_reloads if setup.reloads is None else setup.reloads
+        return bool(scene.ledger.choices()) and scene.ledger.mover is setup.seat and not deep
+
+    def _advise(self) -> None:
+        given = options.search(self._args)
+        advice = self.tracker.advise(
+            **{n: given[n] for n in ("node_limit", "memory") if n in given}
+        )
+        report = advice.report(full=self._args.assumptions, board=False)
+        print(json.dumps(advice.to_dict()) if self._args.json else report)
+
+    def _show_rules(self) -> None:
+        rules = self.tracker.rules
+        self._say(repr(rules))
+        for name in RULE_FLAGS:
+            self._say(f"  {name.replace('_', '-'):15} {rules.written(name):7} {rules.about(name)}")
+
+    def _show_log(self) -> None:
+        for entry in self.tracker.log:
+            self._say(f"{entry.number:3}  {entry.line}" + (entry.note and f"  # {entry.note}"))
+
+    def _say(self, text: str) -> None:
+        print(text, file=sys.stderr if self._args.json else sys.stdout)
+
+
+def prompt_session(tracker: Tracker) -> PromptSession[str]:
+    """A prompt that remembers earlier runs' lines, and completes what is possible now."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import DynamicCompleter, WordCompleter
+    from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+
+    def completer() -> WordCompleter:
+        typed = session.default_buffer.document.text_before_cursor
+        return WordCompleter(manual.next_words(tracker, typed), ignore_case=True, WORD=True)
+
+    file = storage.data_folder() / "prompt-history.txt"
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+        history: History = FileHistory(str(file))
+    except OSError:
+        history = InMemoryHistory()
+    session: PromptSession[str] = PromptSession(
+        "> ", history=history, completer=DynamicCompleter(completer), complete_while_typing=False
+    )
+    return session
+
+
+def _typed(session: Session) -> Iterator[str]:
+    prompt = prompt_session(session.tracker)
+    while True:
+        try:
+            yield prompt.prompt()
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _piped() -> Iterator[str]:
+    """Each line as it arrives, so that another program can hold a conversation."""
+    stream = sys.stdin.buffer
+    first = stream.readline(storage.MEGABYTE)
+    if b"\0" in first:
+        # PowerShell's UTF-16 cannot be cut into lines before it is decoded.
+        whole = io.BytesIO(first + stream.read(storage.MAX_TEXT_BYTES))
+        yield from storage.read_stream(whole, "standard input").splitlines()
+        return
+    while first:
+        yield first.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+        first = stream.readline(storage.MEGABYTE)
+
+
+def _tracker(args: argparse.Namespace, *, autosave: bool) -> Tracker:
+    if args.resume is None:
+        seats = " ".join(f"p{number}=4/4" for number in range(1, max(2, args.seat + 1) + 1))
+        return Tracker(
+            options.rules(args),
+            seat=args.seat,
+            opponent=args.opponent,
+            reloads=args.reloads,
+            start=f"{seats} tube=2L2B turn=p1",
+            autosave=autosave,
+        )
+    if args.resume:
+        return Tracker.resume(Record.load(args.resume))
+    newest = saves.list_saved("tracked", limit=1).rounds
+    if not newest:
+        raise FileFormatError(f"there is no tracked round to resume in {saves.folder()}")
+    return Tracker.resume(newest[0].name)

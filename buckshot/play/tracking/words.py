@@ -1,0 +1,71 @@
+"""Reading a line of narration word by word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from buckshot.model import settings
+from buckshot.model.errors import NotationError
+from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.seats import Seat
+
+T = TypeVar("T")
+
+SEAT_NAMES = tuple(map(str, Seat))
+
+
+def without_comment(line: str) -> str:
+    """A `#` starts a comment, unless it numbers a copy."""
+    return " ".join(re.sub(r"#(?!\d).*", "", line).split())
+
+
+class Words:
+    """The words of a line that are still unread."""
+
+    def __init__(self, line: str) -> None:
+        self._left = line.lower().replace("#", " #").split()
+
+    def __bool__(self) -> bool:
+        return bool(self._left)
+
+    def next(self, wanted: str) -> str:
+        if not self._left:
+            raise NotationError(f"{wanted} is missing")
+        return self._left.pop(0)
+
+    def read(self, wanted: str, reader: Callable[[str], T]) -> T:
+        return settings.named(wanted, reader, self.next(wanted))
+
+    def rest(self) -> str:
+        rest, self._left = " ".join(self._left), []
+        return rest
+
+    def seat(self) -> Seat:
+        return Seat.parse(self.next("a seat"))
+
+    def seat_if_any(self) -> Seat | None:
+        return self.seat() if self._left and self._left[0] in SEAT_NAMES else None
+
+    def item(self) -> Item:
+        return Item.parse(self.next("an item"))
+
+    def items(self) -> tuple[Item, ...]:
+        """All the words left, as at least one item."""
+        names = self.rest().replace(",", " ").split()
+        if not names:
+            raise NotationError("an item is missing")
+        return tuple(map(Item.parse, names))
+
+    def copy(self) -> int | None:
+        """The `#k` that stands anywhere among the words."""
+        for word in self._left:
+            if word.startswith("#"):
+                self._left.remove(word)
+                return settings.named("copy", settings.whole(1, HAND_SIZE), word[1:])
+        return None
+
+    def finish(self) -> None:
+        if self._left:
+            raise NotationError(f"{self.rest()!r} is more than this command takes")

@@ -1,0 +1,71 @@
+"""Corrections made on the drawn table. Each click is a line of narration."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from buckshot.draw.controls import Action, Controls, Part, Place
+from buckshot.draw.icons import item_icon
+from buckshot.draw.markup import div
+from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.position import Position
+from buckshot.model.seats import Seat
+from buckshot.widgets import forms
+
+
+@dataclass(frozen=True)
+class Corrections(Controls):
+    """`removing`: a click on an item takes it away, instead of moving it toward the front."""
+
+    position: Position
+    removing: bool
+
+    def action(self, part: Part) -> Action | None:
+        kind, seat, number = part
+        state = self.position.seat(seat)
+        match kind:
+            case "turn":
+                return _told(f"Give {seat} the turn", f"turn {seat}")
+            case "cuffed":
+                verb = "uncuff" if state.cuffed else "cuff"
+                return _told(f"{verb.capitalize()} {seat}", f"{verb} {seat}")
+            case "charge":
+                charges = number if state.charges == number + 1 else number + 1
+                return _told(f"Set {seat}'s charges to {charges}", f"hp {seat} {charges}")
+            case "sawed":
+                return _told("The barrel is sawed", "saw")
+            case "inverted":
+                return _told("The chamber is inverted", "invert")
+            case "item":
+                return self._item(seat, list(state.hand), number)
+        return None
+
+    def beside(self, place: Place, seat: Seat | None = None) -> str:
+        if place != "tray" or seat is None:
+            return ""
+        has_room = len(self.position.seat(seat).hand) < HAND_SIZE
+        buttons = (
+            forms.push_button(
+                _told(f"Give {seat} {item.label}", f"give {seat} {item}"),
+                item_icon(item),
+                "",
+                enabled=has_room,
+            )
+            for item in Item
+        )
+        return div("bs-palette", *buttons)
+
+    def _item(self, seat: Seat, hand: list[Item], slot: int) -> Action | None:
+        item = hand[slot]
+        if self.removing:
+            copy = hand[: slot + 1].count(item)
+            return _told(f"Remove {seat}'s {item.label}", f"take {seat} {item} #{copy}")
+        if not slot:
+            return None
+        hand.insert(slot - 1, hand.pop(slot))
+        line = f"order {seat} {' '.join(map(str, hand))}"
+        return _told(f"Move {seat}'s {item.label} one place earlier", line)
+
+
+def _told(label: str, line: str) -> Action:
+    return Action(label, ("tell", line))
