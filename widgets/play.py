@@ -183,12 +183,12 @@ class Play(RoundShell):
         )
         self._panel.markup = div("bs-card", self._panel_markup(scene, controls))
         self._log.markup = div("bs-card", _log_markup(scene))
-        hint = [self._ranking] if self._hinted is scene else []
+        hint: list[Any] = [self._ranking] if self._hinted is scene else []
         self.children = [self._top, self._table, self._panel, self._log, *hint]
 
     def _panel_markup(self, scene: Scene, controls: MoveControls) -> str:
         if scene.winner is not None:
-            return self._ending(scene.result, scene.seed, button("Set up another", "new"))
+            return self._ending(scene.result, scene.seed, button("Play another", "new"))
         waiting = f"{scene.position.turn} ({scene.opponent}) is moving…"
         prompt = self._status or ("Your move" if scene.moves else waiting)
         status = div("bs-prompt", escape(prompt), role="status")

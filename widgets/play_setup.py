@@ -16,7 +16,7 @@ from buckshot.widgets import forms
 _MENUS: dict[str, tuple[str, Mapping[str, str]]] = {
     "mode": ("Mode", MODE_NAMES),
     "preset": ("Rule set", {name: name for name in PRESETS}),
-    "opponent": ("Opponent", {"": "usual", "dealer": "dealer", "solver": "solver"}),
+    "opponent": ("Opponent", {"": "default", "dealer": "dealer", "solver": "solver"}),
     "seats": ("Seats", {str(seats): str(seats) for seats in range(2, len(Seat) + 1)}),
 }
 _BOXES = {"charges": ("Charges", "empty: by mode"), "seed": ("Seed", "empty: drawn")}

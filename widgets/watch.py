@@ -115,6 +115,7 @@ class Watch(RoundShell):
                     return
                 self._frames += (frame,)
                 self._replay.grow(len(self._frames), complete=frame.position.is_over)
+                self._draw()
 
     def _draw(self) -> None:
         if (session := self._session) is None:
@@ -133,13 +134,23 @@ class Watch(RoundShell):
         if frame.position.is_over and (record := self.record):
             return self._ending(str(frame.events[-1]), record.seed)
         if (advice := frame.advice) is None:
-            note = "The log gives the rule behind each act. The table shows only what p1 has seen."
-            return _prompt("The dealer acts next, by his script") + text("bs-note", note)
+            return self._dealers_plan()
         quality = "exact" if advice.exact else "estimated"
         return (
             _prompt(f"{frame.viewer} weighs its best moves ({quality})")
             + moves_markup(dataclasses.replace(advice, moves=frame.top_moves))
             + "".join(text("bs-note", note) for note in (frame.tie_note, advice.limit) if note)
+        )
+
+    def _dealers_plan(self) -> str:
+        """His coming act and its rule, without how it turns out."""
+        following = self._frames[self._replay.index + 1 :]
+        if not following or (act := following[0].act) is None:
+            return _prompt("The dealer is to move")
+        return (
+            _prompt(f"The dealer will {act.move}")
+            + text("", f"Why: {act.rule}.")
+            + text("bs-note", "The table shows only what p1 has seen. The log has his secrets.")
         )
 
 

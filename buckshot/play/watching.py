@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from buckshot.model.errors import RulesError
-from buckshot.model.events import Event
+from buckshot.model.events import Acted, Event
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
 from buckshot.play.record import Record
@@ -39,6 +39,11 @@ class Frame:
     def top_moves(self) -> tuple[RankedMove, ...]:
         """The solver's best few. It plays the first."""
         return self.advice.moves[:TOP_MOVES] if self.advice else ()
+
+    @property
+    def act(self) -> Acted | None:
+        """What led here from the frame before."""
+        return next((e for e in self.events[-self.fresh :] if isinstance(e, Acted)), None)
 
     @property
     def tie_note(self) -> str:

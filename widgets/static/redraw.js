@@ -53,4 +53,9 @@ function mount(el) {
   el.classList.add("bs", "bs-widget");
   // Without this, JupyterLab takes Enter, the arrows and letters for its own commands.
   el.dataset.lmSuppressShortcuts = "true";
+  // It would still take the keys that move a slider or a menu.
+  el.addEventListener("keydown", (event) => {
+    const moves = /^(Arrow|Page|Home$|End$)/.test(event.key);
+    if (moves && event.target.matches("input, select, [role=log]")) event.stopPropagation();
+  });
 }
