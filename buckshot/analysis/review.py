@@ -49,7 +49,7 @@ def review(
 
     Args:
         played: A `Record`, the path of one, a `Table` or a `Round`. It need not be finished.
-        seat: Whose round it is. By default the first seat whose sights the record holds.
+        seat: Whose round it is. By default the tracked seat, or the first that can be judged.
         reloads, node_limit, memory, cancel: As for `advise`, for each position.
     """
     record = record_of(played)
@@ -95,7 +95,9 @@ def reviewable_seats(record: Record) -> list[Seat]:
 def _reviewed_seat(record: Record, seat: Seat | str | None) -> Seat:
     ledger = record.replay()
     if seat is None:
-        seat = ledger.started.seat or next(iter(reviewable_seats(record)), Seat.P1)
+        seat = record.narration.seat if record.narration else ledger.started.seat
+    if seat is None:
+        seat = next(iter(reviewable_seats(record)), Seat.P1)
     seat = Seat.parse(seat)
     if obstacle := _obstacle(ledger, seat):
         raise PositionError(f"{seat} cannot be reviewed: {obstacle}")
@@ -138,7 +140,7 @@ def _stretches(record: Record, seat: Seat) -> Iterator[_Stretch]:
 
 
 def _is_mid_turn(event: Acted | Loaded, view: Position, seat: Seat) -> bool:
-    """Another seat's items are valued with its shot, since no view shows what it has in mind."""
+    """Another seat's items are valued with its shot, since a view hides what it has in mind."""
     if isinstance(event, Loaded) or event.seat is seat or event.move.item is None:
         return False
     return view.turn is event.seat and len(view.tube) > 0 and not view.is_over

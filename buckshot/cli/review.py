@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seat",
         type=options.checked(Seat.parse),
-        help="whose decisions to judge (default: the first seat whose sights are recorded)",
+        help="whose decisions to judge (default: the tracked seat, or p1)",
     )
     parser.add_argument(
         "--reloads",

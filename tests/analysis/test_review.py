@@ -37,6 +37,19 @@ def test_luck_and_skill_add_up_and_one_seats_record_gives_the_same_review(player
     assert unseen
 
 
+def test_a_tracked_round_is_reviewed_for_its_own_seat():
+    rules = bs.Rules.game("mp", items_per_load=0)
+    table = bs.Table(rules, seed=2)
+    tracker, start = bs.Tracker(rules, seat="p2"), table.started.position
+    tracker.tell(f"charges {start.seats[0].maximum}", f"turn {start.turn}")
+    for _ in range(3):
+        table.play("shoot self")
+    tracker.tell(*table.events("p2")[1:5])
+    review = bs.review(tracker.record())
+    assert review.seat is bs.Seat.P2
+    assert review.result == pytest.approx(bs.advise(tracker.position, rules, seat="p2").value)
+
+
 def test_the_solver_loses_nothing():
     review = bs.review(bs.play_round(["solver", "dealer"], bs.Rules.game("story2"), seed=7))
     assert review.skill == 0
