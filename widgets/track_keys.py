@@ -34,6 +34,7 @@ class Offer(NamedTuple):
     words: str
     line: str
     keys: str
+    shell_number: int | None = None  # the shell that a phone named, where the chamber is 1
 
 
 def act_offers(scene: Scene) -> dict[Move, list[Offer]]:
@@ -46,7 +47,8 @@ def act_offers(scene: Scene) -> dict[Move, list[Offer]]:
     ):
         words, keys = _outcome(event)
         keys = _move_keys(event, moves) + keys
-        offers[event.move].append(Offer(words, acts.line_of(event), keys))
+        number = None if event.offset is None else event.offset + 1
+        offers[event.move].append(Offer(words, acts.line_of(event), keys, number))
     return offers
 
 

@@ -85,7 +85,8 @@ class Panel:
         if self.typed:
             classes += " bs-armed" if offer.keys.startswith(self.typed) else " bs-passed"
         action = Action(label, ("tell", offer.line))
-        return button(f"bs-button {classes}", action, inner, key_hint(offer.keys))
+        column = offer.shell_number and f"grid-column:{offer.shell_number - 1}"
+        return button(f"bs-button {classes}", action, inner, key_hint(offer.keys), style=column)
 
     def _moves(self) -> list[str]:
         mover = self.scene.ledger.mover
@@ -105,7 +106,8 @@ class Panel:
             for offer in outcomes
         )
         name = div("bs-move-name", icon, text("", words))
-        return div("bs-move", name, div("bs-outcomes", *buttons))
+        layout = "bs-outcomes" if outcomes[0].shell_number is None else "bs-calls"
+        return div("bs-move", name, div(layout, *buttons))
 
     def _move_words(self, move: Move) -> str:
         scene = self.scene
@@ -142,7 +144,7 @@ class Panel:
         low, high = rules.charges
         charges = {str(count): str(count) for count in range(low, high + 1)}
         rows = []
-        if scene.round == 1 and not any(scene.pending):
+        if scene.round == 1:
             rows.append(_choice("Mode", "mode", _MODES, rules.mode))
         if rules.multiplayer:
             rows.append(_choice("Seats", "seats", {n: n for n in "234"}, seats))

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from buckshot.analysis.odds import ROUNDS, set_odds
+from importlib import resources
+
+from buckshot.analysis.odds import SetOdds, set_odds
 from buckshot.analysis.reports import share
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.play.table import Table
 
-# The game's own odds are shipped. Any others are sampled while the user waits.
-_QUICK_ROUNDS = 32
+# Few, because the user is waiting at the game's own prompt.
+_OPENINGS = 16
 
 
 def doubling_advice(finished: Position, rules: Rules) -> str:
     """In words, the odds of another set with the items left on a won round's table."""
-    rounds = ROUNDS if rules == Rules.game() else _QUICK_ROUNDS
-    odds = set_odds(rules, rounds=rounds, progress=None)
-    chance = odds.next_set(Table(rules, start=finished, opponent="dealer"))
+    # The shipped odds of a cleared table are close enough under any fit of the same rules.
+    with resources.as_file(resources.files("buckshot.data") / "odds" / "don.json") as path:
+        odds = SetOdds.load(path)
+    if odds.rules != rules:
+        odds = set_odds(rules, rounds=_OPENINGS, progress=None)
+    chance = odds.next_set(Table(rules, start=finished, opponent="dealer"), _OPENINGS)
     return (
         f"Your chance of surviving another set with these items: {share(chance)}. "
         f"On average, doubling multiplies the pot by {2 * chance.value:.2f}."

@@ -103,11 +103,11 @@ def _with_setup(scene: Scene, setup: Setup) -> Scene:
     if (setup.rules, opponent) == (ledger.rules, ledger.opponent):
         setup.question(ledger.view(setup.seat))
         return replace(scene, setup=setup)
+    if opponent != "dealer" or setup.rules.dealer_brain != ledger.rules.dealer_brain:
+        table = table.replace(dealer_plan=None, dealer_dosed=False)
     if setup.seat is not scene.setup.seat:
         own = ledger.view(setup.seat).seat(setup.seat)
         table = table.replace_seat(setup.seat, known=own.known, phoned=())
-    if opponent != "dealer" or setup.rules.dealer_brain != ledger.rules.dealer_brain:
-        table = table.replace(dealer_plan=None, dealer_dosed=False)
     return scene.corrected(table, setup)
 
 

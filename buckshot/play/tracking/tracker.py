@@ -158,17 +158,11 @@ class Tracker:
 
     def fix(self, number: int, *lines: str) -> None:
         """Replace line `number` of `log` with any number of lines, and keep the later ones."""
-        self._check_number(number)
-        scenes = self._scenes[:number]
-        for line in map(_line, lines):
-            scenes = _told(scenes, line)
-        later = [scene.said for scene in self._scenes[number + 1 :]]
-        self._change(_extended(scenes, later, first=number + 1))
+        self._rewrite(number, lines, replacing=True)
 
     def insert(self, number: int, *lines: str) -> None:
         """Add lines that were missed before line `number` of `log`."""
-        self._check_number(number)
-        self.fix(number, *lines, self._scenes[number].said)
+        self._rewrite(number, lines, replacing=False)
 
     def undo(self) -> None:
         """Take back the last `tell`, `fix` or `insert`."""
@@ -208,10 +202,14 @@ class Tracker:
 
         return table_html(self.position, self.rules)
 
-    def _check_number(self, number: int) -> None:
+    def _rewrite(self, number: int, lines: Sequence[str], *, replacing: bool) -> None:
         count = len(self._scenes) - 1
         if not isinstance(number, int) or not 1 <= number <= count:
             raise NotationError(f"there is no line {number!r}: the log has {count}")
+        scenes, kept = self._scenes[:number], number + replacing
+        for line in map(_line, lines):
+            scenes = _told(scenes, line)
+        self._change(_extended(scenes, (scene.said for scene in self._scenes[kept:]), first=kept))
 
     def _change(self, scenes: _Scenes) -> None:
         if scenes is not self._scenes:
