@@ -55,6 +55,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
         self._tracker, self._on_review = tracker, on_review
         self._typed, self._refused_line, self._tool = "", "", "look"
         self._faults: tuple[str, ...] = ()
+        self._line_faults: tuple[str, ...] = ()
         self._fixing: _Fixing | None = None
         self._rival_turns = 0
         self._asked: Query | None = None
@@ -142,7 +143,10 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
                 else:
                     self._do(name, *values)
             except bs.BuckshotError as error:
-                self._faults = error.faults
+                if name == "line":
+                    self._refused_line, self._line_faults = values[0], error.faults
+                else:
+                    self._faults = error.faults
             self.refresh()
 
     def _press(self, typed: str, key: str) -> None:
@@ -166,10 +170,9 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
             case "tell":
                 self._tell(value)
             case "line":
-                self._refused_line = value
                 if value.strip():
                     self._tell(*value.split(";"))
-                self._refused_line = ""
+                self._refused_line, self._line_faults = "", ()
             case "undo" | "redo":
                 self._fixing = None
                 getattr(self._tracker, name)()
@@ -221,7 +224,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
                 Panel(scene, self._typed, self._rival(), odds).markup(),
                 div("bs-note bs-last", escape(scene.told), role="status"),
                 div("bs-note bs-warning", escape(" ".join(warnings)), role="status"),
-                forms.fault_list(() if self._refused_line else self._faults),
+                forms.fault_list(self._faults),
                 saved_markup(self._saved._replace(rounds=self._saved.rounds[:1]))
                 if offers_resuming
                 else "",
@@ -265,7 +268,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
             (
                 div("bs-log", tag("ol", "", *rows), role="log", aria_label="Events", tabindex=0),
                 div("bs-row bs-line", text("bs-note", "Type a line"), box),
-                forms.fault_list(self._faults if refused else ()),
+                forms.fault_list(self._line_faults),
                 div("bs-row", _button("New run", ("tell", "new"))),
                 forms.details("Saved rounds", saved_markup(self._saved))
                 if any(self._saved)
