@@ -171,7 +171,7 @@ class _Drawing:
     def _shell(self, offset: int, shell: Shell) -> str:
         label = f"{shell_name(offset)}: {'unknown' if shell is Shell.UNTOLD else shell}"
         flipped = offset == 0 and self.position.tube.inverted
-        inner = icons.shell_icon(shell) + text("bs-offset", "⇄" if flipped else offset)
+        inner = icons.shell_icon(shell) + text("bs-offset", "⇄" if flipped else offset + 1)
         label += ", then inverted" if flipped else ""
         classes = f"bs-place {'' if offset else 'bs-chamber'}"
         return self._part(Part("shell", number=offset), classes, label, inner)
@@ -197,7 +197,7 @@ class _Drawing:
 
 
 def shell_name(offset: int) -> str:
-    return f"offset {offset}" if offset else "the chamber"
+    return f"shell {offset + 1}" if offset else "the chamber"
 
 
 def sight_name(shell: Shell | None) -> str:

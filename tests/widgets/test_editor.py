@@ -38,7 +38,7 @@ def use(editor, label, *value):
         ("Raise p2's maximum", "3/4", "3/5"),
         ("Add a live shell", "2L3B", "3L3B"),
         ("Remove a blank shell", "2L3B", "2L2B"),
-        ("What p1 saw of offset 3: not seen", "p1:1B", "p1:1B,3L"),
+        ("What p1 saw of shell 4: not seen", "p1:1B", "p1:1B,3L"),
         ("Show the chamber to p1", "p1:1B", "p1:0L,1B"),
         ("The barrel is sawed", " sawed", ""),
         ("The chamber is inverted", " inverted", ""),
