@@ -68,7 +68,8 @@ def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, addre
 
     for number, name in enumerate(("Track", "Play", "Watch", "Review"), start=3):
         tabs.get_by_label(name).press("Enter")
-        expect(page.locator(f".bs-workbench > :nth-child({number}) button").first).to_be_visible()
+        opened = page.locator(f".bs-workbench > :nth-child({number}) button:visible")
+        expect(opened.first).to_be_visible()
     expect(editor).to_be_hidden()
 
     record = bs.play_round(["random", "dealer"], bs.Rules.game("story1"), seed=1).record()
@@ -83,7 +84,9 @@ def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, addre
     expect(review.locator(".bs-number").first).to_have_text(percent(expected.start))
     expect(review.locator(".bs-review-chart")).to_contain_text("load 1")
     review.locator("button.bs-node").last.press("Enter")
-    expect(review.locator(".bs-caption")).to_have_text(str(expected.moments[-1].position))
+    expect(review.locator(".bs-caption")).to_have_text(str(expected.decisions[-1].advice.position))
+    review.locator("button.bs-node").first.click()
+    expect(review.locator(".bs-caption")).to_have_text(str(expected.moments[0].position))
 
     page.set_viewport_size({"width": 700, "height": 900})
     page.wait_for_function(
