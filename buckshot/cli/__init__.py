@@ -30,6 +30,7 @@ COMMANDS = {
     "batch": "play many seeded rounds, and count the wins",
     "rollout": "rank the moves of a position by playing them out",
     "odds": "the chance of clearing story mode, and when to cash out of Double or Nothing",
+    "tournament": "play strategies against each other in the itemless duel",
 }
 
 

@@ -1,0 +1,87 @@
+"""Play strategies against each other in the itemless duel, in both seat orders."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import itertools
+import json
+import sys
+from typing import TYPE_CHECKING
+
+from buckshot.cli import options, sampling
+
+if TYPE_CHECKING:
+    from buckshot.tournament import Duel
+    from buckshot.tournament.strategies import Strategy
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "With none of --live, --blank and --health, it runs the six experiments. With any, it runs "
+        "every combination of their values, and the others are 4 live, 4 blank and health 3."
+    )
+    add = parser.add_argument
+    add("--live", nargs="+", metavar="N", help="live shells in a load")
+    add("--blank", nargs="+", metavar="N", help="blank shells in a load")
+    add("--health", nargs="+", metavar="N", help="each seat's health at the start")
+    add(
+        "--trials",
+        type=sampling.count(0, 10**8),
+        default=100_000,
+        metavar="N",
+        help="matches a pairing (default 100000; 0 for exact values alone)",
+    )
+    add(
+        "--strategy",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="run this Python file and enter its strategies (may be repeated)",
+    )
+    add("--only", nargs="+", metavar="NAMES", help="the strategies that play, such as greedy,safe")
+    add("--seed", type=sampling.count(0, 10**18 - 1), default=0, metavar="N", help="default 0")
+    add("--threads", type=sampling.count(1, 1024), metavar="N", help="default: one a core")
+    add("--out", metavar="FILE", help="save every pairing, as CSV if FILE ends in .csv, or JSON")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from buckshot import tournament
+
+    duels = _duels(args)
+    # What a user's strategy prints must not end up inside the JSON.
+    with contextlib.redirect_stdout(sys.stderr):
+        result = tournament.run(
+            _field(args), duels, trials=args.trials, seed=args.seed, threads=args.threads
+        )
+    try:
+        print(json.dumps([cell.to_dict() for cell in result.cells]) if args.json else result)
+    finally:
+        if args.out is not None:
+            result.save(args.out)
+    return 0
+
+
+def _duels(args: argparse.Namespace) -> list[Duel]:
+    from buckshot.tournament import EXPERIMENTS, Duel
+
+    given = {name: vars(args)[name] for name in ("live", "blank", "health") if vars(args)[name]}
+    if not given:
+        return list(EXPERIMENTS)
+    combinations = itertools.product(*given.values())
+    return [Duel(**dict(zip(given, values, strict=True))) for values in combinations]
+
+
+def _field(args: argparse.Namespace) -> dict[str, Strategy]:
+    from buckshot.tournament import STRATEGIES, load_strategies
+    from buckshot.tournament.strategies import entrants, find_name
+
+    field: dict[str, Strategy] = {name: name for name in STRATEGIES}
+    if own := [strategy for path in args.strategy for strategy in load_strategies(path)]:
+        # One that shares a built-in's name takes its place.
+        field |= {one.name: one.source for one in entrants(own)}
+    if args.only is None:
+        return field
+    wanted = (find_name(name, field) for name in ",".join(args.only).split(",") if name.strip())
+    return {name: field[name] for name in wanted}

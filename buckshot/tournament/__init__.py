@@ -1,0 +1,29 @@
+"""The itemless duel: strategies in a round robin, simulated and solved exactly."""
+
+from buckshot.tournament.builtin import STRATEGIES
+from buckshot.tournament.cells import Cell
+from buckshot.tournament.duel import EXPERIMENTS, Duel, GameState, Move
+from buckshot.tournament.files import load_strategies
+from buckshot.tournament.matches import Match, play_match
+from buckshot.tournament.results import Tournament
+from buckshot.tournament.running import exploitability, plot_policies, run, sweep
+from buckshot.tournament.strategies import Stratagem, StrategyError
+
+__all__ = [
+    "EXPERIMENTS",
+    "STRATEGIES",
+    "Cell",
+    "Duel",
+    "GameState",
+    "Match",
+    "Move",
+    "Stratagem",
+    "StrategyError",
+    "Tournament",
+    "exploitability",
+    "load_strategies",
+    "play_match",
+    "plot_policies",
+    "run",
+    "sweep",
+]

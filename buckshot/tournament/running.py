@@ -1,0 +1,157 @@
+"""Running tournaments, and the exact questions that need no simulation."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, NamedTuple
+
+from buckshot.analysis.jobs import read_threads, run_chunks, spans
+from buckshot.analysis.progress import Progress
+from buckshot.model import settings
+from buckshot.tournament.builtin import STRATEGIES
+from buckshot.tournament.cells import Cell, read_trials
+from buckshot.tournament.duel import EXPERIMENTS, Duel, Duels, read_duel, read_duels
+from buckshot.tournament.graph import graph_of
+from buckshot.tournament.matches import Side, play_in_python, read_seed
+from buckshot.tournament.results import Tournament
+from buckshot.tournament.strategies import Field, entrants, tabulated
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+    from plotly.graph_objects import Figure
+
+_COMPILED_CHUNK = 1_000_000
+_PYTHON_CHUNK = 10_000
+
+
+class _Pairing(NamedTuple):
+    duel: Duel
+    first: Side
+    second: Side
+
+    @property
+    def is_tabulated(self) -> bool:
+        return self.first.policy is not None and self.second.policy is not None
+
+    @property
+    def key(self) -> tuple[int, int, int, str, str]:
+        duel = self.duel
+        return duel.live, duel.blank, duel.health, self.first.entrant.name, self.second.entrant.name
+
+
+def run(
+    strategies: Field = STRATEGIES,
+    duels: Duels = EXPERIMENTS,
+    *,
+    trials: int = 100_000,
+    seed: int = 0,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = "Playing",
+) -> Tournament:
+    """Play every strategy against every one, itself included, in both seat orders.
+
+    Args:
+        strategies: Built-in names, functions and `Stratagem` classes. A dict also names them.
+        trials: Matches for each ordered pairing. With 0 the results are only exact.
+        seed: A cell's count depends on this, its duel and its two strategies, and nothing else.
+    """
+    trials = settings.named("trials", read_trials, trials)
+    seed = settings.named("seed", read_seed, seed)
+    threads = settings.named("threads", settings.optional(read_threads), threads)
+    field = entrants(strategies)
+    pairings: list[_Pairing] = []
+    exact: list[float | None] = []
+    for duel in read_duels(duels):
+        graph = graph_of(duel)
+        sides = [Side(one, one.policy(graph) if trials else tabulated(one, graph)) for one in field]
+        for first, second in itertools.product(sides, repeat=2):
+            pairings.append(pairing := _Pairing(duel, first, second))
+            known = pairing.is_tabulated
+            exact.append(graph.first_wins(first.policy, second.policy) if known else None)
+    # The slow ones go first, so that a faulty Stratagem fails at once.
+    chunks = [
+        (pairing, span, seed)
+        for pairing in sorted(pairings, key=lambda pairing: pairing.is_tabulated)
+        for span in spans(trials, _COMPILED_CHUNK if pairing.is_tabulated else _PYTHON_CHUNK)
+    ]
+    wins: Counter[object] = Counter()
+    counts = run_chunks(_play, chunks, executor=executor, threads=threads, progress=progress)
+    for count, (pairing, _, _) in zip(counts, chunks, strict=True):
+        wins[pairing.key] += count
+    cells = (
+        Cell(*pairing.key, trials, wins[pairing.key], value)
+        for pairing, value in zip(pairings, exact, strict=True)
+    )
+    return Tournament(tuple(cells), seed)
+
+
+def sweep(
+    strategies: Field = "optimal",
+    *,
+    live: int | Iterable[int] = range(1, 5),
+    blank: int | Iterable[int] = range(1, 5),
+    health: int | Iterable[int] = range(1, 7),
+) -> Tournament:
+    """Exact results for every combination of these loads and healths."""
+    axes = [each if isinstance(each, Iterable) else [each] for each in (live, blank, health)]
+    duels = (Duel(live=a, blank=b, health=c) for a, b, c in itertools.product(*axes))
+    return run(strategies, duels, trials=0)
+
+
+def exploitability(strategies: Field = STRATEGIES, duels: Duels = EXPERIMENTS) -> DataFrame:
+    """Each strategy's exact win chance against its best response, `as_first` and `as_second`.
+
+    `exploitability` is how far their mean falls below the one half that minimax secures.
+    """
+    from pandas import DataFrame
+
+    field, rows = entrants(strategies), []
+    for duel in read_duels(duels):
+        graph = graph_of(duel)
+        for one in field:
+            policy = tabulated(one, graph)
+            first, second = graph.first_wins(policy, None), 1 - graph.first_wins(None, policy)
+            loss = max(round((1 - first - second) / 2, 12), 0.0) + 0.0
+            rows.append((duel.live, duel.blank, duel.health, one.name, first, second, loss))
+    columns = ["live", "blank", "health", "strategy", "as_first", "as_second", "exploitability"]
+    return DataFrame(rows, columns=columns)
+
+
+def plot_policies(
+    strategies: Field = STRATEGIES,
+    duel: Duel = EXPERIMENTS[0],
+    *,
+    health: int | None = None,
+    opponent_health: int | None = None,
+) -> Figure:
+    """Whom each strategy shoots with each tube, at these healths (by default, full)."""
+    from buckshot.draw.tournament import policies_figure
+
+    graph = graph_of(read_duel(duel))
+    read = settings.optional(settings.whole(1, duel.health))
+    own = settings.named("health", read, health) or duel.health
+    other = settings.named("opponent_health", read, opponent_health) or duel.health
+    pictures = {
+        one.name: {
+            (view.live_shells, view.blank_shells): float(chance)
+            for view, chance in zip(graph.views, tabulated(one, graph), strict=True)
+            if (view.health, view.opponent_health) == (own, other)
+        }
+        for one in entrants(strategies)
+    }
+    return policies_figure(pictures, duel, f"Whom to shoot at health {own} against {other}")
+
+
+def _play(chunk: tuple[_Pairing, range, int]) -> int:
+    pairing, span, seed = chunk
+    digest = hashlib.sha256(ascii((seed, pairing.key, span.start)).encode("ascii")).digest()
+    stream = int.from_bytes(digest[:8], "little")
+    duel, first, second = pairing
+    if first.policy is None or second.policy is None:
+        return play_in_python(graph_of(duel), (first, second), len(span), stream)
+    return graph_of(duel).simulate(first.policy, second.policy, len(span), stream)

@@ -1,0 +1,151 @@
+"""Turning names, functions and classes into the entrants of a tournament."""
+
+from __future__ import annotations
+
+import copy
+import enum
+import numbers
+import reprlib
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from buckshot.model.errors import BuckshotError
+from buckshot.tournament.builtin import RULES_OF_THUMB, STRATEGIES
+from buckshot.tournament.duel import GameState, Move
+from buckshot.tournament.graph import Graph, Policy
+
+
+class StrategyError(BuckshotError):
+    """A strategy is unknown, raised an exception, or gave an answer that is no move."""
+
+
+class Stratagem(ABC):
+    """A strategy that may be random or keep state. Each seat of each match gets a new one."""
+
+    @abstractmethod
+    def get_move(self, game_state: GameState) -> Move: ...
+
+
+Strategy = str | Callable[[GameState], float | Move] | type[Stratagem] | Stratagem
+Field = Strategy | Iterable[Strategy] | Mapping[str, Strategy]
+
+# A user's `sys.exit()` is that strategy's failure too.
+FAILURES = (Exception, SystemExit)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A named strategy. `source` is a function, a `Stratagem` or its class, or None for minimax."""
+
+    name: str
+    source: Any
+
+    def policy(self, graph: Graph) -> Policy | None:
+        """Its table, or None for a `Stratagem`, whose moves no table can stand for."""
+        if self.source is None:
+            return graph.minimax
+        if hasattr(self.source, "get_move"):
+            return None
+        if self.source in RULES_OF_THUMB.values():
+            return np.array([self.source(view) for view in graph.views], np.float64)
+        chances = [self._chance(view) for view in graph.views]
+        for view, chance in zip(graph.views[::-1], chances[::-1], strict=True):
+            if self._chance(view) != chance:
+                raise StrategyError(
+                    f"strategy {self.name!r} gave two different answers at {view}: return the "
+                    "chance of shooting itself, or write a Stratagem class"
+                )
+        return np.array(chances)
+
+    def new_player(self) -> Any:
+        try:
+            return self.source() if isinstance(self.source, type) else copy.deepcopy(self.source)
+        except FAILURES as error:
+            raise StrategyError(f"strategy {self.name!r} cannot be made: {error!r}") from error
+
+    def shoots_itself(self, player: Any, view: GameState) -> bool:
+        try:
+            move = player.get_move(view)
+        except FAILURES as error:
+            raise self._raised(error, view) from error
+        # By name, since a file may bring its own Move.
+        if isinstance(move, enum.Enum) and move._name_ in _SHOOTS_ITSELF:
+            return _SHOOTS_ITSELF[move._name_]
+        raise self._returned(move, view, "Move.SHOOT_SELF or Move.SHOOT_OPPO")
+
+    def _chance(self, view: GameState) -> float:
+        try:
+            answer = self.source(view)
+        except FAILURES as error:
+            raise self._raised(error, view) from error
+        if isinstance(answer, Move):
+            return float(answer is Move.SHOOT_SELF)
+        if isinstance(answer, numbers.Real | np.bool_) and not answer < 0 and answer <= 1:
+            return float(answer)
+        raise self._returned(answer, view, "a chance from 0 to 1")
+
+    def _raised(self, error: BaseException, view: GameState) -> StrategyError:
+        return StrategyError(f"strategy {self.name!r} raised {error!r} at {view}")
+
+    def _returned(self, answer: object, view: GameState, expected: str) -> StrategyError:
+        return StrategyError(
+            f"strategy {self.name!r} returned {reprlib.repr(answer)} at {view}: expected {expected}"
+        )
+
+
+_SHOOTS_ITSELF = {name: move is Move.SHOOT_SELF for name, move in Move.__members__.items()}
+
+
+def find_name(wanted: str, names: Iterable[str]) -> str:
+    """The name that `wanted` spells, in any case and with or without its hyphens."""
+    known = list(names)
+    for spell in (str, str.lower, lambda name: name.lower().replace("-", "").replace("_", "")):
+        for name in known:
+            if spell(name) == spell(str(wanted).strip()):
+                return name
+    raise StrategyError(f"no strategy is called {wanted!r}: choose from {', '.join(known)}")
+
+
+def entrant(strategy: Strategy, name: str | None = None) -> Entrant:
+    source: Any = strategy
+    if isinstance(strategy, str):
+        own_name = find_name(strategy, STRATEGIES)
+        source = RULES_OF_THUMB.get(own_name)
+    elif hasattr(strategy, "get_move") or (callable(strategy) and not isinstance(strategy, type)):
+        own_name = getattr(strategy, "__name__", type(strategy).__name__).lower()
+    else:
+        raise StrategyError(f"a strategy is a name, a function or a Stratagem, unlike {strategy!r}")
+    name = own_name if name is None else name
+    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        raise StrategyError(f"a strategy's name is one line of text, unlike {name!r}")
+    return Entrant(name, source)
+
+
+def entrants(field: Field) -> list[Entrant]:
+    if isinstance(field, Mapping):
+        found = [entrant(strategy, name) for name, strategy in field.items()]
+    elif isinstance(field, Iterable) and not isinstance(field, str):
+        found = [entrant(strategy) for strategy in field]
+    else:
+        found = [entrant(field)]
+    if not found:
+        raise StrategyError("a tournament needs at least one strategy")
+    [(name, count)] = Counter(each.name for each in found).most_common(1)
+    if count > 1:
+        raise StrategyError(f"two strategies are called {name!r}: rename one, or leave it out")
+    return found
+
+
+def tabulated(one: Entrant, graph: Graph) -> Policy:
+    policy = one.policy(graph)
+    if policy is None:
+        raise StrategyError(
+            f"strategy {one.name!r} is a Stratagem, which can only be simulated: give it some "
+            "trials, or write it as a function for exact results"
+        )
+    return policy
