@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -40,7 +41,7 @@ class Tournament(ipywidgets.VBox):  # type: ignore[misc]
 
         chosen = entrants(STRATEGIES if strategies is None else strategies)
         field = {one.name: "optimal" if one.source is None else one.source for one in chosen}
-        self._play = lambda duel: run(field, duel, trials=trials, seed=seed, progress=None)
+        self._play = functools.partial(run, field, trials=trials, seed=seed, progress=None)
         self.result: tournament.Tournament = self._play(duel or Duel())
         self.live, self.blank, self.health = sliders = [
             ipywidgets.IntSlider(

@@ -28,7 +28,7 @@ def pairings_figure(names: Sequence[str], chances: Sequence[Sequence[float]], ti
 def sweep_figure(chances: Mapping[Duel, float], title: str) -> Figure:
     """A row for each health, and a column for each load."""
     found = {((duel.live, duel.blank), duel.health): value for duel, value in chances.items()}
-    loads, healths = (sorted({key[part] for key in found}) for part in (0, 1))
+    loads, healths = sorted({load for load, _ in found}), sorted({health for _, health in found})
     grid = [[found.get((load, health)) for load in loads] for health in healths]
     columns = [f"{live}L{blank}B" for live, blank in loads]
     reach = max(0.05, *(round(abs(value - 0.5), _DIGITS) for value in chances.values()))

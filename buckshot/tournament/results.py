@@ -143,7 +143,9 @@ class Tournament(Report):
         width = max(map(len, [*self.strategies, "health"]))
 
         def line(label: str, entries: Sequence[str]) -> str:
-            return (f"{label:{width}}" + "".join(f"{entry:>8}" for entry in entries)).rstrip()
+            # With one duel, the overall column would only repeat it.
+            shown = entries if len(self.duels) > 1 else entries[:1]
+            return f"{label:{width}}" + "".join(f"{entry:>8}" for entry in shown)
 
         lines = [
             "Win chance against the rest of the field, over both seats",
