@@ -1,0 +1,1 @@
+"""The experiments behind the research notebooks, and their stored results."""
