@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from buckshot.analysis.review import review
     from buckshot.analysis.review_result import Review
     from buckshot.analysis.rollouts import Rollout, rollout
+    from buckshot.analysis.sensitivity import sensitivity
+    from buckshot.analysis.sensitivity_result import Sensitivity
     from buckshot.play.players import PlayerError
     from buckshot.play.record import Record
     from buckshot.play.round import Round, play_round
@@ -63,6 +65,7 @@ __all__ = [
     "SearchCancelled",
     "Seat",
     "SeatState",
+    "Sensitivity",
     "Shell",
     "Table",
     "Tracker",
@@ -74,6 +77,7 @@ __all__ = [
     "play_round",
     "review",
     "rollout",
+    "sensitivity",
     "set_odds",
     "story_odds",
 ]
@@ -101,6 +105,8 @@ _LAZY = {
     "review": "buckshot.analysis.review",
     "play_round": "buckshot.play.round",
     "rollout": "buckshot.analysis.rollouts",
+    "Sensitivity": "buckshot.analysis.sensitivity_result",
+    "sensitivity": "buckshot.analysis.sensitivity",
     "set_odds": "buckshot.analysis.odds",
     "story_odds": "buckshot.analysis.odds",
 }

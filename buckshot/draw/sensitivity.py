@@ -1,0 +1,152 @@
+"""Figures for rule sensitivity: the tornado chart, and the heatmap of two rules."""
+
+from __future__ import annotations
+
+import textwrap
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from plotly.graph_objects import Figure
+
+from buckshot.analysis.sensitivity_result import written
+from buckshot.draw import theme
+
+if TYPE_CHECKING:
+    from buckshot.analysis.sensitivity_result import Effect, Sensitivity
+
+_ROW_PIXELS = 28
+_CELL_PIXELS = 62
+_FRAME_PIXELS = 150
+_LABEL_LETTERS = 44
+_PALE = "#eef0f1"
+_CELL_INK = "#14181c"
+
+
+def tornado_figure(result: Sensitivity) -> Figure:
+    """A bar a variant, largest first. One whose interval covers zero is grey."""
+    effects = result.ranked
+    places = list(range(len(effects)))
+    changes = [effect.change for effect in effects]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [_points(change.value) for change in changes],
+        "y": places,
+        "width": 0.62,
+        "marker": {"color": list(map(_colour, effects))},
+        "error_x": {
+            "visible": any(change.low < change.high for change in changes),
+            "array": [_points(change.high - change.value) for change in changes],
+            "arrayminus": [_points(change.value - change.low) for change in changes],
+            "color": theme.FIGURE_INK,
+            "thickness": 1.5,
+            "width": 3,
+        },
+        "hovertext": list(map(_hover, effects)),
+        "hoverinfo": "text",
+    }
+    beside = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 10, "showarrow": False}
+    moves = [{**beside, "y": at, "text": effect.moves_text} for at, effect in enumerate(effects)]
+    heading = {"yref": "paper", "y": 1, "yanchor": "bottom", "text": "Best move", "align": "left"}
+    if any(effect.moves_compared > 1 for effect in effects):
+        heading["text"] = "Best move<br>changes"
+    labels = [_short(effect.label) for effect in effects]
+    return _figure(
+        bars,
+        result,
+        height=_FRAME_PIXELS + _ROW_PIXELS * len(effects),
+        annotations=[*moves, beside | heading],
+        xaxis=_axis(
+            f"Change in {result.seat}'s win chance, in points",
+            zeroline=True,
+            zerolinecolor=theme.NEUTRAL,
+            showgrid=True,
+        ),
+        yaxis=_axis("", tickvals=places, ticktext=labels, range=[len(effects) - 0.5, -0.5]),
+    )
+
+
+def heatmap_figure(result: Sensitivity) -> Figure:
+    """The first rule runs across and the second down. A cell gives its change and interval."""
+    across, down = result.effects[0].changes
+    cells = {(each.changes[across], each.changes[down]): each for each in result.effects}
+    columns, rows = (list(dict.fromkeys(values)) for values in zip(*cells, strict=True))
+    grid = [[cells[column, row] for column in columns] for row in rows]
+    reach = max(abs(_points(effect.change.value)) for effect in result.effects) or 1
+    heatmap = {
+        "type": "heatmap",
+        "z": [[_points(effect.change.value) for effect in line] for line in grid],
+        "text": [[_cell_text(result, effect) for effect in line] for line in grid],
+        "texttemplate": "%{text}",
+        "textfont": {"color": _CELL_INK, "size": 12},
+        "hovertext": [list(map(_hover, line)) for line in grid],
+        "hoverinfo": "text",
+        "colorscale": [[0, theme.LIVE], [0.5, _PALE], [1, theme.BEST]],
+        "zmin": -reach,
+        "zmax": reach,
+        "xgap": 3,
+        "ygap": 3,
+        "colorbar": {"title": {"text": "Points"}, "thickness": 12, "outlinewidth": 0},
+    }
+    return _figure(
+        heatmap,
+        result,
+        height=_FRAME_PIXELS + _CELL_PIXELS * len(rows),
+        xaxis=_values_axis(across, columns),
+        yaxis=_values_axis(down, rows) | {"autorange": "reversed"},
+    )
+
+
+def _points(chance: float) -> float:
+    """Rounded, so that a stored figure does not depend on the last bits of a sum."""
+    return round(100 * chance, 3) + 0.0
+
+
+def _colour(effect: Effect) -> str:
+    if not effect.clear:
+        return theme.NEUTRAL
+    return theme.BEST if effect.change.value > 0 else theme.LIVE
+
+
+def _interval(effect: Effect) -> str:
+    _, low, high = map(_points, effect.change)
+    return f"<br>{low:+.1f} to {high:+.1f}" if low < high else ""
+
+
+def _hover(effect: Effect) -> str:
+    return (
+        f"{escape(effect.label)}<br>wins {effect.value:.1%}: "
+        f"{_points(effect.change.value):+.2f} points{_interval(effect)}<br>"
+        f"best move changes in {effect.moves_changed:,} of {effect.moves_compared:,}"
+    )
+
+
+def _cell_text(result: Sensitivity, effect: Effect) -> str:
+    if result.rules.replace(**effect.changes) == result.rules:
+        return "unchanged"
+    return f"<b>{_points(effect.change.value):+.1f}</b>{_interval(effect)}"
+
+
+def _short(label: str) -> str:
+    return escape(label if len(label) <= _LABEL_LETTERS else label[: _LABEL_LETTERS - 1] + "…")
+
+
+def _values_axis(name: str, values: list[Any]) -> dict[str, Any]:
+    labels = [_short(written(name, value)) for value in values]
+    return _axis(name, tickvals=list(range(len(values))), ticktext=labels)
+
+
+def _axis(title: str, **changes: Any) -> dict[str, Any]:
+    plain = {"gridcolor": theme.FIGURE_TRACK, "showgrid": False, "zeroline": False}
+    return {"title": {"text": title, "standoff": 10}, "automargin": True, **plain, **changes}
+
+
+def _figure(trace: dict[str, Any], result: Sensitivity, **layout: Any) -> Figure:
+    rules = textwrap.shorten(repr(result.rules), 50, placeholder="…")
+    title = escape(f"{rules}: {result.seat} wins {result.base:.1%} unchanged", quote=False)
+    method = f'<span style="font-size:12px">{escape(result.how, quote=False)}</span>'
+    heading = {"text": f"{title}<br>{method}", "x": 0.01, "font": {"size": 15}}
+    margin = {"l": 20, "r": 90, "t": 90, "b": 50}
+    return Figure(
+        [trace], theme.figure_layout(title=heading, margin=margin, showlegend=False, **layout)
+    )
