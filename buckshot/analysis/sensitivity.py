@@ -10,11 +10,10 @@ from typing import Any
 
 from buckshot.analysis.checkpoints import Checkpoint
 from buckshot.analysis.fit import fit
-from buckshot.analysis.jobs import run_chunks, spans
 from buckshot.analysis.lineups import Lineup, line_up, read_job
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.sensitivity_result import Effect, Sensitivity, label_of
-from buckshot.analysis.sensitivity_trials import play_trials, search_trials
+from buckshot.analysis.sensitivity_trials import played, searched
 from buckshot.model import settings
 from buckshot.model.errors import BuckshotError, PositionError, RulesError
 from buckshot.model.position import Position
@@ -28,7 +27,6 @@ from buckshot.solver.question import choose_opponent
 
 Positions = Position | str | Iterable[Position | str] | None
 
-_CHUNK_ROUNDS = 5
 _read_method = settings.choice("auto", "play", "search")
 
 
@@ -89,8 +87,8 @@ def sensitivity(
             raise type(error)(*(f"{label_of(changed)}: {why}" for why in error.faults)) from None
 
     lineups = [lineups_of(changed) for changed in variants]
+    job: dict[str, Any] = {"threads": threads, "executor": executor, "progress": progress}
     if refit:
-        job: dict[str, Any] = {"threads": threads, "executor": executor, "progress": progress}
         horizons = [_refitted(first, seed, job) for first, *_ in lineups]
         lineups = list(map(lineups_of, variants, horizons))
     sighted = [_values_its_own_reloads(first) for first, *_ in lineups]
@@ -102,25 +100,16 @@ def sensitivity(
         )
 
     searches = method != "play" and bool(starts) and all(sighted)
-    chunks = run_chunks(
-        functools.partial(search_trials, lineups)
-        if searches
-        else functools.partial(play_trials, lineups, seed),
-        spans(len(starts), 1) if searches else spans(rounds * len(lineups[0]), _CHUNK_ROUNDS),
-        executor=executor,
-        threads=threads,
-        progress=progress,
-        checkpoint=Checkpoint() if resume else None,
-    )
-    by_variant = list(zip(*itertools.chain.from_iterable(chunks), strict=True))
-    base_values = tuple(value for value, _, _ in by_variant[0])
+    job["checkpoint"] = Checkpoint() if resume else None
+    by_variant = searched(lineups, job) if searches else played(lineups, rounds, seed, job)
+    base_values = tuple(trial.value for trial in by_variant[0])
     effects = [
         Effect(
             changes=changed,
             played=not searches,
-            values=tuple(value for value, _, _ in trials),
+            values=tuple(trial.value for trial in trials),
             base_values=base_values,
-            moved=tuple(moved for _, moved, _ in trials),
+            moved=tuple(trial.moved for trial in trials),
             own_horizon=own_horizon,
         )
         for changed, trials, own_horizon in zip(variants, by_variant, sighted, strict=True)
@@ -136,7 +125,7 @@ def sensitivity(
         seat=seat,
         reloads=reloads,
         node_limit=lineups[0][0].node_limit,
-        limited=sum(limited for trials in by_variant for _, _, limited in trials),
+        limited=sum(trial.limited for trials in by_variant for trial in trials),
         effects=tuple(effects[1:]),
     )
 

@@ -27,7 +27,7 @@ _MOVED_MARKS = {True: "1", False: "0", None: "-"}
 # A searched change smaller than this is rounding.
 _NOISE = 1e-9
 
-OLD_HORIZON = "The solver chose its moves with a horizon that was not fitted to this variant."
+OLD_HORIZON = "Moves were chosen and compared with a horizon that is not fitted to this variant."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +83,12 @@ class Effect:
         """The share of decisions whose best move changed, with Wilson's 95% interval."""
         changed, compared = self.moves_changed, self.moves_compared
         return Estimate(changed / compared, *wilson(changed, compared)) if compared else None
+
+    @property
+    def change_text(self) -> tuple[str, str]:
+        """The change and its interval, in points. The interval is a dash if nothing was sampled."""
+        value, low, high = (f"{round(100 * end, 2) + 0.0:+.2f}" for end in self.change)
+        return value, "-" if low == high else f"{low} to {high}"
 
     @property
     def moves_text(self) -> str:
@@ -144,8 +150,9 @@ class Sensitivity(Report):
             )
         if self.refitted:
             return f"{places} searched with a quick fit for each variant, whose error is not shown"
-        cut = ", some cut short by the node limit" if self.limited else ""
-        return f"{places} searched with reloads valued under each variant's own rules{cut}"
+        if self.limited:
+            return f"{places} searched, but cut short by the node limit: reload rules may be missed"
+        return f"{places} searched with reloads valued under each variant's own rules"
 
     def __getitem__(self, label: str) -> Effect:
         for effect in self.effects:
@@ -182,9 +189,12 @@ class Sensitivity(Report):
             " Points      95% interval  Best move  Variant",
             *map(_effect_line, self.ranked),
         ]
+        notes = []
         if not all(effect.own_horizon for effect in self.effects):
-            lines += ["", f"* {OLD_HORIZON}"]
-        return "\n".join(lines)
+            notes.append(f"* {OLD_HORIZON}")
+        if self.limited:
+            notes.append(f"{self.limited:,} searches met the limit of {self.node_limit:,} states.")
+        return "\n".join([*lines, "", *notes]).rstrip()
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, in forms that JSON can hold."""
@@ -272,7 +282,6 @@ def _tuples(value: Any) -> Any:
 
 
 def _effect_line(effect: Effect) -> str:
-    value, low, high = (f"{round(100 * end, 2) + 0.0:+.2f}" for end in effect.change)
-    interval = "-" if low == high else f"{low} to {high}"
+    value, interval = effect.change_text
     mark = "" if effect.own_horizon else " *"
     return f"{value:>7} {interval:>17} {effect.moves_text:>10}  {effect.label}{mark}"

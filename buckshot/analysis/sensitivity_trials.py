@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
+import itertools
 import random
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from buckshot.analysis.jobs import stop_if_cancelled
+from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
 from buckshot.analysis.lineups import Lineup
 from buckshot.engine.deals import draw_from
 from buckshot.model.errors import PositionError
@@ -20,6 +22,7 @@ from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, best_move
 from buckshot.solver.question import Question, pose
 
+_CHUNK_ROUNDS = 5
 # A move that falls behind by less than this is still as good as the best.
 _TIE = 1e-9
 
@@ -46,12 +49,37 @@ class _Round(NamedTuple):
     choices: dict[Position, Choice]
 
 
-def search_trials(lineups: Lineups, numbers: range) -> list[list[Trial]]:
-    return [_search([each[number] for each in lineups]) for number in numbers]
+def searched(lineups: Lineups, job: Mapping[str, Any]) -> list[list[Trial]]:
+    """For each variant, a trial a position. `job` holds the options of `run_chunks`."""
+    starts = len(lineups[0])
+    places = list(itertools.product(range(len(lineups)), range(starts)))
+    found = list(run_chunks(functools.partial(_search, lineups), places, **job))
+    trials = [
+        Trial(value, usual[0] not in best if usual else None, limited)
+        for (value, best, limited), (_, usual, _) in zip(found, itertools.cycle(found[:starts]))
+    ]
+    return [trials[first : first + starts] for first in range(0, len(trials), starts)]
 
 
-def play_trials(lineups: Lineups, seed: int, numbers: range) -> list[list[Trial]]:
-    """Round `n` has the seed `(seed, n)`, as in a batch, and the starts take turns."""
+def played(lineups: Lineups, rounds: int, seed: int, job: Mapping[str, Any]) -> list[list[Trial]]:
+    """For each variant, a trial a round. Round `n` has the seed `(seed, n)`, as in a batch."""
+    work = functools.partial(_play_chunk, lineups, seed)
+    chunks = run_chunks(work, spans(rounds * len(lineups[0]), _CHUNK_ROUNDS), **job)
+    by_variant = zip(*itertools.chain.from_iterable(chunks), strict=True)
+    return [list(itertools.starmap(Trial, trials)) for trials in by_variant]
+
+
+def _search(lineups: Lineups, place: tuple[int, int]) -> tuple[float, list[str], int]:
+    """The value, the seat's best moves if it is to move, and whether a limit was met."""
+    variant, start = place
+    lineup = lineups[variant][start]
+    assert lineup.start is not None
+    advice = answer(_question(lineup, lineup.start), lineup.node_limit)
+    best = _best_moves(advice) if advice.mover is lineup.seat else []
+    return advice.value, best, int(not advice.complete)
+
+
+def _play_chunk(lineups: Lineups, seed: int, numbers: range) -> list[list[Trial]]:
     starts = len(lineups[0])
     return [
         _play([each[number % starts] for each in lineups], (seed, number), number < starts)
@@ -59,27 +87,14 @@ def play_trials(lineups: Lineups, seed: int, numbers: range) -> list[list[Trial]
     ]
 
 
-def _search(lineups: Sequence[Lineup]) -> list[Trial]:
-    answers = []
-    for lineup in lineups:
-        stop_if_cancelled()
-        assert lineup.start is not None
-        answers.append(answer(_question(lineup, lineup.start), lineup.node_limit))
-    best = answers[0].best if answers[0].mover is lineups[0].seat else None
-    return [
-        Trial(advice.value, best and not _is_best(best, advice), int(not advice.complete))
-        for advice in answers
-    ]
-
-
 def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -> list[Trial]:
     distinct = {lineup.rules: lineup for lineup in lineups}
-    played = {rules: _play_round(lineup, seed) for rules, lineup in distinct.items()}
-    base = played[lineups[0].rules]
+    rounds = {rules: _play_round(lineup, seed) for rules, lineup in distinct.items()}
+    base = rounds[lineups[0].rules]
     decision = _decision(lineups[0], base, seed, first_visit)
     trials = []
     for lineup in lineups:
-        own = played[lineup.rules]
+        own = rounds[lineup.rules]
         moved = decision and _moved(lineup, own, decision, base.choices[decision].move)
         limited = sum(not choice.complete for choice in own.choices.values())
         trials.append(Trial(float(own.won), moved, limited))
@@ -100,10 +115,10 @@ def _play_round(lineup: Lineup, seed: tuple[int, int]) -> _Round:
 
 
 def _decision(
-    lineup: Lineup, played: _Round, seed: tuple[int, int], first_visit: bool
+    lineup: Lineup, base: _Round, seed: tuple[int, int], first_visit: bool
 ) -> Position | None:
     """Where to compare best moves: once at a given position, else anywhere in the round."""
-    faced, start = list(played.choices), lineup.start
+    faced, start = list(base.choices), lineup.start
     if not faced:
         return None
     if start is None:
@@ -119,11 +134,13 @@ def _moved(lineup: Lineup, own: _Round, position: Position, move: Move) -> bool 
         choice = own.choices.get(position) or best_move(question, lineup.node_limit)
     except PositionError:  # The position cannot arise under these rules.
         return None
-    return choice.move != move and not _is_best(move, answer(question, lineup.node_limit))
+    if choice.move == move:
+        return False
+    return str(move) not in _best_moves(answer(question, lineup.node_limit))
 
 
-def _is_best(move: Move, advice: Advice) -> bool:
-    return any(row.move == move and row.loss <= _TIE for row in advice.moves)
+def _best_moves(advice: Advice) -> list[str]:
+    return [str(row.move) for row in advice.moves if row.loss <= _TIE]
 
 
 def _question(lineup: Lineup, position: Position) -> Question:

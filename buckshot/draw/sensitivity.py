@@ -1,4 +1,4 @@
-"""Figures for rule sensitivity: the tornado chart, and the heatmap of two rules."""
+"""Rule sensitivity as a tornado chart, a heatmap of two rules, and a table."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from plotly.graph_objects import Figure
 
-from buckshot.analysis.sensitivity_result import written
+from buckshot.analysis.sensitivity_result import OLD_HORIZON, written
 from buckshot.draw import theme
+from buckshot.draw.markup import div, tag
 
 if TYPE_CHECKING:
     from buckshot.analysis.sensitivity_result import Effect, Sensitivity
@@ -95,6 +96,23 @@ def heatmap_figure(result: Sensitivity) -> Figure:
         xaxis=_values_axis(across, columns),
         yaxis=_values_axis(down, rows) | {"autorange": "reversed"},
     )
+
+
+def prices_markup(result: Sensitivity) -> str:
+    """The same figures as a table, with the method under it."""
+    rows = [_row("th", "Variant", "Points", "95% interval", "Best move")]
+    for effect in result.ranked:
+        label = effect.label + ("" if effect.own_horizon else " *")
+        rows.append(_row("td", label, *effect.change_text, effect.moves_text))
+    notes = [f"{result.seat} wins {result.base:.1%} unchanged. Method: {result.how}."]
+    if not all(effect.own_horizon for effect in result.effects):
+        notes.append(f"* {OLD_HORIZON}")
+    return tag("table", "", *rows) + "".join(div("bs-note", escape(note)) for note in notes)
+
+
+def _row(element: str, *cells: str) -> str:
+    style = "padding:2px 10px;text-align:right"
+    return tag("tr", "", *(tag(element, "", escape(cell), style=style) for cell in cells))
 
 
 def _points(chance: float) -> float:
