@@ -8,6 +8,8 @@ dependencies:
   - anywidget>=0.9
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - latex2mathml>=3.77
+  - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10
   - numba>=0.61
@@ -16,6 +18,7 @@ dependencies:
   - platformdirs>=4
   - plotly>=6
   - prompt_toolkit>=3.0.30
+  - pygments>=2.17
   - tqdm>=4.66
   - voila>=0.5.8
   - traitlets>=5.14

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 from plotly.offline import get_plotlyjs
 
-PLOTLY = "application/vnd.plotly.v1+json"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from buckshot.model import storage
+from buckshot.model.errors import BuckshotError
+from buckshot.publish.running import PLOTLY, WIDGET_VIEW, execute, read_notebook
+
 PICTURE_WIDTH = 720
 CELL_SECONDS = 600
 
@@ -27,14 +27,8 @@ _TO_PNG = """([figure, width]) =>
 
 def refresh(path: Path) -> None:
     """Execute one notebook in its own folder, and replace it only if every cell succeeds."""
-    notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
-    NotebookClient(
-        notebook,
-        timeout=CELL_SECONDS,
-        record_timing=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": str(path.parent)}},
-    ).execute()
+    notebook = read_notebook(path)
+    execute(notebook, path, cell_seconds=CELL_SECONDS)
     notebook.metadata.pop("widgets", None)
     notebook.metadata["language_info"] = {"name": "python"}
 
@@ -45,10 +39,7 @@ def refresh(path: Path) -> None:
         bundle.pop(WIDGET_VIEW, None)
     _add_pictures([bundle for bundle in bundles if PLOTLY in bundle])
 
-    draft = path.with_name(f"{path.name}.partial")
-    written = nbformat.writes(notebook)  # type: ignore[no-untyped-call]
-    draft.write_text(written + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    storage.write_text(path, nbformat.writes(notebook) + "\n")  # type: ignore[no-untyped-call]
 
 
 def _add_pictures(charts: Sequence[dict[str, Any]]) -> None:
@@ -77,8 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"Running {path.name}", file=sys.stderr)
         try:
             refresh(path)
-        except (CellExecutionError, nbformat.reader.NotJSONError) as error:
-            print(f"{path} failed, and is unchanged.\n{error}", file=sys.stderr)
+        except BuckshotError as error:
+            print(f"{error}\n{path.name} is unchanged.", file=sys.stderr)
             return 1
     return 0
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,13 +11,16 @@ from typing import Any, NamedTuple
 import ipywidgets
 
 import buckshot as bs
+from buckshot.draw.advice import advice_html
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag
 from buckshot.draw.table import table_html, table_markup
 from buckshot.model import edits
 from buckshot.model.rules import read_opponent, read_reloads
 from buckshot.model.settings import named
+from buckshot.publish.kernel import PUBLISHING
 from buckshot.widgets import forms
+from buckshot.widgets.clicks import Keeper
 from buckshot.widgets.explain import ExplainPanel
 from buckshot.widgets.query import Query
 from buckshot.widgets.ranking import Ranking
@@ -58,6 +62,8 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
             bs.Seat.parse(seat),
             None if reloads is None else named("reloads", read_reloads, reloads),
         )
+        self._keeper = Keeper(self._query)
+        self._query = self._keeper.restored or self._query
         # Kept apart from the rules, since a change can coincide with one preset and not the next.
         self._rule_changes = self.rules.changes()
         self._history: deque[tuple[Query, dict[str, Any]]] = deque(maxlen=UNDO_STEPS)
@@ -68,7 +74,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._explained = ExplainPanel(self._load)
         self._refit = Refit(lambda: self._show(self._query))
         parts = [self._line, self._table, self._ranking, self._explained, self._settings]
-        super().__init__([*parts, self._refit.surface])
+        super().__init__([*parts, self._refit.surface, self._keeper])
         self.add_class("bs-editor")
         self._show(self._query)
 
@@ -117,15 +123,30 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         return f'Editor("{self.position}", {self.rules!r})'
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        # The ranking is left out: it may not be ready, and a stored output must not depend on that.
-        still = table_html(self.position, self.rules, roles=self._query.roles())
+        if self._keeper.restored:
+            # The clicks came after anything that the code set before it showed the editor.
+            if self._query != self._keeper.restored:
+                self._show(self._keeper.restored)
+            self._keeper.restored = None
         live = super()._repr_mimebundle_(**options)
-        return {**live, "text/plain": repr(self), "text/html": still}
+        return {**live, "text/plain": repr(self), "text/html": self._still()}
+
+    def _still(self) -> str:
+        table = table_html(self.position, self.rules, roles=self._query.roles())
+        if not os.environ.get(PUBLISHING):
+            # The ranking may not be ready, and showing an editor must not wait for it.
+            return table
+        try:
+            ranking = advice_html(self.advice)
+        except bs.BuckshotError as error:
+            ranking = forms.fault_list(error.faults)
+        return div("editor", table, ranking)
 
     def _surface(self, handler: Callable[..., None], css_class: str) -> Surface:
         def on_message(*message: Any) -> None:
             try:
                 handler(*message)
+                self._keeper.keep(self._query)
             except bs.BuckshotError as error:
                 self._draw(surface, _Refusal(message, error.faults))
 
@@ -178,6 +199,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         if position != self.position:
             self._history.append((self._query, self._rule_changes))
             self._ask(replace(self._query, position=position))
+            self._keeper.keep(self._query)
 
     def _show(self, query: Query) -> None:
         self._explained.clear()

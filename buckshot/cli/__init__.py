@@ -31,6 +31,7 @@ COMMANDS = {
     "rollout": "rank the moves of a position by playing them out",
     "odds": "the chance of clearing story mode, and when to cash out of Double or Nothing",
     "tournament": "play strategies against each other in the itemless duel",
+    "publish": "run notebooks, and write them as a site that works offline",
 }
 
 

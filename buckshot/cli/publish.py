@@ -1,0 +1,75 @@
+"""Run notebooks and write them as a site that works offline: an index, and a page for each. A
+notebook is a program, so publish only those that you trust."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from buckshot.cli import console, lab, options
+from buckshot.model import settings
+from buckshot.model.errors import BuckshotError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "notebooks",
+        nargs="*",
+        type=Path,
+        metavar="NOTEBOOK",
+        help="a notebook, or a folder of them (default: the numbered ones that `lab` opens)",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("site"),
+        metavar="DIR",
+        help="a new or empty folder, or a site published before (default: site)",
+    )
+    parser.add_argument(
+        "--single-file",
+        action="store_true",
+        help="write one HTML file: DIR/index.html, or --out itself if that ends in .html",
+    )
+    parser.add_argument("--title", default="Buckshot Roulette reports", help="the index's heading")
+    parser.add_argument(
+        "--timeout",
+        type=options.checked(settings.whole(1, 10**6)),
+        metavar="SECONDS",
+        help="fail if one cell runs for longer (default: no limit)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from buckshot.publish.site import publish
+
+    paths = [path for given in args.notebooks for path in _notebooks_at(given)]
+    page = publish(
+        paths or _notebooks_at(_our_folder(), "[0-9]*.ipynb"),
+        args.out,
+        title=args.title,
+        single_file=args.single_file,
+        cell_seconds=args.timeout,
+        tell=console.complain,
+    )
+    print(page)
+    return 0
+
+
+def _notebooks_at(path: Path, pattern: str = "*.ipynb") -> list[Path]:
+    found = sorted(path.glob(pattern)) if path.is_dir() else [path]
+    if not found:
+        raise BuckshotError(f"there are no notebooks in {path}")
+    return found
+
+
+def _our_folder() -> Path:
+    """The user's copies if `lab` made some here, since those hold their edits and clicks."""
+    import buckshot.notebooks
+
+    copies = (folder for folder in (Path(), Path(lab.COPY_FOLDER)) if _has_copies(folder))
+    return next(copies, Path(buckshot.notebooks.__file__).parent)
+
+
+def _has_copies(folder: Path) -> bool:
+    return (folder / lab.RECORD_NAME).is_file()

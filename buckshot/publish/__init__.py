@@ -1,0 +1,1 @@
+"""Notebooks to a site that works offline. docs/publishing.md describes it."""

@@ -1,0 +1,85 @@
+"""Writing a site. Only files that publishing wrote are ever replaced or deleted."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from buckshot.model import storage
+from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.publish.pages import GENERATOR
+
+RECORD_NAME = ".buckshot-site.json"
+
+_RECORD_VERSION = 1
+_SITE_FILE = re.compile(r"[a-z0-9_][a-z0-9_.-]*\.(html|js)")
+_HEAD_BYTES = 200
+
+
+def check_folder(folder: Path, names: Collection[str]) -> set[str]:
+    """Refuse a folder where writing `names` could do harm. Returns our files in it."""
+    _check_parents(folder)
+    if not folder.exists():
+        return set()
+    if not folder.is_dir():
+        raise BuckshotError(f"{folder} is a file, and a site needs a folder")
+    if not (folder / RECORD_NAME).exists():
+        if any(not entry.name.startswith(".") for entry in folder.iterdir()):
+            raise BuckshotError(
+                f"{folder} is not empty and is not a published site: choose another --out"
+            )
+        return set()
+    ours = _read_record(folder / RECORD_NAME)
+    for name in names:
+        path = folder / name
+        if os.path.lexists(path) and (name not in ours or path.is_symlink() or path.is_dir()):
+            raise BuckshotError(f"{path} was not written by publishing: move it away")
+    return ours
+
+
+def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+    """Write `files` in order, then delete those that only the previous site had."""
+    previous = check_folder(folder, files)
+    # Recorded first, so that publishing again can repair a site whose writing was cut short.
+    _write_record(folder, previous | set(files))
+    for name, text in files.items():
+        storage.write_text(folder / name, text)
+    for name in previous - set(files):
+        if (folder / name).is_file():
+            (folder / name).unlink()
+    _write_record(folder, set(files))
+
+
+def check_file(path: Path) -> None:
+    _check_parents(path)
+    if path.is_file():
+        with path.open("rb") as file:
+            if GENERATOR.encode("ascii") in file.read(_HEAD_BYTES):
+                return
+    if path.exists():
+        raise BuckshotError(f"{path} was not written by publishing: choose another --out")
+
+
+def write_file(path: Path, text: str) -> None:
+    check_file(path)
+    storage.write_text(path, text)
+
+
+def _check_parents(path: Path) -> None:
+    if blocker := next((parent for parent in path.parents if parent.is_file()), None):
+        raise BuckshotError(f"cannot write {path}: {blocker} is a file")
+
+
+def _read_record(path: Path) -> set[str]:
+    names = storage.read_document(path, "site", _RECORD_VERSION).body.get("files")
+    if not isinstance(names, list) or not all(_SITE_FILE.fullmatch(str(name)) for name in names):
+        raise FileFormatError(
+            f'{path} is damaged: its "files" are not the names of a site\'s files'
+        )
+    return set(names)
+
+
+def _write_record(folder: Path, names: set[str]) -> None:
+    storage.write_document(folder / RECORD_NAME, "site", _RECORD_VERSION, {"files": sorted(names)})

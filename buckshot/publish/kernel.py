@@ -1,0 +1,54 @@
+"""The part of publishing that runs inside a notebook's kernel, before and after its cells."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from html import escape
+from typing import Any
+
+from buckshot.draw.markup import div, text
+from buckshot.publish.charts import chart_markup
+from buckshot.publish.usage import Usage
+
+# Set while a notebook runs to be published. A widget's still may then wait for its results.
+PUBLISHING = "BUCKSHOT_PUBLISHING"
+
+_usage = Usage()
+
+
+def begin(shell: Any) -> None:
+    os.environ[PUBLISHING] = "1"
+    os.environ["PLOTLY_RENDERER"] = "plotly_mimetype"
+    html = shell.display_formatter.formatters["text/html"]
+    html.for_type_by_name("ipywidgets.widgets.widget", "Widget", _still)
+    _usage.watch()
+
+
+def finish() -> None:
+    """Print the rules and seeds that were used, as JSON."""
+    sys.settrace(None)
+    rules = [[repr(rules), rules.fingerprint] for rules in _usage.rules]
+    print(json.dumps({"rules": rules, "seeds": list(_usage.seeds)}))
+
+
+def _still(widget: Any) -> str:
+    """A widget's own still drawing, or else one made of its parts or its value."""
+    if hasattr(widget, "to_plotly_json"):
+        return chart_markup(json.loads(widget.to_json()))
+    bundle = widget._repr_mimebundle_() or {}
+    if drawn := (bundle[0] if isinstance(bundle, tuple) else bundle).get("text/html"):
+        return str(drawn)
+    if hasattr(widget, "children"):
+        return div("parts", *map(_still, widget.children))
+    if hasattr(widget, "outputs"):
+        # Only the front end knows what an Output widget has captured.
+        return f"<!--outputs of {widget.model_id}-->"
+    if widget._model_name in ("HTMLModel", "HTMLMathModel"):
+        return div("", widget.value)
+    value = getattr(widget, "label", None) or getattr(widget, "value", "")
+    words = f"{getattr(widget, 'description', '')} {'' if isinstance(value, bytes) else value}"
+    if words.strip():
+        return text("bs-chip", words.strip())
+    return div("bs-note", escape(f"{type(widget).__name__} works only in the notebook."))
