@@ -81,8 +81,8 @@ def horizon_clause(horizon: Horizon, position: Position, rules: Rules, opponent:
         if engine_charges(top, top, rules) <= horizon.most_charges[0]:
             return "a horizon fitted to these rules"
         command = fit_command(rules.replace(charges=top), opponent, seats)
-        return f"a horizon fitted to fewer charges and scaled, a rough guide. To fit one: {command}"
-    return f"{used}, since no fit matches. To fit one: {fit_command(rules, opponent, seats)}"
+        return f"a horizon fitted to fewer charges and scaled, so roughly. To fit one: `{command}`"
+    return f"{used}, since no fit matches. To fit one: `{fit_command(rules, opponent, seats)}`"
 
 
 def fit_command(rules: Rules, opponent: str, seats: int) -> str:
@@ -109,4 +109,4 @@ def _load(path: Path, _modified: int) -> Horizon:
 @functools.cache
 def _shipped(name: str) -> Horizon:
     with resources.as_file(resources.files("buckshot.data") / "horizons" / name) as path:
-        return Horizon.load(path) if path.exists() else CHARGE_SHARE
+        return Horizon.load(path)

@@ -61,7 +61,7 @@ def test_a_fallback_names_the_command_that_ends_it(capsys):
     before = bs.advise(LINE, rules)
     assert "the horizon of standard story stage 2, since no fit matches" in before.assumptions
 
-    command = before.assumptions.split("To fit one: buckshot ")[1].rstrip(".").split()
+    command = before.assumptions.split("`")[1].removeprefix("buckshot ").split()
     assert main([*command, "--samples", "200", "--json"]) == 0
     assert len(json.loads(capsys.readouterr().out)["passes"]) == 4
     after = bs.advise(LINE, rules)

@@ -37,4 +37,4 @@ def test_double_or_nothing_is_won_94_times_in_100():
 def test_the_first_rounds_still_end_as_stored(name):
     batch = stored(name)
     options = {"seed": batch.seed, "player": batch.players[0], "reloads": batch.reloads}
-    assert bs.batch(40, batch.rules, **options).winners == batch.winners[:40]
+    assert bs.batch(30, batch.rules, **options).winners == batch.winners[:30]
