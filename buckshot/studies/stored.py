@@ -57,6 +57,7 @@ class Part:
         """What a stored result must match."""
         opponent = choose_opponent(self.rules, self.seats, Seat.P1, self.opponent)
         return {
+            "rules": _as_json(self.rules.to_dict()),
             "fingerprint": self.rules.fingerprint,
             "horizon": horizon_for(self.rules, opponent, self.seats).identity,
             "parameters": _as_json(dict(self.parameters)),
@@ -138,11 +139,7 @@ class Study:
 
     def _save(self, path: Path, results: Mapping[str, Any]) -> None:
         parts = {
-            name: {
-                "rules": part.rules.to_dict(),
-                **part.conditions(self.seed),
-                "result": results[name],
-            }
+            name: {**part.conditions(self.seed), "result": results[name]}
             for name, part in self.parts.items()
             if name in results
         }
@@ -171,8 +168,12 @@ def places(folder: str, name: str) -> tuple[Path, Path]:
 
 def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
     """In words, how the conditions of a stored result differ from those of `Part.conditions`."""
-    hashes = {"fingerprint": "the rules have changed", "horizon": "the horizon has changed"}
-    found = [words for key, words in hashes.items() if stored.get(key) != wanted[key]]
+    found = []
+    # The fingerprint notices a changed preset, and `rules` a setting that only the search reads.
+    if any(stored.get(key) != wanted[key] for key in ("fingerprint", "rules")):
+        found.append("the rules have changed")
+    if stored.get("horizon") != wanted["horizon"]:
+        found.append("the horizon has changed")
     then, now = ({**side["parameters"], "seed": side.get("seed")} for side in (stored, wanted))
     return found + [
         f"{key} was {then.get(key)!r:.60} and is now {now.get(key)!r:.60}"
