@@ -99,7 +99,7 @@ def report_unused() -> None:
 
 def _request() -> dict[str, Any]:
     """The message that the kernel is handling, if this is a kernel."""
-    kernel = getattr(get_ipython(), "kernel", None)  # type: ignore[no-untyped-call]
+    kernel = getattr(get_ipython(), "kernel", None)
     return dict(kernel.get_parent()) if hasattr(kernel, "get_parent") and kernel else {}
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -60,7 +61,7 @@ def execute(
             cell.outputs = []  # Or a skipped cell would keep those of an earlier run.
     client = NotebookClient(
         notebook,
-        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
+        km=_kernel_manager(),
         timeout=cell_seconds,
         record_timing=False,
         coalesce_streams=True,
@@ -84,6 +85,14 @@ def execute(
 
 def without_colour(text: str) -> str:
     return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+
+
+def _kernel_manager() -> AsyncKernelManager:
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    # A kernel that could encrypt its messages warns at each start if it does not.
+    if manager.has_trait("transport_encryption") and zmq.has("curve"):
+        manager.transport_encryption = "auto"
+    return manager
 
 
 def _place(started: Sequence[Any], cells: Sequence[Any]) -> str:

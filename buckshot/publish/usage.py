@@ -71,6 +71,10 @@ def _fields_of(result: object, depth: int = 2) -> Iterator[dict[str, Any]]:
     """The `rules` and `seed` of a result, or of each in a collection of results."""
     if dataclasses.is_dataclass(result):
         yield {name: getattr(result, name, None) for name in ("rules", "seed")}
+        # A sweep holds its variants as changes to its rules.
+        if isinstance(rules := getattr(result, "rules", None), Rules):
+            for effect in getattr(result, "effects", ()):
+                yield {"rules": rules.replace(**effect.changes)}
     elif depth and isinstance(result, Mapping | list | tuple):
         for part in result.values() if isinstance(result, Mapping) else result:
             yield from _fields_of(part, depth - 1)
