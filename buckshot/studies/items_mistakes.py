@@ -1,0 +1,76 @@
+"""Where the obvious move is wrong: the solver looks over the baseline's shoulder."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from buckshot.analysis.intervals import Estimate
+from buckshot.analysis.jobs import stop_if_cancelled
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.players import BaselinePlayer
+from buckshot.play.streams import stream
+from buckshot.play.table import Table
+from buckshot.solver.advise import advise
+from buckshot.studies.items import DIGITS, Row, by_round, mean_of
+from buckshot.studies.stored import Study
+
+# The baseline hoards what it cannot use, and full hands make long searches.
+NODE_LIMIT = 200_000
+_SMALLEST_LOSS = 10**-DIGITS
+
+
+class Mistake(NamedTuple):
+    """A kind of move that the baseline passed over, and the chance that this costs it a round."""
+
+    better: str
+    cases: int
+    cost: Estimate
+
+
+def mistakes_in_round(rules: Rules, seed: tuple[int, int]) -> Row:
+    """What each of the baseline's moves gave up, filed under the move that it should have made."""
+    table, baseline, rng = Table(rules, seed=seed), BaselinePlayer(rules), stream(seed, "player")
+    row: Row = {"decisions": 0, "limited": 0, "mistakes": []}
+    while not table.is_over:
+        stop_if_cancelled()
+        if table.dealer_to_move:
+            table.advance_dealer()
+            continue
+        position = table.view(Seat.P1)
+        move = baseline(position, table.legal_moves(), rng)
+        advice = advise(position, rules, node_limit=NODE_LIMIT)
+        loss = next(ranked.loss for ranked in advice.moves if ranked.move == move)
+        row["decisions"] += 1
+        row["limited"] += not advice.complete
+        if loss >= _SMALLEST_LOSS:
+            row["mistakes"].append([_kind(advice.moves[0].move), round(loss, DIGITS)])
+        table.play(move)
+    return row
+
+
+def mistakes(rows: Sequence[Row]) -> list[Mistake]:
+    """From rows of `mistakes_in_round`, the dearest first."""
+    found = []
+    for kind in sorted({kind for row in rows for kind, _ in row["mistakes"]}):
+        losses = [[loss for better, loss in row["mistakes"] if better == kind] for row in rows]
+        found.append(Mistake(kind, sum(map(len, losses)), mean_of([sum(each) for each in losses])))
+    return sorted(found, key=lambda mistake: -mistake.cost.value)
+
+
+def obvious_move(position: Position, rules: Rules) -> Move:
+    """What the baseline plays here."""
+    moves = Table(rules, start=position).legal_moves()
+    return BaselinePlayer(rules)(position, moves, stream((0,), "player"))
+
+
+def _kind(move: Move) -> str:
+    if move.item is None:
+        return "Shoot yourself" if move.target is None else "Shoot the dealer"
+    return "Steal with Adrenaline" if move.stolen_from is not None else move.item.label
+
+
+MISTAKES = Study("items_mistakes", {"baseline": by_round(mistakes_in_round, Rules.game(), 250)})
