@@ -19,11 +19,12 @@ from buckshot.draw.markup import div, tag
 from buckshot.publish.charts import chart_markup
 from buckshot.publish.prose import Prose, data_address, maths, plain_text
 from buckshot.publish.report import Report
-from buckshot.publish.running import PLOTLY, without_colour
+from buckshot.publish.running import PLOTLY, WIDGET_VIEW, without_colour
 
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 _TITLE = re.compile(r"\A\s*# +(.*?)(?: +#+)? *$", re.MULTILINE)
 _SUMMARY_CHARACTERS = 240
+_STILL = "A still picture. Its controls work in the notebook."
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ class _Outputs:
         if PLOTLY in data:
             return chart_markup(data[PLOTLY])
         if "text/html" in data:
-            return re.sub(r"<!--outputs of (\w+)-->", self._captured, data["text/html"])
+            markup = re.sub(r"<!--outputs of (\w+)-->", self._captured, data["text/html"])
+            return markup + (div("bs-note", _STILL) if WIDGET_VIEW in data else "")
         if "text/markdown" in data:
             return div("prose", self.prose.html(data["text/markdown"]))
         if "text/latex" in data:

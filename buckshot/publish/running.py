@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
 import json
+import logging
 import re
+import signal
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,20 +59,18 @@ def execute(
 
     An error gives a cell's place among `numbered`, by default all the cells.
     """
-    started: list[NotebookNode] = []
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = []  # Or a skipped cell would keep those of an earlier run.
-    client = NotebookClient(
+    client = _Client(
         notebook,
         km=_kernel_manager(),
         timeout=cell_seconds,
         record_timing=False,
         coalesce_streams=True,
         resources={"metadata": {"path": str(path.parent)}},
-        on_cell_execute=lambda cell, cell_index: started.append(cell),
+        log=logging.Logger(__name__, logging.CRITICAL),  # It would repeat the error below.
     )
-    client.log.disabled = True  # It would repeat the error below.
     try:
         client.execute(cleanup_kc=True)
         return
@@ -76,11 +78,39 @@ def execute(
         reason = f"{error.ename}: {without_colour(error.evalue)}".removesuffix(": ")
     except CellTimeoutError:
         reason = f"it ran for more than {cell_seconds} s"
-    except DeadKernelError:
+    except (DeadKernelError, asyncio.CancelledError):
+        if client.stopped:
+            raise KeyboardInterrupt from None
         reason = "the kernel died"
-    finally:
-        client.log.disabled = False
-    raise NotebookError(f"{path}: {_place(started, numbered or notebook.cells)} failed: {reason}")
+    place = _place(client.running, numbered or notebook.cells)
+    raise NotebookError(f"{path}: {place} failed: {reason}")
+
+
+class _Client(NotebookClient):
+    """Knows which cell is running, and stops cleanly at Ctrl+C, which nbclient does not."""
+
+    running: NotebookNode | None = None
+    stopped = False
+
+    async def async_execute_cell(self, cell: NotebookNode, *args: Any, **kwargs: Any) -> Any:
+        self._stop_on_signals()
+        # A kernel that is left busy would ignore a request to shut down.
+        self.running, self.shutdown_kernel = cell, "immediate"
+        executed = await super().async_execute_cell(cell, *args, **kwargs)
+        self.shutdown_kernel = "graceful"
+        return executed
+
+    def _stop_on_signals(self) -> None:
+        task = asyncio.current_task()
+
+        def stop() -> None:
+            if task and not self.stopped:
+                self.stopped = True
+                task.cancel()
+
+        with contextlib.suppress(RuntimeError):  # On Windows, or outside the main thread.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
 def without_colour(text: str) -> str:
@@ -95,9 +125,9 @@ def _kernel_manager() -> AsyncKernelManager:
     return manager
 
 
-def _place(started: Sequence[Any], cells: Sequence[Any]) -> str:
+def _place(running: NotebookNode | None, cells: Sequence[NotebookNode]) -> str:
     for number, cell in enumerate(cells, start=1):
-        if started and cell is started[-1]:
+        if cell is running:
             first_line = cell.source.strip().partition("\n")[0]
             return f"cell {number} ({first_line[:_QUOTED_CHARACTERS]})"
     return "preparing the kernel"

@@ -15,6 +15,9 @@ from typing import Any
 
 from buckshot.model.rules import Rules
 
+# A stored study returns plain numbers. Its rules and seed show as it checks them for staleness.
+_STUDY_CHECK = "Part.conditions"
+
 
 class Usage:
     """`rules` and `seeds` are ordered sets, in the order of first use."""
@@ -31,6 +34,8 @@ class Usage:
 
     def _on_call(self, frame: FrameType, _event: str, _value: object) -> Any:
         if self._inside:
+            if frame.f_code.co_qualname == _STUDY_CHECK:
+                self._note({"rules": frame.f_locals["self"].rules, "seed": frame.f_locals["seed"]})
             return None
         module = str(frame.f_globals.get("__name__"))
         if not module.startswith("buckshot.") or module.startswith("buckshot.publish"):
@@ -55,9 +60,12 @@ class Usage:
         if name == "__init__" and isinstance(rules := _rules_of(made), Rules):
             arguments["rules"] = rules
         for values in (arguments, *_fields_of(result)):
-            self.rules |= {value: None for value in values.values() if isinstance(value, Rules)}
-            if isinstance(seed := values.get("seed"), numbers.Integral | tuple):
-                self.seeds[str(seed)] = None
+            self._note(values)
+
+    def _note(self, values: dict[str, Any]) -> None:
+        self.rules |= {value: None for value in values.values() if isinstance(value, Rules)}
+        if isinstance(seed := values.get("seed"), numbers.Integral | tuple):
+            self.seeds[str(seed)] = None
 
 
 def _rules_of(made: object) -> object:
@@ -67,14 +75,17 @@ def _rules_of(made: object) -> object:
         return None
 
 
-def _fields_of(result: object, depth: int = 2) -> Iterator[dict[str, Any]]:
-    """The `rules` and `seed` of a result, or of each in a collection of results."""
+def _fields_of(result: object, depth: int = 3) -> Iterator[dict[str, Any]]:
+    """The `rules` and `seed` of a result, or of each result that it holds."""
     if dataclasses.is_dataclass(result):
         yield {name: getattr(result, name, None) for name in ("rules", "seed")}
         # A sweep holds its variants as changes to its rules.
         if isinstance(rules := getattr(result, "rules", None), Rules):
             for effect in getattr(result, "effects", ()):
                 yield {"rules": rules.replace(**effect.changes)}
+        elif depth and not isinstance(result, type):
+            for field in dataclasses.fields(result):
+                yield from _fields_of(getattr(result, field.name, None), depth - 1)
     elif depth and isinstance(result, Mapping | list | tuple):
         for part in result.values() if isinstance(result, Mapping) else result:
             yield from _fields_of(part, depth - 1)

@@ -44,6 +44,12 @@ def test_a_failing_notebook_names_its_cell_and_leaves_the_site(tmp_path, write_n
     assert {file: file.read_bytes() for file in site.iterdir()} == before
 
 
+def test_a_kernel_that_dies_names_its_cell(tmp_path, write_notebook, capsys):
+    path = write_notebook(tmp_path / "study.ipynb", "import os", "os._exit(1)")
+    assert publish(path, "--out", tmp_path / "site") == 2
+    assert "cell 2 (os._exit(1)) failed: the kernel died" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("text", [None, "", "{", "[]", "{}", '{"nbformat": 4, "cells": 1}'])
 def test_what_is_no_notebook_is_refused(tmp_path, capsys, text):
     if text is not None:

@@ -1,0 +1,33 @@
+import sys
+from pathlib import Path
+
+import buckshot as bs
+from buckshot.publish.usage import Usage
+from buckshot.studies.stored import Part, Study
+
+
+def used_by(function, *arguments):
+    usage, tracer = Usage(), sys.gettrace()
+    usage.watch()
+    try:
+        function(*arguments)
+    finally:
+        sys.settrace(tracer)
+    return list(usage.rules), list(usage.seeds)
+
+
+def test_a_stored_study_shows_its_rules_and_seed(tmp_path, monkeypatch):
+    monkeypatch.setenv("BUCKSHOT_DATA_DIR", str(tmp_path))
+    rules = bs.Rules.classic(saw_damage=3)
+    study = Study("saws", {"only": Part(lambda rules, seed, progress: 1, rules)}, seed=11)
+    study.recompute()
+
+    assert used_by(study.load) == ([rules], ["11"])
+
+
+def test_a_loaded_result_shows_its_rules_and_seed():
+    sample = Path(__file__).parents[1] / "formats" / "batch-v1.json"
+    batch = bs.Batch.load(sample)
+    expected = [batch.rules], [str(batch.seed)]
+    assert used_by(bs.Batch.load, sample) == expected
+    assert used_by(batch.compare, batch) == expected
