@@ -17,6 +17,8 @@ from buckshot.model.rules import Rules
 
 # A stored study returns plain numbers. Its rules and seed show as it checks them for staleness.
 _STUDY_CHECK = "Part.conditions"
+# One call may play under several rule sets, as story mode's stages do. Each is seated here.
+_SEATING = "line_up"
 
 
 class Usage:
@@ -36,6 +38,8 @@ class Usage:
         if self._inside:
             if frame.f_code.co_qualname == _STUDY_CHECK:
                 self._note({"rules": frame.f_locals["self"].rules, "seed": frame.f_locals["seed"]})
+            elif frame.f_code.co_qualname == _SEATING:
+                self._note({"rules": frame.f_locals["rules"]})
             return None
         module = str(frame.f_globals.get("__name__"))
         if not module.startswith("buckshot.") or module.startswith("buckshot.publish"):

@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 from pathlib import Path
 
 import buckshot as bs
@@ -31,3 +32,8 @@ def test_a_loaded_result_shows_its_rules_and_seed():
     expected = [batch.rules], [str(batch.seed)]
     assert used_by(bs.Batch.load, sample) == expected
     assert used_by(batch.compare, batch) == expected
+
+
+def test_every_stage_of_story_mode_is_listed():
+    rules, _ = used_by(partial(bs.story_odds, rounds=2, resume=False))
+    assert [each.mode for each in rules] == ["story1", "story2", "story3"]
