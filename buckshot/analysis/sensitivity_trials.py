@@ -95,7 +95,7 @@ def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -
     trials = []
     for lineup in lineups:
         own = rounds[lineup.rules]
-        moved = decision and _moved(lineup, own, decision, base.choices[decision].move)
+        moved = _moved(lineup, own, decision, base.choices[decision].move) if decision else None
         limited = sum(not choice.complete for choice in own.choices.values())
         trials.append(Trial(float(own.won), moved, limited))
     return trials

@@ -17,10 +17,17 @@ if TYPE_CHECKING:
 
 _ROW_PIXELS = 28
 _CELL_PIXELS = 62
-_FRAME_PIXELS = 150
+_FRAME_PIXELS = 175
 _LABEL_LETTERS = 44
 _PALE = "#eef0f1"
 _CELL_INK = "#14181c"
+_FOOTNOTE = {
+    **{"xref": "paper", "x": 1, "xanchor": "right", "xshift": 80},
+    **{"yref": "paper", "y": 0, "yanchor": "top", "yshift": -56},
+    "text": f"* {OLD_HORIZON}",
+    "font": {"size": 11},
+    "showarrow": False,
+}
 
 
 def tornado_figure(result: Sensitivity) -> Figure:
@@ -47,7 +54,12 @@ def tornado_figure(result: Sensitivity) -> Figure:
         "hoverinfo": "text",
     }
     beside = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 10, "showarrow": False}
-    moves = [{**beside, "y": at, "text": effect.moves_text} for at, effect in enumerate(effects)]
+    notes = [
+        {**beside, "y": at, "text": effect.moves_text + ("" if effect.own_horizon else " *")}
+        for at, effect in enumerate(effects)
+    ]
+    if not all(effect.own_horizon for effect in effects):
+        notes.append(_FOOTNOTE)
     heading = {"yref": "paper", "y": 1, "yanchor": "bottom", "text": "Best move", "align": "left"}
     if any(effect.moves_compared > 1 for effect in effects):
         heading["text"] = "Best move<br>changes"
@@ -56,7 +68,7 @@ def tornado_figure(result: Sensitivity) -> Figure:
         bars,
         result,
         height=_FRAME_PIXELS + _ROW_PIXELS * len(effects),
-        annotations=[*moves, beside | heading],
+        annotations=[*notes, beside | heading],
         xaxis=_axis(
             f"Change in {result.seat}'s win chance, in points",
             zeroline=True,
@@ -164,7 +176,7 @@ def _figure(trace: dict[str, Any], result: Sensitivity, **layout: Any) -> Figure
     title = escape(f"{rules}: {result.seat} wins {result.base:.1%} unchanged", quote=False)
     method = f'<span style="font-size:12px">{escape(result.how, quote=False)}</span>'
     heading = {"text": f"{title}<br>{method}", "x": 0.01, "font": {"size": 15}}
-    margin = {"l": 20, "r": 90, "t": 90, "b": 50}
+    margin = {"l": 20, "r": 90, "t": 90, "b": 80}
     return Figure(
         [trace], theme.figure_layout(title=heading, margin=margin, showlegend=False, **layout)
     )
