@@ -42,13 +42,19 @@ def refresh(path: Path) -> None:
     storage.write_text(path, nbformat.writes(notebook) + "\n")  # type: ignore[no-untyped-call]
 
 
+def find_browser() -> str | None:
+    """A Chromium or Chrome on PATH. With None, Playwright looks for one of its own."""
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 def _add_pictures(charts: Sequence[dict[str, Any]]) -> None:
     if not charts:
         return
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=find_browser()).new_page()
         page.add_script_tag(content=get_plotlyjs())
         for chart in charts:
             address = page.evaluate(_TO_PNG, [chart[PLOTLY], PICTURE_WIDTH])

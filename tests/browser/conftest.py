@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import shutil
 import socket
 import subprocess
 import sys
@@ -15,6 +14,8 @@ from pathlib import Path
 import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from buckshot.notebooks.refresh import find_browser
 
 # Generous, because the first search may have to compile the solver.
 PATIENCE_SECONDS = 120
@@ -96,7 +97,7 @@ def lab(tmp_path_factory):
 def browser():
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = playwright.chromium.launch(executable_path=find_browser())
         yield chromium
         chromium.close()
 
