@@ -22,8 +22,14 @@ _LABEL_LETTERS = 44
 _PALE = "#eef0f1"
 _CELL_INK = "#14181c"
 _FOOTNOTE = {
-    **{"xref": "paper", "x": 1, "xanchor": "right", "xshift": 80},
-    **{"yref": "paper", "y": 0, "yanchor": "top", "yshift": -56},
+    "xref": "paper",
+    "x": 1,
+    "xanchor": "right",
+    "xshift": 80,
+    "yref": "paper",
+    "y": 0,
+    "yanchor": "top",
+    "yshift": -56,
     "text": f"* {OLD_HORIZON}",
     "font": {"size": 11},
     "showarrow": False,
