@@ -97,6 +97,11 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._rule_changes = rules.changes()
 
     @property
+    def query(self) -> Query:
+        """All that is asked of the solver, for widgets that follow this one."""
+        return self._query
+
+    @property
     def advice(self) -> bs.Advice:
         """The answer for what is shown. It waits for the search, and raises what `advise` would."""
         return self._ranking.wait()

@@ -65,7 +65,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
             raise bs.RulesError(f"changes are settings with values to try, not {changes!r}")
         self._rounds, self._seed = read_job(rounds, seed)
         self._editor, self._changes = editor, changes
-        self._query: Query = editor._query
+        self._query: Query = editor.query
         self._chosen = {"across": "", "down": ""}
         self._lock = threading.RLock()
         self._worker: threading.Thread | None = None
@@ -128,8 +128,8 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         return {**live, "text/plain": repr(self), "text/html": standalone(title + body)}
 
     def _on_edit(self, _change: object) -> None:
-        if self._editor._query != self._query:
-            self._query = self._editor._query
+        if self._editor.query != self._query:
+            self._query = self._editor.query
             self.stop()
 
     def _on_message(self, name: str, value: str = "") -> None:
