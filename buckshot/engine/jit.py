@@ -28,6 +28,8 @@ ENABLED = not numba.config.DISABLE_JIT
 # Kernels never allocate, so reference counting (_nrt) would be pure overhead.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _PACKAGE = Path(__file__).resolve().parent.parent
+# Packages whose kernels call no others. All the rest are built on the engine's.
+_SEPARATE_GAMES = ("risk", "tournament")
 
 
 def helper(function: Function) -> Function:
@@ -51,7 +53,7 @@ def routine(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """An entry point from Python. It releases the GIL, and is cached on disk."""
-    folder = _kernel_folder()
+    folder = _kernel_folder(_game_of(function))
     # numba reads the folder while it decorates, so other users of numba keep their own.
     their_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
@@ -93,18 +95,31 @@ def _cache_files(entry: Any) -> list[Path]:
     return list(Path(folder).glob(f"*.{entry.__name__}-*.nb[ic]")) if folder else []
 
 
+def _game_of(function: Callable[..., Any]) -> str:
+    package = function.__module__.removeprefix("buckshot.").partition(".")[0]
+    return package if package in _SEPARATE_GAMES else "roulette"
+
+
+def _kernel_sources(game: str) -> list[Path]:
+    if game in _SEPARATE_GAMES:
+        return [_PACKAGE / "engine/jit.py", *sorted((_PACKAGE / game).rglob("*kernels.py"))]
+    patterns = ("engine/*.py", "solver/kernels/*.py", "*/*kernels.py")
+    paths = [path for pattern in patterns for path in sorted(_PACKAGE.glob(pattern))]
+    return [path for path in paths if path.parent.name not in _SEPARATE_GAMES]
+
+
 @functools.cache
-def _kernel_folder() -> Path | None:
-    """A folder for this exact source, or None if none can be written.
+def _kernel_folder(game: str) -> Path | None:
+    """A folder for this exact source of one game, or None if none can be written.
 
     numba notices only a change to a kernel's own file, and would keep stale copies of its callees.
     """
     digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
-    digest.update(repr((list(Item), HAND_SIZE, MAX_SHELLS)).encode())
-    for pattern in ("engine/*.py", "solver/kernels/*.py", "*/*kernels.py"):
-        for path in sorted(_PACKAGE.glob(pattern)):
-            digest.update(path.read_bytes())
-    folder = cache_folder() / "kernels" / digest.hexdigest()[:16]
+    if game not in _SEPARATE_GAMES:
+        digest.update(repr((list(Item), HAND_SIZE, MAX_SHELLS)).encode())
+    for path in _kernel_sources(game):
+        digest.update(path.read_bytes())
+    folder = cache_folder() / "kernels" / f"{game}-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
