@@ -1,0 +1,83 @@
+"""A seeded game."""
+
+from __future__ import annotations
+
+import random
+
+from buckshot.model.errors import RulesError
+from buckshot.model.settings import named, whole
+from buckshot.play.streams import Seed, read_seed, stream
+from buckshot.risk.actions import Action, Card, Phase, action_of, code_of
+from buckshot.risk.layout_kernels import MAX_SEATS, WILD_CARDS
+from buckshot.risk.maps import WILD_PICTURE
+from buckshot.risk.rule_kernels import ROLL
+from buckshot.risk.rules import Rules
+from buckshot.risk.state import State, random_key
+
+
+class Game:
+    """The seed and the actions fix every roll and card. No state holds the seed."""
+
+    def __init__(self, rules: Rules | None = None, players: int = 2, *, seed: Seed) -> None:
+        if rules is not None and not isinstance(rules, Rules):
+            raise RulesError(f"expected buckshot.risk.Rules, not {rules!r:.80}")
+        self.rules = rules or Rules.toolkit()
+        self.players = named("players", whole(2, MAX_SEATS), players)
+        self.seed = read_seed(seed)
+        self._state = _opening(self.rules, self.players, stream(self.seed, "risk cards"))
+        self._key = random_key(stream(self.seed, "risk dice"))
+        self._history: list[Action] = []
+
+    @property
+    def state(self) -> State:
+        return self._state
+
+    @property
+    def history(self) -> tuple[Action, ...]:
+        return tuple(self._history)
+
+    @property
+    def is_over(self) -> bool:
+        return self._state.phase is Phase.OVER
+
+    def play(self, action: Action) -> State:
+        """Play one action and return the new state. An illegal one changes nothing."""
+        self._state = self._state._after(action, ROLL, self._key, len(self._history))
+        # The listed form, in plain integers, whatever kinds of number the caller used.
+        self._history.append(action_of(code_of(action)))
+        return self._state
+
+    def __repr__(self) -> str:
+        return f"<Game: seed {self.seed}, {len(self._history)} actions, {self._state!r}>"
+
+
+def _opening(rules: Rules, players: int, rng: random.Random) -> State:
+    size, troops = len(rules.map.territories), rules.troops_each(players)
+    if players > size:
+        raise RulesError(f"a map of {size} territories is too small for {players} players")
+    if players * troops < size:
+        raise RulesError(
+            f"{players} players with {troops} troops each cannot claim {size} territories: "
+            "raise starting_troops"
+        )
+    return State(
+        rules,
+        owners=[None] * size,
+        troops=[0] * size,
+        mover=0,
+        phase=Phase.CLAIM,
+        reserves=[troops] * players,
+        cards=_cards(rules, rng),
+    )
+
+
+def _cards(rules: Rules, rng: random.Random) -> list[Card]:
+    lands, pictures = range(len(rules.map.territories)), rules.map.pictures
+    if rules.real_deck:
+        wild = [Card(None, WILD_PICTURE)] * WILD_CARDS
+        return [Card(land, pictures[land % len(pictures)]) for land in lands] + wild
+    cards = [Card(land, WILD_PICTURE) for land in lands[:WILD_CARDS]]
+    cards += [
+        Card(land, pictures[int(rng.random() * len(pictures))]) for land in lands[WILD_CARDS:]
+    ]
+    return sorted(cards, key=lambda _: rng.random())

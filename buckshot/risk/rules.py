@@ -1,0 +1,117 @@
+"""The rules that can vary, and their two presets."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from buckshot.model.errors import RulesError
+from buckshot.model.settings import named, optional, switch, whole
+from buckshot.risk import layout_kernels as at
+from buckshot.risk.maps import Map
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "real_deck": switch,
+    "hidden_hands": switch,
+    "territory_bonus_cap": optional(whole(0, 1000)),
+    "starting_troops": optional(whole(1, 1000)),
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The defaults are the toolkit's. docs/risk.md describes each field."""
+
+    map: Map = dataclasses.field(default_factory=Map.world)
+    real_deck: bool = False
+    hidden_hands: bool = False
+    territory_bonus_cap: int | None = None
+    starting_troops: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.map, Map):
+            raise RulesError(f"map: expected a Map, such as Map.load(file), not {self.map!r}")
+        for name, read in _READERS.items():
+            object.__setattr__(self, name, named(name, read, getattr(self, name)))
+
+    @staticmethod
+    def toolkit(**changes: Any) -> Rules:
+        """The rules of Christopher Archibald's teaching toolkit."""
+        return _toolkit().replace(**changes)
+
+    @staticmethod
+    def board_game(**changes: Any) -> Rules:
+        """With the board game's 83 borders, deck, hidden hands and capped territory bonus."""
+        return _board_game().replace(**changes)
+
+    def replace(self, **changes: Any) -> Rules:
+        known = ("map", *_READERS)
+        if unknown := [name for name in changes if name not in known]:
+            raise RulesError(f"unknown rule {unknown[0]!r}: the rules are {', '.join(known)}")
+        return dataclasses.replace(self, **changes) if changes else self
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**{name: getattr(self, name) for name in _READERS}, "map": self.map.to_dict()}
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Rules:
+        """A field that is left out has the toolkit's value."""
+        if not isinstance(fields, Mapping):
+            raise RulesError(f"expected an object of rules, not {fields!r:.80}")
+        changes = {str(name): value for name, value in fields.items()}
+        if "map" in changes:
+            changes["map"] = Map.from_dict(changes["map"])
+        return _toolkit().replace(**changes)
+
+    def troops_each(self, players: int) -> int:
+        """What each of this many players starts with."""
+        return self.starting_troops or 50 - 5 * players
+
+    @functools.cached_property
+    def _table(self) -> at.Table:
+        """These rules as kernels read them."""
+        world, size = self.map, len(self.map.territories)
+        settings = {
+            at.TERRITORIES: size,
+            at.CONTINENTS: len(world.continents),
+            at.LISTED_SETS: len(world.set_values),
+            at.SET_INCREMENT: world.set_increment,
+            at.REAL_DECK: self.real_deck,
+            at.BONUS_CAP: at.NONE if self.territory_bonus_cap is None else self.territory_bonus_cap,
+        }
+        width = max(size, len(world.set_values), len(settings))
+        table = np.zeros((at.NEIGHBOURS + size, width), np.int32)
+        table[at.SETTINGS, list(settings)] = list(settings.values())
+        table[at.SET_VALUES, : len(world.set_values)] = world.set_values
+        for number, continent in enumerate(world.continents):
+            table[at.CONTINENT_OF, list(continent.territories)] = number
+            table[at.CONTINENT_BONUSES, number] = continent.bonus
+        for land, others in enumerate(world.neighbours):
+            table[at.DEGREES, land] = len(others)
+            table[at.NEIGHBOURS + land, : len(others)] = others
+        return table
+
+    @functools.cached_property
+    def _most_runs(self) -> int:
+        return max(2 * self.map.borders, math.comb(at.HAND_SLOTS, 3)) + 1
+
+    def _new_runs(self) -> at.Runs:
+        """Room for a kernel to list actions. Each call has its own, so threads share nothing."""
+        return np.empty((self._most_runs, 2), np.int64)
+
+
+@functools.cache
+def _toolkit() -> Rules:
+    return Rules()
+
+
+@functools.cache
+def _board_game() -> Rules:
+    world = Map.world().with_border("Western Africa", "Southern Europe")
+    return Rules(world, real_deck=True, hidden_hands=True, territory_bonus_cap=2)

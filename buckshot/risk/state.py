@@ -1,0 +1,260 @@
+"""A moment in a game of RISK."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from buckshot.model.errors import IllegalMoveError, PositionError
+from buckshot.risk import dice_kernels, packing, play_kernels, rule_kernels
+from buckshot.risk import layout_kernels as at
+from buckshot.risk.actions import PHASES, Action, Card, Phase, action_of, code_of
+from buckshot.risk.maps import WILD_PICTURE
+from buckshot.risk.rules import Rules
+
+_FIELDS = (
+    *("rules", "owners", "troops", "mover", "phase", "reserves", "hands", "cards", "deck"),
+    *("sets_traded", "last_attack", "conquered", "bonus_taken"),
+)
+_USUAL_ACTIONS = 512
+
+
+class State:
+    """Immutable. Each tuple is made when it is asked for, so keep it rather than ask in a loop.
+
+    Without `deck`, a real deck holds the cards that are in no hand, and any other holds them all.
+    """
+
+    __slots__ = ("_cells", "_rules")
+
+    def __init__(
+        self,
+        rules: Rules,
+        *,
+        owners: Sequence[int | None],
+        troops: Sequence[int],
+        mover: int,
+        phase: Phase,
+        reserves: Sequence[int],
+        hands: Sequence[Sequence[int]] | None = None,
+        cards: Sequence[Card] = (),
+        deck: Iterable[int] | None = None,
+        sets_traded: int = 0,
+        last_attack: tuple[int, int] | None = None,
+        conquered: bool = False,
+        bonus_taken: int = 0,
+    ) -> None:
+        hands = [()] * len(reserves) if hands is None else hands
+        if deck is None:
+            held = {card for hand in hands for card in hand} if rules.real_deck else set()
+            deck = [card for card in range(len(cards)) if card not in held]
+        cells = packing.blank(rules.map, reserves)
+        packing.put_board(cells, rules.map, owners, troops)
+        packing.put_cards(cells, rules.map, cards)
+        packing.put_hands(cells, hands, deck)
+        packing.put_turn(
+            cells,
+            rules.map,
+            mover=mover,
+            phase=phase,
+            sets_traded=sets_traded,
+            last_attack=last_attack,
+            conquered=conquered,
+            bonus_taken=bonus_taken,
+        )
+        self._rules, self._cells = rules, cells
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def players(self) -> int:
+        return self._cells.item(at.TURN, at.SEATS)
+
+    @property
+    def mover(self) -> int:
+        return self._cells.item(at.TURN, at.MOVER)
+
+    @property
+    def phase(self) -> Phase:
+        return PHASES[self._cells.item(at.TURN, at.PHASE)]
+
+    @property
+    def owners(self) -> tuple[int | None, ...]:
+        """Each territory's seat, or None until it is claimed."""
+        owners = self._row(at.OWNERS, len(self._rules.map.territories))
+        if at.NONE in owners:
+            return tuple(None if owner == at.NONE else owner for owner in owners)
+        return owners
+
+    @property
+    def troops(self) -> tuple[int, ...]:
+        return self._row(at.TROOPS, len(self._rules.map.territories))
+
+    @property
+    def reserves(self) -> tuple[int, ...]:
+        """The troops that each seat has yet to place."""
+        return self._row(at.RESERVES, self.players)
+
+    @property
+    def hands(self) -> tuple[tuple[int, ...], ...]:
+        """Each seat's card ids. In a view, a card that the viewer cannot see is `HIDDEN`."""
+        sizes = self._row(at.HAND_SIZES, self.players)
+        return tuple([self._row(at.HANDS + seat, size) for seat, size in enumerate(sizes)])
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """What each card id shows. It is public, and the same throughout a game."""
+        count, names = self._cells.item(at.TURN, at.CARDS), self._rules.map.pictures
+        lands, pictures = self._row(at.CARD_LANDS, count), self._row(at.CARD_PICTURES, count)
+        return tuple(
+            Card(None if land == at.NONE else land, WILD_PICTURE if n == at.WILD else names[n])
+            for land, n in zip(lands, pictures, strict=True)
+        )
+
+    @property
+    def deck(self) -> tuple[int, ...]:
+        """The ids that can be drawn, ascending. In a view, hidden cards are among them."""
+        return tuple(self._cells[at.IN_DECK].nonzero()[0].tolist())
+
+    @property
+    def sets_traded(self) -> int:
+        return self._cells.item(at.TURN, at.SETS_TRADED)
+
+    @property
+    def next_set_value(self) -> int:
+        return rule_kernels.set_value(self._rules._table, self.sets_traded)
+
+    @property
+    def last_attack(self) -> tuple[int, int] | None:
+        """The source and target of the game's latest roll."""
+        source = self._cells.item(at.TURN, at.LAST_SOURCE)
+        return None if source == at.NONE else (source, self._cells.item(at.TURN, at.LAST_TARGET))
+
+    @property
+    def conquered(self) -> bool:
+        """Whether the mover has earned a card that is still to be drawn."""
+        return bool(self._cells.item(at.TURN, at.CONQUERED))
+
+    @property
+    def bonus_taken(self) -> int:
+        """How much of `rules.territory_bonus_cap` the mover has used in this turn."""
+        return self._cells.item(at.TURN, at.BONUS_TAKEN)
+
+    @property
+    def winner(self) -> int | None:
+        return self.mover if self.phase is Phase.OVER else None
+
+    def income(self, seat: int) -> int:
+        """What the seat's territories and continents would bring at the start of a turn."""
+        return int(play_kernels.income_of(self._rules._table, self._cells, self._seat(seat)))
+
+    def is_set(self, cards: Sequence[int]) -> bool:
+        last = self._cells.item(at.TURN, at.CARDS) - 1
+        ids = [packing.number("cards", card, at.HIDDEN, last) for card in cards]
+        return len(ids) == rule_kernels.SET_SIZE and rule_kernels.is_set(self._cells, *ids)
+
+    def actions(self, phase: Phase | None = None) -> list[Action]:
+        """The legal actions in the toolkit's order, or those that another `phase` would offer."""
+        rules, room = self._rules, _USUAL_ACTIONS
+        number = self._cells.item(at.TURN, at.PHASE) if phase is None else Phase(phase).value
+        while True:
+            runs, codes = rules._new_runs(), np.empty(room, np.int64)
+            count = play_kernels.list_codes(rules._table, self._cells, number, runs, codes)
+            if count <= room:
+                return list(map(action_of, codes[:count].tolist()))
+            room = count
+
+    def outcomes(
+        self, action: Action, rng: random.Random | None = None
+    ) -> list[tuple[float, State]]:
+        """Each (chance, state) that a legal action leads to, the attacker's best first.
+
+        An earned card is sampled from `rng`, not enumerated. Without one, the sample is fixed.
+        """
+        code_of(action)
+        rolls = action.phase == Phase.ATTACK and not action.is_pass
+        draws = action.phase == Phase.ATTACK and not rolls and self.conquered
+        best = self._after(action, 0, random_key(rng) if rng and draws else 0, 0)
+        if not rolls:
+            return [(1.0, best)]
+        troops = self._cells[at.TROOPS]
+        attack, defence = dice_kernels.dice(troops[action.source] - 1, troops[action.target])
+        ways = dice_kernels.WAYS[attack, defence].tolist() if defence else [dice_kernels.THROWS]
+        return [
+            (count / dice_kernels.THROWS, self._after(action, lost, 0, 0) if lost else best)
+            for lost, count in enumerate(ways)
+            if count
+        ]
+
+    def view(self, seat: int) -> State:
+        """What `seat` may know. Under `hidden_hands`, only the sizes of other hands show."""
+        seat = self._seat(seat)
+        if not self._rules.hidden_hands:
+            return self
+        cells = self._cells.copy()
+        # Slots past the end of a hand keep old cards, so whole rows are wiped.
+        for other, hand in enumerate(self.hands):
+            if other != seat:
+                cells[at.IN_DECK, [card for card in hand if card != at.HIDDEN]] = 1
+                cells[at.HANDS + other] = at.HIDDEN
+        return self._with(cells)
+
+    def replace(self, **changes: Any) -> State:
+        """A copy with some of the constructor's arguments changed."""
+        if unknown := [name for name in changes if name not in _FIELDS]:
+            raise PositionError(f"a state has no {unknown[0]!r}: it has {', '.join(_FIELDS)}")
+        return State(**dict(zip(_FIELDS, self._values(), strict=True)) | changes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash((self.owners, self.troops, self.mover, self.phase, self.reserves))
+
+    def __repr__(self) -> str:
+        held = [self.owners.count(seat) for seat in range(self.players)]
+        return f"<State: seat {self.mover}, {self.phase.name}, territories {held}>"
+
+    def _values(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in _FIELDS)
+
+    def _row(self, row: int, size: int) -> tuple[int, ...]:
+        return tuple(self._cells[row, :size].tolist())
+
+    def _seat(self, seat: int) -> int:
+        return int(packing.number("seat", seat, 0, self.players - 1))
+
+    def _with(self, cells: at.Cells) -> State:
+        state = object.__new__(State)
+        state._rules, state._cells = self._rules, cells
+        return state
+
+    def _after(self, action: Action, losses: int, key: int, index: int) -> State:
+        rules, cells, code = self._rules, self._cells.copy(), code_of(action)
+        if not play_kernels.step(rules._table, cells, rules._new_runs(), code, losses, key, index):
+            raise IllegalMoveError(self._refusal(action_of(code)))
+        return self._with(cells)
+
+    def _refusal(self, action: Action) -> str:
+        if self.phase is Phase.OVER:
+            return "the game is over"
+        refusal = f"seat {self.mover} cannot {action.describe(self._rules.map)}"
+        if action.phase != self.phase:
+            return f"{refusal}: the phase is {self.phase.name}, not {action.phase.name}"
+        legal = self.actions()
+        if not legal:
+            return f"{refusal}: no action is legal"
+        alike = [each for each in legal if each[:3] == action[:3] and each.troops is not None]
+        if alike:
+            return f"{refusal}: it may move {alike[0].troops} to {alike[-1].troops}"
+        return f"{refusal}: {action} is not among the legal actions, such as {legal[0]}"
+
+
+def random_key(rng: random.Random) -> int:
+    """Python promises that `random()` gives the same numbers in every version."""
+    return int(rng.random() * 2**dice_kernels.DRAW_BITS)
