@@ -1,10 +1,15 @@
 """RISK, the workbench's second game. docs/risk.md is its manual."""
 
 from buckshot.risk.actions import Action, Card, Phase
+from buckshot.risk.agent_process import AgentError
 from buckshot.risk.agents import AGENTS, Agent, CompiledGame, play_compiled
 from buckshot.risk.game import Game
 from buckshot.risk.layout_kernels import HIDDEN
+from buckshot.risk.logs import Log, read_log, write_log
 from buckshot.risk.maps import Continent, Map
+from buckshot.risk.match_agents import running_agent
+from buckshot.risk.match_result import Forfeit, Match
+from buckshot.risk.matches import match
 from buckshot.risk.odds import (
     Battle,
     Chain,
@@ -22,13 +27,17 @@ __all__ = [
     "HIDDEN",
     "Action",
     "Agent",
+    "AgentError",
     "Battle",
     "Card",
     "Chain",
     "CompiledGame",
     "Continent",
+    "Forfeit",
     "Game",
+    "Log",
     "Map",
+    "Match",
     "Phase",
     "Rules",
     "State",
@@ -36,6 +45,10 @@ __all__ = [
     "chain",
     "conquest_chance",
     "conquest_table",
+    "match",
     "play_compiled",
+    "read_log",
     "roll_chances",
+    "running_agent",
+    "write_log",
 ]

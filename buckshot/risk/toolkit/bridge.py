@@ -1,0 +1,204 @@
+"""Translation between the engine's values and the toolkit's objects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from buckshot.model.errors import IllegalMoveError, PositionError
+from buckshot.risk.actions import Action, Card, Phase
+from buckshot.risk.maps import Continent, Map
+from buckshot.risk.rules import Rules
+from buckshot.risk.state import State
+from buckshot.risk.toolkit.classes import (
+    ByName,
+    RiskAction,
+    RiskBoard,
+    RiskCard,
+    RiskContinent,
+    RiskPlayer,
+    RiskState,
+    RiskTerritory,
+)
+
+TYPES = {
+    Phase.CLAIM: "PreAssign",
+    Phase.SET_UP: "PrePlace",
+    Phase.TRADE: "TurnInCards",
+    Phase.PLACE: "Place",
+    Phase.ATTACK: "Attack",
+    Phase.OCCUPY: "Occupy",
+    Phase.FORTIFY: "Fortify",
+    Phase.OVER: "GameOver",
+}
+PHASES = {name: phase for phase, name in TYPES.items()}
+
+_MOST_REMEMBERED = 4096
+
+
+class Bridge:
+    """For one game: its rules, what its cards show, and its players' names."""
+
+    def __init__(self, rules: Rules, cards: Sequence[Card], names: Sequence[str]) -> None:
+        self.rules, self.cards = rules, tuple(cards)
+        self.board = _board(rules.map, cards, names)
+        self.board._bridge = self
+        self._ids = ByName(self.board.territory_to_id)
+        self._fields: dict[Action, tuple[Any, ...]] = {}
+        # Checking and packing a state is slow, and agents mostly ask about ones made here.
+        self._states: dict[tuple[Any, ...], State] = {}
+
+    def __deepcopy__(self, memo: object) -> Bridge:
+        return self
+
+    @staticmethod
+    def of(board: RiskBoard, **rules: Any) -> Bridge:
+        """The board's bridge. One that was put together elsewhere gets it now, with `rules`."""
+        if board._bridge is None:
+            cards = [Card(card.territory, card.picture) for card in board.cards]
+            names = [player.name for player in board.players]
+            board._bridge = Bridge(Rules.toolkit(map=_map(board), **rules), cards, names)
+        bridge: Bridge = board._bridge
+        return bridge
+
+    def toolkit_state(self, state: State, board: RiskBoard | None = None) -> RiskState:
+        board = board or self.board
+        mover, conquered, players = state.mover, state.conquered, []
+        for seat, (reserve, hand) in enumerate(zip(state.reserves, state.hands, strict=True)):
+            name = board.id_to_player.get(seat, "")
+            players.append(RiskPlayer(name, seat, reserve, conquered and seat == mover))
+            players[seat].cards = list(hand)
+        source, target = state.last_attack or (None, None)
+        made = RiskState(
+            players,
+            list(state.troops),
+            list(state.owners),
+            mover,
+            TYPES[state.phase],
+            state.sets_traded,
+            source,
+            target,
+            list(state.deck),
+            board,
+        )
+        if len(self._states) >= _MOST_REMEMBERED:
+            self._states.clear()
+        self._states[snapshot(made)] = state
+        return made
+
+    def engine_state(self, state: RiskState) -> State:
+        return self._states.get(snapshot(state)) or self._built(state)
+
+    def toolkit_actions(self, actions: Sequence[Action]) -> list[RiskAction]:
+        known = self._fields.get
+        return [RiskAction(*(known(action) or self._learn(action))) for action in actions]
+
+    def engine_action(self, action: RiskAction) -> Action:
+        """The same action, which may still be illegal."""
+        phase = phase_of(action.type)
+        target, source, troops = action.to_territory, action.from_territory, action.troops
+        if target is None and source is None and not troops:
+            return Action(phase)
+        if phase is Phase.TRADE:
+            return Action(phase, cards=(target, source, troops))
+        return Action(phase, self._id(source), self._id(target), troops)
+
+    def _id(self, name: str | None) -> int | None:
+        try:
+            return None if name is None else self._ids[name]
+        except KeyError:
+            hint = "" if isinstance(name, str) else " (an action takes names, not ids)"
+            raise IllegalMoveError(f"no territory is called {name!r:.80}{hint}") from None
+
+    def _learn(self, action: Action) -> tuple[Any, ...]:
+        names = self.rules.map.territories
+        ends = [None if end is None else names[end] for end in (action.target, action.source)]
+        troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
+        self._fields[action] = (TYPES[action.phase], *(action.cards or (*ends, troops)))
+        return self._fields[action]
+
+    def _built(self, state: RiskState) -> State:
+        if not 0 <= state.current_player < len(state.players):
+            raise PositionError(f"there is no seat {state.current_player}")
+        source, target = state.last_attacker, state.last_defender
+        # An agent's guesses may leave expected, fractional troops, or overdraw a reserve.
+        return State(
+            self.rules,
+            owners=state.owners,
+            troops=[max(int(troops), 0) for troops in state.armies],
+            mover=state.current_player,
+            phase=phase_of(state.turn_type),
+            reserves=[max(int(player.free_armies), 0) for player in state.players],
+            hands=[player.cards for player in state.players],
+            cards=self.cards,
+            deck=state.cards,
+            sets_traded=state.turn_in_number,
+            last_attack=None if source is None or target is None else (source, target),
+            conquered=state.players[state.current_player].conquered_territory,
+        )
+
+
+def phase_of(name: str) -> Phase:
+    if name not in PHASES:
+        raise IllegalMoveError(f"{name!r:.80} is not one of {', '.join(PHASES)}")
+    return PHASES[name]
+
+
+def snapshot(state: RiskState) -> tuple[Any, ...]:
+    """Everything in a state that the rules read, frozen."""
+    return (
+        tuple(state.armies),
+        tuple(state.owners),
+        state.current_player,
+        state.turn_type,
+        state.turn_in_number,
+        state.last_attacker,
+        state.last_defender,
+        tuple(state.cards),
+        *[(each.free_armies, each.conquered_territory, *each.cards) for each in state.players],
+    )
+
+
+def pack(state: State) -> bytes:
+    return state._cells.tobytes()
+
+
+def unpack(data: bytes, like: State) -> State:
+    """A packed state of the same game as `like`."""
+    return like._with(np.ndarray(like._cells.shape, like._cells.dtype, bytearray(data)))
+
+
+def _board(world: Map, cards: Sequence[Card], names: Sequence[str]) -> RiskBoard:
+    board = RiskBoard()
+    for seat, name in enumerate(names):
+        board.add_player(RiskPlayer(name, seat, 0, False))
+    for number, name in enumerate(world.territories):
+        board.add_territory(RiskTerritory(name, number))
+        board.territories[number].neighbors = list(world.neighbours[number])
+    for name, bonus, territories in world.continents:
+        board.add_continent(RiskContinent(name, bonus))
+        board.continents[name].territories = list(territories)
+    for number, card in enumerate(cards):
+        board.add_card(RiskCard(card.territory, card.picture, number))
+    board.pictures = list(world.pictures)
+    board.turn_in_values = list(world.set_values)
+    board.increment_value = world.set_increment
+    return board
+
+
+def _map(board: RiskBoard) -> Map:
+    for things in (board.players, board.territories, board.cards):
+        if [thing.id for thing in things] != list(range(len(things))):
+            raise PositionError("players, territories and cards must be numbered in order from 0")
+    found = Map(
+        tuple(territory.name for territory in board.territories),
+        tuple(tuple(territory.neighbors) for territory in board.territories),
+        tuple(Continent(c.name, c.reward, tuple(c.territories)) for c in board.continents.values()),
+        tuple(board.pictures),
+        tuple(board.turn_in_values),
+        board.increment_value,
+    )
+    # Equal maps may differ in name, and a log holds none.
+    return next((each for each in (Map.world(), Rules.board_game().map) if each == found), found)

@@ -1,0 +1,143 @@
+"""The functions of `risktools`, under the toolkit's names. The engine answers for the rules."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from buckshot.risk.actions import Action, Phase
+from buckshot.risk.game import Game
+from buckshot.risk.maps import Map
+from buckshot.risk.rules import Rules
+from buckshot.risk.toolkit.bridge import Bridge
+from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskState
+
+__all__ = [
+    "createRiskBoard",
+    "createRiskState",
+    "getAllowedActions",
+    "getAttackActions",
+    "getFortifyActions",
+    "getInitialState",
+    "getOccupyActions",
+    "getPlaceActions",
+    "getPreAssignActions",
+    "getPrePlaceActions",
+    "getReinforcementNum",
+    "getTurnInCardsActions",
+    "isCardSet",
+    "loadBoard",
+    "nextPlayer",
+    "simulateAction",
+    "simulateAttack",
+    "simulateFortifyAction",
+    "simulateOccupyAction",
+    "simulatePlaceAction",
+    "simulatePreAssignAction",
+    "simulatePrePlaceAction",
+    "translateAction",
+]
+
+# The `random` module as a generator, which the match seeds for each game.
+_GLOBAL_RANDOM: Any = random
+
+
+def _lister(phase: Phase | None) -> Callable[[RiskState], list[RiskAction]]:
+    def list_actions(state: RiskState) -> list[RiskAction]:
+        bridge = Bridge.of(state.board)
+        return bridge.toolkit_actions(bridge.engine_state(state).actions(phase))
+
+    return list_actions
+
+
+getAllowedActions = _lister(None)
+getPreAssignActions = _lister(Phase.CLAIM)
+getPrePlaceActions = _lister(Phase.SET_UP)
+getTurnInCardsActions = _lister(Phase.TRADE)
+getPlaceActions = _lister(Phase.PLACE)
+getAttackActions = _lister(Phase.ATTACK)
+getOccupyActions = _lister(Phase.OCCUPY)
+getFortifyActions = _lister(Phase.FORTIFY)
+
+
+def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
+    """Successors and their chances. An action of another phase is played as if in that phase."""
+    bridge = Bridge.of(state.board)
+    before, played = bridge.engine_state(state), _essentials(bridge.engine_action(action))
+    if played.phase is Phase.OCCUPY and before.last_attack != (played.source, played.target):
+        before = before.replace(last_attack=(played.source, played.target))
+    if before.phase is not played.phase:
+        before = before.replace(phase=played.phase)
+    outcomes = before.outcomes(played, _GLOBAL_RANDOM)
+    successors = [bridge.toolkit_state(after, state.board) for _, after in outcomes]
+    return successors, [chance for chance, _ in outcomes]
+
+
+simulateAttack = simulateAction
+
+
+def _essentials(action: Action) -> Action:
+    """Without the fields that its phase ignores, which the toolkit's simulation never reads."""
+    if action.phase in (Phase.CLAIM, Phase.SET_UP, Phase.PLACE):
+        return Action(action.phase, target=action.target)
+    return action._replace(troops=None) if action.phase is Phase.ATTACK else action
+
+
+def getReinforcementNum(state: RiskState, player_id: int) -> int:
+    return Bridge.of(state.board).engine_state(state).income(player_id)
+
+
+def isCardSet(state: RiskState, c1: int, c2: int, c3: int) -> bool:
+    return bool(Bridge.of(state.board).engine_state(state).is_set((c1, c2, c3)))
+
+
+# The next four edit an agent's copy of a state. Like the originals, they check nothing.
+
+
+def simulatePreAssignAction(state: RiskState, action: RiskAction) -> None:
+    state.owners[state.board.territory_to_id[action.to_territory]] = state.current_player
+    simulatePlaceAction(state, action)
+
+
+def simulatePlaceAction(state: RiskState, action: RiskAction) -> None:
+    state.armies[state.board.territory_to_id[action.to_territory]] += 1
+    state.players[state.current_player].free_armies -= 1
+
+
+def simulateFortifyAction(state: RiskState, action: RiskAction) -> None:
+    if action.to_territory is not None:
+        state.armies[state.board.territory_to_id[action.from_territory]] -= action.troops
+        state.armies[state.board.territory_to_id[action.to_territory]] += action.troops
+
+
+def nextPlayer(state: RiskState) -> None:
+    for _ in state.players:
+        state.current_player = (state.current_player + 1) % len(state.players)
+        if state.current_player in state.owners or None in state.owners:
+            return
+
+
+simulatePrePlaceAction = simulatePlaceAction
+simulateOccupyAction = simulateFortifyAction
+
+
+def loadBoard(filename: str) -> RiskBoard:
+    """A board without players. The toolkit's `world.zip` need not be there."""
+    is_stock = Path(filename).name == "world.zip" and not Path(filename).exists()
+    rules = Rules.toolkit(map=Map.world() if is_stock else Map.load(filename))
+    return Bridge(rules, Game(rules, seed=random.getrandbits(32)).state.cards, ()).board
+
+
+def getInitialState(board: RiskBoard) -> RiskState:
+    bridge = Bridge.of(board)
+    opening = Game(bridge.rules, len(board.players), seed=0).state
+    return bridge.toolkit_state(opening.replace(cards=bridge.cards), board)
+
+
+def _needs_the_gui(*_: object) -> NoReturn:
+    raise RuntimeError("this function serves the toolkit's own window, which is not here")
+
+
+createRiskBoard = createRiskState = translateAction = _needs_the_gui
