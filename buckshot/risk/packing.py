@@ -15,6 +15,12 @@ from buckshot.risk.maps import WILD_PICTURE, Map
 _MOST_SETS = 100_000
 
 
+def check_lists(**values: Any) -> None:
+    for name, value in values.items():
+        if not hasattr(value, "__len__"):
+            raise PositionError(f"{name}: expected a list, not {value!r:.80}")
+
+
 def blank(world: Map, reserves: Sequence[int]) -> at.Cells:
     seats = len(reserves)
     if not 2 <= seats <= at.MAX_SEATS:

@@ -47,7 +47,13 @@ class State:
         conquered: bool = False,
         bonus_taken: int = 0,
     ) -> None:
+        if not isinstance(rules, Rules):
+            raise PositionError(f"rules: expected buckshot.risk.Rules, not {rules!r:.80}")
+        packing.check_lists(owners=owners, troops=troops, reserves=reserves, cards=cards)
         hands = [()] * len(reserves) if hands is None else hands
+        packing.check_lists(hands=hands)
+        for hand in hands:
+            packing.check_lists(hands=hand)
         if deck is None:
             held = {card for hand in hands for card in hand} if rules.real_deck else set()
             deck = [card for card in range(len(cards)) if card not in held]
