@@ -59,8 +59,8 @@ class _Server(Voila):  # type: ignore[misc]
             self.stop()
 
 
-def serve(port: int, *, open_browser: bool, dark: bool) -> None:
-    """Serve until interrupted. Port 0 is any free one."""
+def serve(port: int, *, open_browser: bool, dark: bool, notebook: str = "buckshot.ipynb") -> None:
+    """Serve a notebook of `static/` until interrupted. Port 0 is any free one."""
     try:
         sockets = bind_sockets(port, HOST)
     except OSError as error:
@@ -71,7 +71,7 @@ def serve(port: int, *, open_browser: bool, dark: bool) -> None:
     server = _Server(
         config=Config({"VoilaConfiguration": page}),
         config_file_paths=[],
-        notebook_path=str(STATIC / "buckshot.ipynb"),
+        notebook_path=str(STATIC / notebook),
         ip=HOST,
         port=sockets[0].getsockname()[1],
         token=secrets.token_hex(24),

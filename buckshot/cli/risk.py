@@ -11,7 +11,7 @@ from collections import Counter
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING
 
-from buckshot.cli import console, options, sampling
+from buckshot.cli import console, options, risk_pages, sampling
 from buckshot.model.errors import BuckshotError
 
 if TYPE_CHECKING:
@@ -27,6 +27,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary, add_options in (
         ("match", "play agents against each other, in every seat", _configure_match),
+        (
+            "play",
+            "play on a web page, with any mix of people and agents",
+            risk_pages.configure_play,
+        ),
+        ("view", "step through a logged game on a web page", risk_pages.configure_view),
         ("starters", "copy two agent files to start from", _configure_starters),
     ):
         add_options(

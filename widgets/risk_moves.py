@@ -1,0 +1,243 @@
+"""A person's move in RISK, from the first click on the map to the button that plays it.
+
+Whatever is offered comes from the scene's legal actions.
+"""
+
+from __future__ import annotations
+
+from html import escape
+from typing import Any
+
+from buckshot.draw import controls
+from buckshot.draw.advice import percent
+from buckshot.draw.markup import div, tag, text
+from buckshot.draw.risk_map import Marks, token_markup
+from buckshot.model.settings import named, whole
+from buckshot.risk.actions import Action, Phase
+from buckshot.risk.odds import MAX_ARMY, battle, conquest_chance
+from buckshot.risk.session import Scene, Session
+from buckshot.risk.session_journal import card_name, troop_count
+from buckshot.widgets import forms
+
+_PLACING = (Phase.SET_UP, Phase.PLACE)
+_PASSES = {Phase.TRADE: "Keep my cards", Phase.ATTACK: "Stop attacking", Phase.FORTIFY: "End turn"}
+_HANDFULS = (1, 3, 5, 10)
+
+
+class Move:
+    """The choices made so far in one scene. What still fits of `earlier` is kept."""
+
+    def __init__(self, scene: Scene, earlier: Move | None = None) -> None:
+        self.scene, self._state, self._phase = scene, scene.state, scene.state.phase
+        self._options = [action for action in scene.actions if not action.is_pass]
+        self._source: int | None = None
+        self._target: int | None = None
+        self._count: int | None = None
+        if self._phase is Phase.OCCUPY and self._options:
+            self._source, self._target = self._options[0].source, self._options[0].target
+        elif earlier and earlier._phase is self._phase and self._phase in _PLACING:
+            self._count = earlier._count
+        elif earlier and self._phase is Phase.ATTACK:
+            self._press_on(earlier)
+
+    def handle(self, session: Session, name: str, *values: Any) -> bool:
+        """Take a message from the map or the panel, and say whether the scene has changed."""
+        source, target, phase = self._source, self._target, self._phase
+        match name:
+            case "pick" if values[0] in self._offered():
+                return self._pick(session, values[0])
+            case "unpick" if phase is not Phase.OCCUPY:
+                self._source = self._target = None
+            case "count" if counts := self._counts():
+                self._count = named("troops", whole(counts[0], counts[-1]), str(values[0]).strip())
+            case "reveal" if self.scene.can_reveal:
+                session.reveal()
+                return True
+            case "pass" if values[0] == phase.name and Action(phase) in self.scene.actions:
+                session.play(Action(phase))
+                return True
+            case "trade" if Action(Phase.TRADE, cards=values) in self._options:
+                session.play(Action(Phase.TRADE, cards=values))
+                return True
+            case "fight" if phase is Phase.ATTACK and source is not None and target is not None:
+                session.fight(source, target)
+                return True
+            case "confirm" if values[0] == phase.name and target is not None:
+                self._confirm(session)
+                return True
+        return False
+
+    def marks(self) -> Marks:
+        if not self.scene.is_persons_move:
+            return Marks((), *self.scene.latest)
+        notes = {}
+        if self._phase is Phase.ATTACK and self._source is not None:
+            armies = {target: self._armies(self._source, target) for target in self._targets()}
+            notes = {land: _rounded(conquest_chance(*two)) for land, two in armies.items() if two}
+        return Marks(self._offered(), self._source, self._target, notes)
+
+    def markup(self) -> str:
+        scene, mover = self.scene, self._state.mover
+        prompt = text("bs-prompt", f"{scene.names[mover]}: {self._prompt()}")
+        passing = ""
+        if Action(self._phase) in scene.actions:
+            passing = button(_PASSES[self._phase], "pass", self._phase.name, classes="bs-far")
+        heading = div(
+            "bs-row", token_markup(mover), tag("span", "", prompt, role="status"), passing
+        )
+        return heading + div("bs-row", *self._controls())
+
+    def _press_on(self, earlier: Move) -> None:
+        """Keep an attack selected, or move the selection to the territory that it took."""
+        for source in (earlier._target, earlier._source):
+            if source in self._sources():
+                self._source = source
+                self._target = earlier._target if earlier._target in self._targets() else None
+                return
+
+    def _sources(self) -> set[int]:
+        return {action.source for action in self._options if action.source is not None}
+
+    def _targets(self) -> set[int]:
+        reached = (action.target for action in self._options if action.source == self._source)
+        return {target for target in reached if target is not None}
+
+    def _offered(self) -> set[int]:
+        if self._phase is Phase.OCCUPY:
+            return self._targets()
+        return self._targets() | self._sources()
+
+    def _pick(self, session: Session, land: int) -> bool:
+        if self._phase is Phase.CLAIM:
+            session.play(Action(Phase.CLAIM, target=land))
+        elif self._phase in _PLACING:
+            session.place(land, self._chosen_count())
+        elif land == self._target:
+            self._confirm(session)
+        else:
+            if land in self._targets():
+                self._target, self._count = land, None
+            else:
+                self._source, self._target = None if land == self._source else land, None
+            return False
+        return True
+
+    def _confirm(self, session: Session) -> None:
+        troops = self._chosen_count() if self._counts() else None
+        session.play(Action(self._phase, self._source, self._target, troops))
+
+    def _counts(self) -> list[int]:
+        """The numbers of troops that the move may take, ascending."""
+        if self._phase in _PLACING and self._options:
+            return list(range(1, self._state.reserves[self._state.mover] + 1))
+        route = (self._source, self._target)
+        return [a.troops for a in self._options if a.troops and (a.source, a.target) == route]
+
+    def _chosen_count(self) -> int:
+        most = self._counts()[-1]
+        return min(self._count or (1 if self._phase in _PLACING else most), most)
+
+    def _armies(self, source: int, target: int) -> tuple[int, int] | None:
+        """Attackers and defenders, unless they are too many to work out the odds."""
+        armies = self._state.troops[source] - 1, self._state.troops[target]
+        return armies if max(armies) <= MAX_ARMY else None
+
+    def _prompt(self) -> str:
+        state, phase = self._state, self._phase
+        source, target = (
+            None if land is None else state.rules.map.territories[land]
+            for land in (self._source, self._target)
+        )
+        if not self.scene.is_persons_move:
+            return "moving…"
+        if phase is Phase.CLAIM:
+            return "claim a territory"
+        if phase in _PLACING:
+            return f"place {troop_count(state.reserves[state.mover])}"
+        if phase is Phase.TRADE:
+            return f"a set of cards is worth {troop_count(state.next_set_value)}"
+        verb = phase.name.lower()
+        if not self._options:
+            return f"there is nothing to {verb}"
+        if source is None:
+            return f"choose a territory to {verb} from"
+        return f"{verb} {target} from {source}" if target else f"{verb} from {source}, but where?"
+
+    def _controls(self) -> list[str]:
+        phase, source, target = self._phase, self._source, self._target
+        if phase is Phase.TRADE:
+            return [button("Show my cards", "reveal")] if self.scene.can_reveal else self._sets()
+        if phase is Phase.ATTACK and source is not None and target is not None:
+            fight = button("Fight to the end", "fight", classes="bs-primary")
+            return [fight, button("Roll once", "confirm", phase.name), self._odds(source, target)]
+        if not self._counts():
+            return []
+        if phase in _PLACING:
+            return [text("bs-note", "Troops a click"), *self._counter()]
+        label = f"Move {troop_count(self._chosen_count())}"
+        return [button(label, "confirm", phase.name, classes="bs-primary"), *self._counter()]
+
+    def _sets(self) -> list[str]:
+        sets = {
+            tuple(sorted(action.cards)): action.cards for action in self._options if action.cards
+        }
+        return [
+            button(f"Trade {', '.join(card_name(self._state, c) for c in cards)}", "trade", *cards)
+            for cards in sets.values()
+        ]
+
+    def _counter(self) -> list[str]:
+        counts, chosen = self._counts(), self._chosen_count()
+        usual = sorted({counts[0], *_HANDFULS} & set(counts[:-1]))
+        labels = {count: str(count) for count in usual} | {counts[-1]: f"All {counts[-1]}"}
+        buttons = [
+            controls.button(
+                "bs-button",
+                controls.Action(label, ("count", count)),
+                label,
+                aria_pressed=str(count == chosen).lower(),
+            )
+            for count, label in labels.items()
+        ]
+        box = forms.text_box(("count",), str(chosen), "Number of troops")
+        return [*buttons, tag("span", "bs-risk-count", box)]
+
+    def _odds(self, source: int, target: int) -> str:
+        if (armies := self._armies(source, target)) is None:
+            return text("bs-note", f"No odds for armies of over {MAX_ARMY:,}.")
+        odds = battle(*armies)
+        chance = tag("b", "", f"{percent(odds.conquest_chance)} to conquer")
+        rest = (
+            f" with {armies[0]} against {armies[1]}. Left on average: "
+            f"{odds.expected_attackers:.1f} attackers, {odds.expected_defenders:.1f} defenders."
+        )
+        return tag("span", "bs-risk-odds", chance, text("bs-note", rest), role="status")
+
+
+def hand_markup(scene: Scene) -> str:
+    """The viewer's cards, and below them every other hand that the rules leave open."""
+    state = scene.state
+    if scene.can_reveal:
+        is_needed = state.hands[state.mover] and state.phase is not Phase.TRADE
+        return button("Show my cards", "reveal") if is_needed else ""
+
+    def hand(seat: int) -> str:
+        cards = ", ".join(card_name(state, card) for card in state.hands[seat])
+        return div("", tag("b", "", escape(f"{scene.names[seat]}: ")), escape(cards))
+
+    holders = [seat for seat, cards in enumerate(state.hands) if cards]
+    own = [hand(seat) for seat in holders if seat == scene.viewer]
+    others = [] if state.rules.hidden_hands else [hand(s) for s in holders if s != scene.viewer]
+    if not own and not others:
+        return ""
+    title = text("bs-note", f"Cards. The next set is worth {troop_count(state.next_set_value)}.")
+    return title + "".join(own) + (forms.details("Other hands", *others) if others else "")
+
+
+def button(label: str, *message: str | int, classes: str = "") -> str:
+    action = controls.Action(label, message)
+    return forms.push_button(action, escape(label), f"bs-button {classes}", enabled=True)
+
+
+def _rounded(chance: float) -> str:
+    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
