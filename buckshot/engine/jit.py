@@ -5,17 +5,20 @@ With `NUMBA_DISABLE_JIT=1` they all leave plain Python functions, which give the
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import gc
 import hashlib
 import os
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from buckshot.model.items import HAND_SIZE, Item
@@ -74,15 +77,32 @@ def load(entry: Any, *arguments: Any) -> None:
         return
     signature = tuple(map(numba.typeof, arguments))
     cached = list(_cache_files(entry))
-    try:
-        entry.compile(signature)
-    except Exception:
-        # A damaged cache file can fail in any way at all. Without it, a real fault fails again.
-        if not cached:
-            raise
-        for path in cached:
-            path.unlink(missing_ok=True)
-        entry.compile(signature)
+    with _in_a_hurry():
+        try:
+            entry.compile(signature)
+        except Exception:
+            # A damaged cache file can fail in any way at all. Without it, a real fault fails again.
+            if not cached:
+                raise
+            for path in cached:
+                path.unlink(missing_ok=True)
+            entry.compile(signature)
+
+
+@contextlib.contextmanager
+def _in_a_hurry() -> Iterator[None]:
+    """Compile sooner. These kernels are all branches, and gain nothing from heavier optimising."""
+    config = numba.config
+    with global_compiler_lock:
+        level, vectorising, collecting = config.OPT, config.LOOP_VECTORIZE, gc.isenabled()
+        config.OPT, config.LOOP_VECTORIZE = type(level)(1), False
+        gc.disable()
+        try:
+            yield
+        finally:
+            config.OPT, config.LOOP_VECTORIZE = level, vectorising
+            if collecting:
+                gc.enable()
 
 
 def cache_folder() -> Path:
