@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,7 +37,26 @@ TYPES = {
 }
 PHASES = {name: phase for phase, name in TYPES.items()}
 
-_MOST_REMEMBERED = 4096
+_MOST_STATES = 4096
+_MOST_ACTIONS = 50_000
+
+
+class _Fields(dict[Action, tuple[Any, ...]]):
+    """The arguments of each action's `RiskAction`. One list of actions can run to thousands."""
+
+    def __init__(self, territories: tuple[str, ...]) -> None:
+        self._names = territories
+
+    def __missing__(self, action: Action) -> tuple[Any, ...]:
+        if len(self) >= _MOST_ACTIONS:
+            self.clear()
+        ends = [None if at is None else self._names[at] for at in (action.target, action.source)]
+        troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
+        fields = self[action] = (TYPES[action.phase], *(action.cards or (*ends, troops)))
+        return fields
+
+
+_fields_on = functools.lru_cache(maxsize=4)(_Fields)
 
 
 class Bridge:
@@ -46,9 +67,12 @@ class Bridge:
         self.board = _board(rules.map, cards, names)
         self.board._bridge = self
         self._ids = ByName(self.board.territory_to_id)
-        self._fields: dict[Action, tuple[Any, ...]] = {}
+        self._fields = _fields_on(rules.map.territories)
         # Checking and packing a state is slow, and agents mostly ask about ones made here.
         self._states: dict[tuple[Any, ...], State] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Bridge, (self.rules, self.cards, [player.name for player in self.board.players])
 
     def __deepcopy__(self, memo: object) -> Bridge:
         return self
@@ -83,7 +107,7 @@ class Bridge:
             list(state.deck),
             board,
         )
-        if len(self._states) >= _MOST_REMEMBERED:
+        if len(self._states) >= _MOST_STATES:
             self._states.clear()
         self._states[snapshot(made)] = state
         return made
@@ -92,8 +116,7 @@ class Bridge:
         return self._states.get(snapshot(state)) or self._built(state)
 
     def toolkit_actions(self, actions: Sequence[Action]) -> list[RiskAction]:
-        known = self._fields.get
-        return [RiskAction(*(known(action) or self._learn(action))) for action in actions]
+        return list(itertools.starmap(RiskAction, map(self._fields.__getitem__, actions)))
 
     def engine_action(self, action: RiskAction) -> Action:
         """The same action, which may still be illegal."""
@@ -111,13 +134,6 @@ class Bridge:
         except KeyError:
             hint = "" if isinstance(name, str) else " (an action takes names, not ids)"
             raise IllegalMoveError(f"no territory is called {name!r:.80}{hint}") from None
-
-    def _learn(self, action: Action) -> tuple[Any, ...]:
-        names = self.rules.map.territories
-        ends = [None if end is None else names[end] for end in (action.target, action.source)]
-        troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
-        self._fields[action] = (TYPES[action.phase], *(action.cards or (*ends, troops)))
-        return self._fields[action]
 
     def _built(self, state: RiskState) -> State:
         if not 0 <= state.current_player < len(state.players):

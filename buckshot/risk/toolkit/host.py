@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import io
 import math
 import operator
@@ -67,8 +68,9 @@ class Host:
             answer = (wire.FAILED, str(refusal), "")
         except BaseException as error:
             answer = (wire.FAILED, f"raised {type(error).__name__}", _traceback_of(error))
-        self._deadline = math.inf
-        self._channel.send(*answer)
+        deadline, self._deadline = self._deadline, math.inf
+        # Once late, `_watch` may be about to end this process, and the match must expect that.
+        self._channel.send(*(answer if time.monotonic() < deadline else (wire.TIMED_OUT, "")))
 
     def _load(self, seed: int, _: float) -> wire.Message:
         _seed_globals(seed)
@@ -167,6 +169,8 @@ def _load_kernels() -> None:
     """Before the agent's clock starts, and before its folder can shadow a module."""
     game = Game(seed=0)
     game.play(game.state.actions()[0]).income(0)
+    # Otherwise every full collection, and the exit, would walk all of numba's objects.
+    gc.freeze()
 
 
 def main(path: str, printing: str) -> None:

@@ -1,0 +1,71 @@
+"""How fast agent files play RISK: `python -m benchmarks.risk_agent_files`."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from buckshot.risk import Match, match
+from buckshot.risk.match_agents import copy_starters
+
+# About 20,000 actions each. Random games mostly run to the action limit.
+CYCLES = {"attacker_ai.py": 25, "random_ai.py": 3, "greedy_ai.py": 20}
+TOOLKIT_ACTIONS_A_SECOND = 10_000
+
+# The toolkit's stock attacker, as an agent file.
+ATTACKER = """
+from risktools import *
+
+def getAction(state, time_left=None):
+    actions = getAllowedActions(state)
+    if state.turn_type == "Attack":
+        return actions[0]
+    if state.turn_type in ("PrePlace", "Place", "Fortify"):
+        board, front = state.board, []
+        for action in actions:
+            if action.to_territory is not None:
+                target = board.territories[board.territory_to_id[action.to_territory]]
+                for other in target.neighbors:
+                    if state.owners[other] != state.current_player:
+                        front.append(action)
+        actions = front or actions
+    return random.choice(actions)
+"""
+
+
+def cpu_seconds() -> float:
+    """Of this process and the agents' finished ones. Windows does not count the latter."""
+    times = psutil.Process().cpu_times()
+    return float(times.user + times.system + times.children_user + times.children_system)
+
+
+def timed(path: Path, cycles: int, action_limit: int) -> tuple[Match, float, float]:
+    cpu, clock = cpu_seconds(), time.perf_counter()
+    result = match([path, path], cycles=cycles, action_limit=action_limit, progress=None)
+    if result.forfeits:
+        raise SystemExit(str(result.forfeits[0]))
+    return result, cpu_seconds() - cpu, time.perf_counter() - clock
+
+
+def main() -> None:
+    if hasattr(psutil.Process, "cpu_affinity"):
+        psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:1])
+    with tempfile.TemporaryDirectory() as folder:
+        attacker = Path(folder, "attacker_ai.py")
+        attacker.write_text(ATTACKER, encoding="utf-8")
+        timed(attacker, 1, 1)
+        _, start_cpu, start_clock = timed(attacker, 1, 1)
+        print(f"Starting two agents' processes: {start_cpu:.2f} CPU s, left out below")
+        print(f"Actions a second on one core (the toolkit: {TOOLKIT_ACTIONS_A_SECOND:,})")
+        for path in (attacker, *copy_starters(folder)):
+            result, cpu, clock = timed(path, CYCLES[path.name], 5000)
+            actions = sum(game.actions for game in result.games)
+            print(
+                f"  {path.name:16}{actions:9,} actions{actions / (cpu - start_cpu):9,.0f} by CPU "
+                f"time{actions / (clock - start_clock):9,.0f} by the clock"
+            )
+
+
+if __name__ == "__main__":
+    main()

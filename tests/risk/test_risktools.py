@@ -1,0 +1,88 @@
+from random import Random
+
+import pytest
+
+from buckshot.risk import AGENTS, Game
+from buckshot.risk.toolkit import functions as tools
+from buckshot.risk.toolkit.bridge import Bridge
+from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskPlayer
+
+
+@pytest.fixture
+def state():
+    """Seat 0 is to attack, with 5 troops in Alaska and 3 in Greenland. Seat 1 is out."""
+    board = tools.loadBoard("world.zip")
+    for seat, name in enumerate("abc"):
+        board.add_player(RiskPlayer(name, seat, 0, False))
+    state = tools.getInitialState(board)
+    assert [player.free_armies for player in state.players] == [35] * 3
+    state.owners = [0, 0, 0] + [2] * 39
+    state.armies = [5, 1, 3] + [2] * 39
+    state.turn_type = "Attack"
+    return state
+
+
+def fields(actions):
+    return [(each.to_territory, each.from_territory, each.troops) for each in actions]
+
+
+def test_actions_come_in_the_toolkits_order(state):
+    targets = ["British Columbia", "Kamchatka", "Ontario", "Iceland", "Quebec", None]
+    assert [action.to_territory for action in tools.getAllowedActions(state)] == targets
+    moves = [("Alaska", n) for n in (1, 2, 3, 4)] + [("Greenland", 1), ("Greenland", 2)]
+    assert fields(tools.getFortifyActions(state)) == [
+        *(("Northwest Territories", *move) for move in moves),
+        (None, None, 0),
+    ]
+
+
+def test_a_roll_has_exact_chances_and_leaves_its_input_alone(state):
+    before = state.to_string()
+    attack = RiskAction("Attack", "Kamchatka", "Alaska", None)
+    states, chances = tools.simulateAction(state, attack)
+    assert chances == pytest.approx([2890 / 7776, 2611 / 7776, 2275 / 7776])
+    assert [(each.armies[0], each.armies[37]) for each in states] == [(5, 0), (4, 1), (3, 2)]
+    assert fields(tools.getAllowedActions(states[0])) == [
+        ("Kamchatka", "Alaska", n) for n in (3, 4)
+    ]
+    assert state.to_string() == before
+    state.turn_type = "Place"
+    assert tools.simulateAttack(state, attack)[1] == chances
+
+
+def test_edits_advance_neither_phase_nor_seat(state):
+    tools.simulatePlaceAction(state, RiskAction("Place", "Alaska", None, None))
+    tools.simulateFortifyAction(state, RiskAction("Fortify", "NorthwestTerritories", "Alaska", 2))
+    assert (state.armies[:2], state.players[0].free_armies) == ([4, 3], 34)
+    assert (state.turn_type, state.current_player) == ("Attack", 0)
+    tools.nextPlayer(state)
+    assert state.current_player == 2
+
+
+def test_income_cards_and_legacy_names(state):
+    assert tools.getReinforcementNum(state, 2) == 13 + 19
+    assert state.board.continents["N. America"].reward == 5
+    wild = state.board.card_to_id["Alaska"]
+    others = [card.id for card in state.board.cards if card.id != wild][:2]
+    assert tools.isCardSet(state, wild, *others)
+    state.players[0].cards = [wild, *others]
+    assert fields(tools.getTurnInCardsActions(state)) == [(wild, *others), (None, None, None)]
+
+
+def test_text_forms_read_back(state):
+    board, copy = RiskBoard(), state.copy_state()
+    board.from_string(state.board.to_string())
+    copy.from_string(state.to_string(), board)
+    assert (board.to_string(), copy.to_string()) == (state.board.to_string(), state.to_string())
+    assert fields(tools.getAllowedActions(copy)) == fields(tools.getAllowedActions(state))
+
+
+def test_a_whole_game_translates_both_ways():
+    game, rng = Game(players=3, seed=1), Random(1)
+    there, back = (Bridge(game.rules, game.state.cards, "abc") for _ in range(2))
+    while not game.is_over:
+        assert back.engine_state(there.toolkit_state(game.state)) == game.state
+        action = AGENTS["attacker"](game.state, rng)
+        assert back.engine_action(*there.toolkit_actions([action])) == action
+        game.play(action)
+    assert game.state.sets_traded
