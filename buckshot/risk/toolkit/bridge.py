@@ -52,7 +52,8 @@ class _Fields(dict[Action, tuple[Any, ...]]):
             self.clear()
         ends = [None if at is None else self._names[at] for at in (action.target, action.source)]
         troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
-        fields = self[action] = (TYPES[action.phase], *(action.cards or (*ends, troops)))
+        parts: Sequence[Any] = action.cards if action.cards else [*ends, troops]
+        fields = self[action] = (TYPES[action.phase], *parts)
         return fields
 
 

@@ -31,7 +31,7 @@ def score(state: RiskState, action: RiskAction) -> float:
 
     source = state.board.territory_to_id[action.from_territory]
     if action.type == "Attack":
-        return state.armies[source] - state.armies[target] - 1.5
+        return float(state.armies[source] - state.armies[target]) - 1.5
     # Occupy and Fortify: move troops towards the enemy.
     if foreign(state, target) and (action.type == "Occupy" or not foreign(state, source)):
         return float(action.troops)
