@@ -29,6 +29,7 @@ class Move:
 
     def __init__(self, scene: Scene, earlier: Move | None = None) -> None:
         self.scene, self._state, self._phase = scene, scene.state, scene.state.phase
+        self._chooser = self._state.mover if scene.viewer is None else scene.viewer
         self._options = [action for action in scene.actions if not action.is_pass]
         self._source: int | None = None
         self._target: int | None = None
@@ -36,7 +37,7 @@ class Move:
         if self._phase is Phase.OCCUPY and self._options:
             self._source, self._target = self._options[0].source, self._options[0].target
         elif earlier and earlier._phase is self._phase and self._phase in _PLACING:
-            self._count = earlier._count
+            self._count = earlier._count if earlier._chooser == self._chooser else None
         elif earlier and self._phase is Phase.ATTACK:
             self._press_on(earlier)
 

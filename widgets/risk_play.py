@@ -56,6 +56,8 @@ class RiskPlay(RiskBox):
         self._session: Session | None = None
         self._move = Move(self._opening)
         self._autosave = saves.Autosave()
+        # Until a person has acted there is nothing to lose, and running a notebook leaves no file.
+        self._has_played = False
         self._faults: tuple[str, ...] = ()
         self._agent_fault = self._save_fault = self._notice = ""
         self._kept_log: Path | None = None
@@ -154,12 +156,13 @@ class RiskPlay(RiskBox):
                 session.hand_over(values[0])
                 self._go_on(session)
             case _ if self._idle.is_set() and self._move.handle(session, name, *values):
+                self._has_played = True
                 self._keep(session)
                 self._go_on(session)
 
     def _open(self, session: Session, resumed: Path | None = None) -> None:
         self._session, self._autosave = session, saves.Autosave(resumed)
-        self._opening = session.scene()
+        self._opening, self._has_played = session.scene(), False
         self._move, self._save_fault, self._kept_log = Move(self._opening), "", None
         self._go_on(session)
 
@@ -172,6 +175,8 @@ class RiskPlay(RiskBox):
         self._idle.set()
 
     def _keep(self, session: Session) -> None:
+        if not self._has_played:
+            return
         finished = session.log() if session.is_over else None
         self._save_fault = self._autosave.save(session.saved(), finished)
         self._kept_log = self._autosave.log_path if finished and not self._save_fault else None

@@ -45,7 +45,7 @@ class Marks:
     Attributes:
         offered: The territories that a click does something to. None if the map takes no clicks.
         source, target: Outlined, with an arrow if both are given.
-        notes: A few characters above a territory, such as the chance of taking it.
+        notes: A few characters beside a territory, such as the chance of taking it.
     """
 
     offered: Collection[int] | None = None
@@ -125,7 +125,7 @@ class _Drawing:
         yield self._highlights()
         yield self._labels()
         yield map(self._marker, lands)
-        yield (_note(layout.centres[land], note) for land, note in self._marks.notes.items())
+        yield (self._note(land, note) for land, note in self._marks.notes.items())
 
     def legend(self) -> Iterator[str]:
         if not self.layout.continent_labels:
@@ -192,6 +192,14 @@ class _Drawing:
             aria_label=self._description(land),
         )
 
+    def _note(self, land: int, note: str) -> str:
+        """Above the marker, or below it if an arrow would come from above."""
+        (x, y), source = self.layout.centres[land], self._marks.source
+        from_above = source is not None and self.layout.centres[source][1] < y - _MARKER_RADIUS
+        top, width = y + 15 if from_above else y - 33, 10 + 7 * len(note)
+        plate = tag("rect", x=f"{x - width / 2:g}", y=f"{top:g}", width=width, height=17, rx=8)
+        return tag("g", "bs-odds", plate, _words("", (x, top + 13), note), aria_hidden="true")
+
     def _description(self, land: int) -> str:
         name, owner, troops = self._map.territories[land], self._owners[land], self._troops[land]
         if owner is None:
@@ -231,13 +239,6 @@ def _path(lines: Iterable[Line], ending: str = "") -> str:
 
 def _words(classes: str, point: Point, words: str, **attributes: str) -> str:
     return tag("text", classes, escape(words), x=f"{point[0]:g}", y=f"{point[1]:g}", **attributes)
-
-
-def _note(centre: Point, note: str) -> str:
-    x, y = centre
-    width = 10 + 7 * len(note)
-    plate = tag("rect", x=f"{x - width / 2:g}", y=f"{y - 33:g}", width=width, height=17, rx=8)
-    return tag("g", "bs-odds", plate, _words("", (x, y - 20), note), aria_hidden="true")
 
 
 def _arrow(layout: Layout, source: int, target: int) -> tuple[Line, ...]:

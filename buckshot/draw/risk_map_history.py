@@ -23,8 +23,9 @@ def history_figure(states: Sequence[State], names: Sequence[str]) -> dict[str, A
     traces = []
     for seat, name in enumerate(names):
         held = [[troops for owner, troops in board if owner == seat] for board in boards]
-        for axis, measure in zip(_PANELS, (sum, len), strict=True):
-            traces.append(_trace(seat, name, axis) | {"x": frames, "y": list(map(measure, held))})
+        troops, territories = [sum(each) for each in held], [len(each) for each in held]
+        for axis, values in zip(_PANELS, (troops, territories), strict=True):
+            traces.append(_trace(seat, name, axis) | {"x": frames, "y": values})
     layout = figure_layout(
         height=250,
         margin={"l": 48, "r": 12, "t": 30, "b": 40},

@@ -126,13 +126,13 @@ def _route(centres: NDArray[np.float64], border: Border) -> Line:
 def _distances(count: int, borders: Sequence[Border], continents: Groups) -> NDArray[np.float64]:
     """The shortest way between every two territories."""
     home = {territory: at for at, members in enumerate(continents) for territory in members}
-    distances = np.full((count, count), np.inf)
+    distances: NDArray[np.float64] = np.full((count, count), np.inf)
     np.fill_diagonal(distances, 0)
     for a, b in borders:
         distances[a, b] = distances[b, a] = 1 if home.get(a) == home.get(b) else _STRAIT
     for via in range(count):
         distances = np.minimum(distances, distances[:, via, None] + distances[via])
-    return np.nan_to_num(distances, posinf=distances[np.isfinite(distances)].max() + _STRAIT)
+    return distances
 
 
 def _relax(distances: NDArray[np.float64]) -> NDArray[np.float64]:

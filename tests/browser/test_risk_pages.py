@@ -9,8 +9,9 @@ import sys
 
 from playwright.sync_api import expect
 
-from buckshot.risk import AGENTS, Game, Rules
+from buckshot.risk import AGENTS, Action, Game, Phase, Rules
 from buckshot.risk.logs import Log, write_log
+from buckshot.risk.session import Session
 
 
 @contextlib.contextmanager
@@ -41,7 +42,17 @@ def assert_fits_a_narrow_window(page):
     )
 
 
-def test_territories_are_claimed_and_one_is_attacked(page, tmp_path):
+def first_turn():
+    """Ann is about to reinforce Brazil, which borders the enemy."""
+    session = Session({"<b>Ann": "person", "Bo": "person"}, seed=3)
+    session.play(Action(Phase.CLAIM, target=10))
+    while (scene := session.scene()).state.phase is not Phase.PLACE:
+        session.play(scene.actions[0])
+    return session
+
+
+def test_territories_are_claimed_and_a_resumed_game_is_fought(page, tmp_path):
+    first_turn().saved().save(tmp_path / "first-turn.json")
     with served(tmp_path, "play") as address:
         page.goto(address)
         page.get_by_label("Name of player 1").fill("<b>Ann")
@@ -57,17 +68,15 @@ def test_territories_are_claimed_and_one_is_attacked(page, tmp_path):
         expect(offered).to_have_count(40)
         marker(page, "Brazil").press("ArrowLeft")
         expect(marker(page, "Peru")).to_be_focused()
-        for unclaimed in range(40, 0, -2):
-            expect(page.locator(".bs-marker.bs-open .bs-unclaimed")).to_have_count(unclaimed)
-            offered.first.press("Enter")
+        offered.first.press("Enter")
+        expect(offered).to_have_count(38)
 
-        for _ in ("the set-up", "the first turn"):
-            everything = page.get_by_label(re.compile(r"^All \d+$"))
-            everything.click()
-            expect(everything).to_have_attribute("aria-pressed", "true")
-            before = prompt.inner_text()
-            marker(page, "Brazil").click()
-            expect(prompt).not_to_have_text(re.compile(f"{before}|moving"))
+        page.get_by_label("New game").click()
+        expect(page.locator(".bs-saved")).to_contain_text("<b>Ann v Computer")
+        page.get_by_label("Path of a saved game").fill("first-turn.json")
+        page.get_by_label("Open", exact=True).click()
+        page.get_by_label(re.compile(r"^All \d+$")).click()
+        marker(page, "Brazil").click()
         expect(prompt).to_have_text("<b>Ann: choose a territory to attack from")
         marker(page, "Brazil").click()
         page.locator('.bs-marker[aria-label$="%"]').first.click()

@@ -1,0 +1,151 @@
+import json
+
+import pytest
+
+from buckshot import BuckshotError
+from buckshot.risk import AGENTS, HIDDEN, Action, Phase, Rules, saves
+from buckshot.risk.logs import read_log
+from buckshot.risk.match_agents import copy_starters
+from buckshot.risk.session import Session
+
+PEOPLE = {"Ann": "person", "Bo": "person"}
+MIXED = {"Ann": "person", "Bo": "attacker", "Cy": "random"}
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("BUCKSHOT_DATA_DIR", str(tmp_path))
+
+
+def step(session):
+    if session.agent_to_move:
+        return session.advance()
+    if not session.scene().actions:
+        session.reveal()
+    return session.play(session.scene().actions[0])
+
+
+def play_until(session, is_reached):
+    while not is_reached(state := session.scene().state):
+        step(session)
+    return state
+
+
+def test_set_up_troops_placed_at_once_go_down_in_rotation():
+    session = Session(PEOPLE, seed=1)
+    play_until(session, lambda state: state.phase is Phase.SET_UP)
+    session.place(0, 10)
+    session.place(1, 4)
+    state = session.scene().state
+    assert (state.troops[:2], state.mover) == ((6, 5), 1)
+    assert [action.target for action in session.saved().actions[42:]] == [0, 1] * 4 + [0]
+
+
+@pytest.mark.parametrize(("territory", "troops"), [(0, 99), (0, 0), (1, 2)])
+def test_a_refused_placing_changes_nothing(territory, troops):
+    session = Session(PEOPLE, seed=1)
+    play_until(session, lambda state: state.phase is Phase.PLACE)
+    before = session.saved()
+    with pytest.raises(BuckshotError):
+        session.place(territory, troops)
+    assert session.saved() == before
+
+
+def test_a_fight_ends_in_a_conquest_or_with_one_troop():
+    endings = set()
+    for seed in range(12):
+        session = Session(PEOPLE, seed=seed)
+        play_until(session, lambda state: state.phase is Phase.ATTACK)
+        session.fight(0, 1)
+        state = session.scene().state
+        endings.add(conquered := state.owners[1] == 0)
+        assert conquered or state.troops[0] == 1
+    assert endings == {True, False}
+
+
+@pytest.mark.parametrize("players", [PEOPLE, MIXED, {"Ann": "attacker", "Bo": "attacker"}])
+def test_secret_hands_stay_secret(players):
+    session = Session(players, Rules.board_game(), seed=2)
+    state = play_until(session, lambda state: all(state.hands[:2]))
+    shown = [seat for seat, hand in enumerate(state.hands) if set(hand) - {HIDDEN}]
+    assert shown == ([0] if players is MIXED else [])
+    assert session.scene().seed is None
+
+
+def test_a_revealed_hand_is_covered_again_when_the_turn_passes():
+    session = Session(PEOPLE, Rules.board_game(), seed=2)
+    mover = play_until(session, lambda state: all(state.hands)).mover
+    session.reveal()
+    hands = session.scene().state.hands
+    assert HIDDEN not in hands[mover] and set(hands[1 - mover]) == {HIDDEN}
+    state = play_until(session, lambda state: state.mover != mover)
+    assert {card for hand in state.hands for card in hand} == {HIDDEN}
+
+
+def test_a_resumed_game_goes_on_as_it_would_have(tmp_path):
+    session = Session(MIXED, Rules.board_game(), seed=(5, 1))
+    play_until(session, lambda state: state.sets_traded)
+    session.saved().save(tmp_path / "game.json")
+    resumed = Session.resume(tmp_path / "game.json")
+    assert resumed.scene() == session.scene()
+    for _ in range(60):
+        step(session), step(resumed)
+    assert resumed.saved() == session.saved()
+
+
+def test_a_function_has_to_be_given_again(tmp_path):
+    Session({"Ann": "person", "Fn": AGENTS["random"]}).saved().save(tmp_path / "game.json")
+    with pytest.raises(BuckshotError, match="Fn was played by a function"):
+        Session.resume(tmp_path / "game.json")
+    assert Session.resume(tmp_path / "game.json", {"Fn": "random"}).names == ("Ann", "Fn")
+
+
+def test_an_agent_file_plays(tmp_path):
+    session = Session({"File": copy_starters(tmp_path)[0], "Ann": "person"}, seed=1)
+    try:
+        session.advance()
+    finally:
+        session.close()
+    assert session.scene().state.owners.count(0) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"actions": ["claim 0", "claim 0"]}, "action 2 is illegal"),
+        ({"actions": ["claim 0", 7]}, "action 2 cannot be read"),
+        ({"actions": ["trade 1"]}, "action 1 is illegal"),
+        ({"players": [{"name": "Ann"}]}, "a player needs"),
+        ({"rules": None}, '"rules" is missing'),
+        ({"seed": "x"}, "seed"),
+        ({"version": 2}, "upgrade"),
+    ],
+)
+def test_a_damaged_save_names_its_fault(tmp_path, change, message):
+    path = tmp_path / "game.json"
+    Session(PEOPLE).saved().save(path)
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | change), encoding="utf-8")
+    with pytest.raises(BuckshotError, match=message):
+        Session.resume(path)
+
+
+def test_autosave_keeps_a_game_that_another_window_has_played_on():
+    session, first = Session(PEOPLE, seed=1), saves.Autosave()
+    first.save(session.saved())
+    other, second = Session.resume(first.path), saves.Autosave(first.path)
+    for each, autosave, land in ((session, first, 0), (other, second, 1)):
+        each.play(Action(Phase.CLAIM, target=land))
+        autosave.save(each.saved())
+    assert len(saves.list_unfinished()[0]) == 2
+    saves.Autosave(second.path).save(other.saved())
+    assert len(saves.list_unfinished()[0]) == 2 and not second.path.exists()
+
+
+def test_a_finished_game_leaves_its_log():
+    session, autosave = Session({"A": "attacker", "B": "attacker"}, seed=1), saves.Autosave()
+    autosave.save(session.saved())
+    while not session.is_over:
+        session.advance_step()
+    assert autosave.save(session.saved(), session.log()) == ""
+    assert read_log(autosave.log_path).actions == session.saved().actions
+    assert saves.list_unfinished() == ([], [])
