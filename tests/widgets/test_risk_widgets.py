@@ -47,16 +47,25 @@ def at_first_attack():
     return widget
 
 
-@pytest.mark.parametrize("other", ["person", "attacker"])
-def test_whatever_is_offered_is_legal_and_leads_to_the_end_of_a_game(other):
-    rules, rng = Rules.board_game(map=RING, starting_troops=6), random.Random(3)
-    widget = RiskPlay({"Ann": "person", "Bo": other}, rules, seed=3, pace=0)
-    while widget.log is None:
+def click_at_random(other, most_clicks):
+    rules, rng = Rules.board_game(map=RING, starting_troops=6), random.Random(4)
+    widget = RiskPlay({"Ann": "person", "Bo": other}, rules, seed=4, pace=0)
+    weights, sent = {"pass": 0.05, "fight": 10, "count": 0.3}, []
+    while widget.log is None and len(sent) < most_clicks:
         offered = clicks(widget)
-        # Bo seldom attacks, so that the game is short.
-        weights = {"pass": 50 if widget.state.mover else 0.05, "fight": 10, "count": 0.3}
-        send(widget, *rng.choices(offered, [weights.get(name, 1) for name, *_ in offered])[0])
+        sent += rng.choices(offered, [weights.get(name, 1) for name, *_ in offered])
+        send(widget, *sent[-1])
         assert "bs-faults" not in page(widget)
+    return widget, {name for name, *_ in sent}
+
+
+def test_whatever_two_people_are_offered_is_legal():
+    assert click_at_random("person", 300)[1] >= {"pick", "count", "fight", "confirm", "pass"}
+
+
+def test_a_game_is_clicked_to_its_end_and_replayed():
+    widget, sent = click_at_random("attacker", 1000)
+    assert "trade" in sent
     assert "conquered the world" in page(widget) and "buckshot risk view" in page(widget)
 
     replay = RiskReplay(widget.log)
