@@ -15,6 +15,7 @@ from buckshot.risk import play_kernels
 from buckshot.risk.actions import Action, action_of
 from buckshot.risk.game import Game
 from buckshot.risk.layout_kernels import NONE
+from buckshot.risk.planner import planner
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State, random_key
 
@@ -35,7 +36,7 @@ def attacker(state: State, rng: Random) -> Action:
     return _choose(play_kernels.ATTACKER, state, rng)
 
 
-AGENTS: dict[str, Agent] = {"random": random, "attacker": attacker}
+AGENTS: dict[str, Agent] = {"random": random, "attacker": attacker, "planner": planner}
 
 
 class CompiledGame(NamedTuple):
