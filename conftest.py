@@ -22,6 +22,15 @@ def pytest_configure(config):
     folder = tempfile.TemporaryDirectory(prefix="buckshot-data-")
     config.add_cleanup(folder.cleanup)
     os.environ["BUCKSHOT_DATA_DIR"] = folder.name
+    # This run has read its options, and a pytest that a test starts must not inherit them.
+    os.environ.pop("PYTEST_ADDOPTS", None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Compile once before parallel workers start, instead of once in each."""
+    if session.config.getoption("numprocesses", None):
+        _compile_kernels()
 
 
 def pytest_collection_finish(session):

@@ -26,6 +26,7 @@ dependencies:
   - hypothesis>=6.100
   - nbval>=0.11
   - pytest>=8
+  - pytest-xdist>=3.5
   - pip
   - pip:
       # conda-forge's `playwright` is the Node program, without the Python package.

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from plotly.graph_objects import Figure
 
 from buckshot.draw import theme
+from buckshot.draw.figures import (
+    DIGITS,
+    ROW_PIXELS,
+    titled_axis,
+    titled_figure,
+    whiskers,
+    whiskers_of,
+)
 
 if TYPE_CHECKING:
     from buckshot.analysis.calibration import Tenth
     from buckshot.analysis.intervals import Estimate
     from buckshot.analysis.odds import CashOut
-
-# Rounded, so that a stored figure does not depend on the last bits of a sum.
-_DIGITS = 6
-_ROW_PIXELS = 34
 
 
 def calibration_figure(tenths: Sequence[Tenth], title: str) -> Figure:
@@ -32,9 +36,9 @@ def calibration_figure(tenths: Sequence[Tenth], title: str) -> Figure:
     # A tenth from one round has no error to draw, and must not look precise.
     symbols = ["circle-open" if tenth.error is None else "circle" for tenth in tenths]
     points = {
-        "x": [round(tenth.quoted, _DIGITS) for tenth in tenths],
-        "y": [round(tenth.won, _DIGITS) for tenth in tenths],
-        "error_y": _whiskers([2 * (tenth.error or 0) for tenth in tenths]),
+        "x": [round(tenth.quoted, DIGITS) for tenth in tenths],
+        "y": [round(tenth.won, DIGITS) for tenth in tenths],
+        "error_y": whiskers([2 * (tenth.error or 0) for tenth in tenths]),
         "customdata": [[tenth.decisions, tenth.rounds] for tenth in tenths],
         "mode": "markers",
         "marker": {"color": theme.BEST, "size": 9, "symbol": symbols},
@@ -42,12 +46,12 @@ def calibration_figure(tenths: Sequence[Tenth], title: str) -> Figure:
         "%{customdata[0]:,} decisions in %{customdata[1]:,} rounds<extra></extra>",
     }
     whole_range = {"range": [-0.02, 1.02], "tickformat": ".0%"}
-    return _figure(
+    return titled_figure(
         [diagonal, points],
         title,
         height=460,
-        xaxis=_axis("Chance quoted at a decision", **whole_range),
-        yaxis=_axis("Share won, ± 2 standard errors", **whole_range),
+        xaxis=titled_axis("Chance quoted at a decision", **whole_range),
+        yaxis=titled_axis("Share won, ± 2 standard errors", **whole_range),
     )
 
 
@@ -58,21 +62,21 @@ def estimates_figure(rows: Sequence[tuple[str, Estimate]], title: str, axis: str
     highest = max(estimate.value for estimate in estimates)
     colours = [theme.BEST if each.value == highest else theme.NEUTRAL for each in estimates]
     points = {
-        "x": [round(each.value, _DIGITS) for each in estimates],
+        "x": [round(each.value, DIGITS) for each in estimates],
         "y": list(range(len(rows))),
-        "error_x": _whiskers_of(estimates),
+        "error_x": whiskers_of(estimates),
         "text": labels,
         "mode": "markers",
         "marker": {"color": colours, "size": 11},
         "hovertemplate": "%{text}: %{x:.1%}<extra></extra>",
     }
     places = {"tickvals": points["y"], "ticktext": labels, "range": [len(rows) - 0.5, -0.5]}
-    return _figure(
+    return titled_figure(
         [points],
         title,
-        height=130 + _ROW_PIXELS * len(rows),
-        xaxis=_axis(axis, tickformat=".1~%"),
-        yaxis=_axis("", **places),
+        height=130 + ROW_PIXELS * len(rows),
+        xaxis=titled_axis(axis, tickformat=".1~%"),
+        yaxis=titled_axis("", **places),
     )
 
 
@@ -88,34 +92,10 @@ def cash_out_figure(rows: Sequence[CashOut]) -> Figure:
         "marker": {"color": theme.BRASS},
         "hovertemplate": "%{x} sets: %{y:,} expected, %{text} survive<extra></extra>",
     }
-    return _figure(
+    return titled_figure(
         [bars],
         "Expected pot, and the chance of surviving to take it",
         height=380,
-        xaxis=_axis("Sets played before cashing out", dtick=1, showgrid=False),
-        yaxis=_axis("Expected pot"),
+        xaxis=titled_axis("Sets played before cashing out", dtick=1, showgrid=False),
+        yaxis=titled_axis("Expected pot"),
     )
-
-
-def _figure(traces: list[dict[str, Any]], title: str, **layout: Any) -> Figure:
-    heading = {"text": escape(title), "x": 0.01, "font": {"size": 15}}
-    margin = {"l": 20, "r": 20, "t": 50, "b": 50}
-    return Figure(
-        traces, theme.figure_layout(title=heading, margin=margin, showlegend=False, **layout)
-    )
-
-
-def _axis(title: str, **changes: Any) -> dict[str, Any]:
-    plain = {"gridcolor": theme.FIGURE_TRACK, "zeroline": False, "automargin": True}
-    return {"title": {"text": title, "standoff": 10}, **plain, **changes}
-
-
-def _whiskers(lengths: Sequence[float]) -> dict[str, Any]:
-    rounded = [round(length, _DIGITS) for length in lengths]
-    return {"array": rounded, "color": theme.NEUTRAL, "thickness": 1.5, "width": 4}
-
-
-def _whiskers_of(estimates: Sequence[Estimate]) -> dict[str, Any]:
-    below = [round(each.value - each.low, _DIGITS) for each in estimates]
-    above = _whiskers([each.high - each.value for each in estimates])
-    return {**above, "symmetric": False, "arrayminus": below}

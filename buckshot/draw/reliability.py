@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from plotly.graph_objects import Figure
 
 from buckshot.draw import theme
-from buckshot.draw.batches import _DIGITS, _axis, _figure, _whiskers, _whiskers_of
+from buckshot.draw.figures import DIGITS, titled_axis, titled_figure, whiskers, whiskers_of
 
 if TYPE_CHECKING:
     from buckshot.analysis.calibration import Tenth
@@ -32,8 +32,8 @@ def reliability_figure(panels: Mapping[str, Mapping[str, Sequence[Tenth]]], titl
         number = str(index + 1) if index else ""
         panel = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
         last_row, first_column = index // columns == rows - 1, index % columns == 0
-        axes[f"xaxis{number}"] = _axis("Chance quoted" if last_row else "", **scale)
-        axes[f"yaxis{number}"] = _axis("Share won" if first_column else "", **scale)
+        axes[f"xaxis{number}"] = titled_axis("Chance quoted" if last_row else "", **scale)
+        axes[f"yaxis{number}"] = titled_axis("Share won" if first_column else "", **scale)
         heading = {"text": escape(mode), "x": 0.5, "y": 1, "yanchor": "bottom", "showarrow": False}
         headings.append({**heading, "xref": f"x{number} domain", "yref": f"y{number} domain"})
         traces.append({**_guide([0, 1], [0, 1], theme.NEUTRAL), **panel})
@@ -59,9 +59,9 @@ def rates_figure(series: Mapping[str, Mapping[str, Estimate]], title: str, axis:
         offset = 0.28 * (place - (len(series) - 1) / 2)
         look = _LOOKS[(len(series) - 1 - place) % len(_LOOKS)]
         points = {
-            "x": [round(each.value, _DIGITS) for each in estimates],
-            "y": [round(row + offset, _DIGITS) for row in range(len(labels))],
-            "error_x": {**_whiskers_of(estimates), "color": look[0]},
+            "x": [round(each.value, DIGITS) for each in estimates],
+            "y": [round(row + offset, DIGITS) for row in range(len(labels))],
+            "error_x": {**whiskers_of(estimates), "color": look[0]},
             "hovertemplate": "%{x:.1%}",
         }
         traces.append({**_series(name, look), **points})
@@ -70,8 +70,8 @@ def rates_figure(series: Mapping[str, Mapping[str, Estimate]], title: str, axis:
         traces,
         title,
         height=150 + 52 * len(labels),
-        xaxis=_axis(axis, tickformat=".0%"),
-        yaxis=_axis("", range=[len(labels) - 0.5, -0.5], **places),
+        xaxis=titled_axis(axis, tickformat=".0%"),
+        yaxis=titled_axis("", range=[len(labels) - 0.5, -0.5], **places),
     )
 
 
@@ -81,10 +81,10 @@ def fixed_deal_figure(
     """For each opponent, a value by the size of the fixed hand, and a level for the real deal."""
     traces = []
     for (opponent, values), look in zip(fixed.items(), itertools.cycle(_LOOKS)):
-        sizes, level = list(values), round(real[opponent], _DIGITS)
+        sizes, level = list(values), round(real[opponent], DIGITS)
         curve = {
             "x": sizes,
-            "y": [round(value, _DIGITS) for value in values.values()],
+            "y": [round(value, DIGITS) for value in values.values()],
             "mode": "lines+markers",
             "hovertemplate": "%{x} items: %{y:.1%}",
         }
@@ -99,16 +99,16 @@ def fixed_deal_figure(
         traces,
         title,
         height=440,
-        xaxis=_axis("Items in the fixed hand", dtick=1),
-        yaxis=_axis("Win chance", tickformat=".0%"),
+        xaxis=titled_axis("Items in the fixed hand", dtick=1),
+        yaxis=titled_axis("Win chance", tickformat=".0%"),
     )
 
 
 def _tenths(tenths: Sequence[Tenth]) -> dict[str, Any]:
     return {
-        "x": [round(tenth.quoted, _DIGITS) for tenth in tenths],
-        "y": [round(tenth.won, _DIGITS) for tenth in tenths],
-        "error_y": {**_whiskers([2 * (tenth.error or 0) for tenth in tenths]), "width": 0},
+        "x": [round(tenth.quoted, DIGITS) for tenth in tenths],
+        "y": [round(tenth.won, DIGITS) for tenth in tenths],
+        "error_y": {**whiskers([2 * (tenth.error or 0) for tenth in tenths]), "width": 0},
         "customdata": [[tenth.decisions, tenth.rounds] for tenth in tenths],
         "hovertemplate": "quoted %{x:.1%}, won %{y:.1%}<br>"
         "%{customdata[0]:,} decisions in %{customdata[1]:,} rounds",
@@ -132,7 +132,7 @@ def _guide(x: Sequence[float], y: Sequence[float], colour: str) -> dict[str, Any
 
 
 def _with_legend(traces: list[dict[str, Any]], title: str, **layout: Any) -> Figure:
-    figure = _figure(traces, title, **layout)
+    figure = titled_figure(traces, title, **layout)
     legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 0, "yref": "container"}
     figure.update_layout(showlegend=True, legend=legend, margin={"t": 65})
     return figure

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from plotly.graph_objects import Figure
 
 from buckshot.draw import theme
-from buckshot.draw.batches import _DIGITS, _ROW_PIXELS, _axis, _figure, _whiskers_of
+from buckshot.draw.figures import DIGITS, ROW_PIXELS, titled_axis, titled_figure, whiskers_of
 
 if TYPE_CHECKING:
     from buckshot.analysis.intervals import Estimate
@@ -37,12 +37,12 @@ def battle_figure(chances: Sequence[Sequence[float]]) -> Figure:
         "textfont": {"color": _DARK_INK, "size": 12},
         "hovertemplate": "%{x} against %{y}: %{z:.2%}<extra></extra>",
     }
-    return _figure(
+    return titled_figure(
         [cells],
         "The chance of conquest, fighting to the end",
         height=440,
-        xaxis=_axis(_ATTACKERS, dtick=1, showgrid=False),
-        yaxis=_axis("Defenders", dtick=1, showgrid=False),
+        xaxis=titled_axis(_ATTACKERS, dtick=1, showgrid=False),
+        yaxis=titled_axis("Defenders", dtick=1, showgrid=False),
     )
 
 
@@ -58,12 +58,12 @@ def exchange_figure(margins: Mapping[int, Sequence[float]]) -> Figure:
         }
         for defenders, row in margins.items()
     ]
-    figure = _figure(
+    figure = titled_figure(
         lines,
         "Above the line, an attack kills more troops than it costs",
         height=400,
-        xaxis=_axis(_ATTACKERS, dtick=1),
-        yaxis=_axis("Defenders lost less attackers lost", **_ZERO_LINE),
+        xaxis=titled_axis(_ATTACKERS, dtick=1),
+        yaxis=titled_axis("Defenders lost less attackers lost", **_ZERO_LINE),
     )
     return figure.update_layout(showlegend=True)
 
@@ -74,19 +74,19 @@ def changes_figure(rows: Sequence[tuple[str, Estimate]], title: str, axis: str) 
     changes = [change for _, change in rows]
     colours = [theme.NEUTRAL if each.interval.covers(0) else theme.BEST for each in changes]
     points = {
-        "x": [round(each.value, _DIGITS) for each in changes],
+        "x": [round(each.value, DIGITS) for each in changes],
         "y": list(range(len(rows))),
-        "error_x": _whiskers_of(changes),
+        "error_x": whiskers_of(changes),
         "text": labels,
         "mode": "markers",
         "marker": {"color": colours, "size": 11},
         "hovertemplate": "%{text}: %{x:+.2f}<extra></extra>",
     }
     places = {"tickvals": points["y"], "ticktext": labels, "range": [len(rows) - 0.5, -0.5]}
-    return _figure(
+    return titled_figure(
         [points],
         title,
-        height=130 + _ROW_PIXELS * len(rows),
-        xaxis=_axis(axis, **_ZERO_LINE),
-        yaxis=_axis("", **places),
+        height=130 + ROW_PIXELS * len(rows),
+        xaxis=titled_axis(axis, **_ZERO_LINE),
+        yaxis=titled_axis("", **places),
     )

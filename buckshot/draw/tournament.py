@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from plotly.graph_objects import Figure
 
 from buckshot.draw import theme
-from buckshot.draw.batches import _DIGITS, _axis, _figure
+from buckshot.draw.figures import DIGITS, titled_axis, titled_figure
 
 if TYPE_CHECKING:
     from buckshot.tournament.duel import Duel
@@ -31,7 +31,7 @@ def sweep_figure(chances: Mapping[Duel, float], title: str) -> Figure:
     loads, healths = sorted({load for load, _ in found}), sorted({health for _, health in found})
     grid = [[found.get((load, health)) for load in loads] for health in healths]
     columns = [f"{live}L{blank}B" for live, blank in loads]
-    reach = max(0.05, *(round(abs(value - 0.5), _DIGITS) for value in chances.values()))
+    reach = max(0.05, *(round(abs(value - 0.5), DIGITS) for value in chances.values()))
     return _chance_grid(list(map(str, healths)), columns, grid, title, "Health", "Load", reach)
 
 
@@ -42,7 +42,7 @@ def bars_figure(labels: Sequence[str], series: Mapping[str, Sequence[float]], ti
             "type": "bar",
             "orientation": "h",
             "name": escape(name),
-            "x": [round(value, _DIGITS) for value in values],
+            "x": [round(value, DIGITS) for value in values],
             "texttemplate": "%{x:.1%}",
             "textposition": "outside",
             "constraintext": "none",
@@ -52,11 +52,11 @@ def bars_figure(labels: Sequence[str], series: Mapping[str, Sequence[float]], ti
         }
         for name, values in series.items()
     ]
-    figure = _figure(
+    figure = titled_figure(
         bars,
         title,
         height=150 + 36 * len(labels),
-        xaxis=_axis("Win chance", tickformat=".0%", range=[0, 1.08]),
+        xaxis=titled_axis("Win chance", tickformat=".0%", range=[0, 1.08]),
         yaxis=_labelled("", labels, autorange="reversed"),
     )
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
@@ -87,12 +87,12 @@ def policies_figure(
         )
         plain = {"dtick": 1, "showgrid": False, "tickfont": {"size": 10}}
         is_lowest, is_leftmost = place + columns >= len(policies), place % columns == 0
-        axes[f"xaxis{number}"] = _axis("Blank" if is_lowest else "", **plain)
-        axes[f"yaxis{number}"] = _axis("Live" if is_leftmost else "", **plain)
+        axes[f"xaxis{number}"] = titled_axis("Blank" if is_lowest else "", **plain)
+        axes[f"yaxis{number}"] = titled_axis("Live" if is_leftmost else "", **plain)
         above = {"xref": f"x{number} domain", "yref": f"y{number} domain", "x": 0.5, "y": 1}
         headings.append({"text": escape(name), "showarrow": False, "yanchor": "bottom", **above})
     key = {"tickvals": [0, 0.5, 1], "ticktext": ["opponent", "coin", "itself"], "thickness": 12}
-    figure = _figure(
+    figure = titled_figure(
         panels,
         title,
         height=110 + 170 * rows,
@@ -128,7 +128,7 @@ def _chance_grid(
         "textfont": {"size": 12, "color": _CELL_INK},
         "hovertemplate": "%{y}, %{x}: %{z:.2%}<extra></extra>",
     }
-    return _figure(
+    return titled_figure(
         [cells],
         title,
         height=170 + 32 * len(rows),
@@ -138,7 +138,7 @@ def _chance_grid(
 
 
 def _heatmap(grid: Sequence[Sequence[float | None]]) -> dict[str, Any]:
-    rounded = [[None if cell is None else round(cell, _DIGITS) for cell in row] for row in grid]
+    rounded = [[None if cell is None else round(cell, DIGITS) for cell in row] for row in grid]
     return {"type": "heatmap", "z": rounded, "xgap": 2, "ygap": 2, "hoverongaps": False}
 
 
@@ -148,4 +148,4 @@ def _scale(low: str, high: str) -> list[list[Any]]:
 
 def _labelled(title: str, labels: Sequence[str], **changes: Any) -> dict[str, Any]:
     places = {"tickvals": list(range(len(labels))), "ticktext": list(map(escape, labels))}
-    return _axis(title, showgrid=False, **places, **changes)
+    return titled_axis(title, showgrid=False, **places, **changes)

@@ -178,9 +178,7 @@ class Rules:
             return self
         _check_names(changes)
         if changes.keys() & {"preset", "mode"}:
-            raise RulesError(
-                "choose the preset and mode with Rules.game() or Rules.classic()"
-            )
+            raise RulesError("choose the preset and mode with Rules.game() or Rules.classic()")
         rules = dataclasses.replace(self, **changes)
         resized = {name: getattr(rules, name) for name in TableSize._fields if name in changes}
         if resized and rules.larger_tables and "larger_tables" not in changes:

@@ -1,0 +1,42 @@
+"""The pieces that the plotly figures of results are made from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from plotly.graph_objects import Figure
+
+from buckshot.draw import theme
+
+if TYPE_CHECKING:
+    from buckshot.analysis.intervals import Estimate
+
+# Rounded, so that a stored figure does not depend on the last bits of a sum.
+DIGITS = 6
+ROW_PIXELS = 34
+
+
+def titled_figure(traces: list[dict[str, Any]], title: str, **layout: Any) -> Figure:
+    heading = {"text": escape(title), "x": 0.01, "font": {"size": 15}}
+    margin = {"l": 20, "r": 20, "t": 50, "b": 50}
+    return Figure(
+        traces, theme.figure_layout(title=heading, margin=margin, showlegend=False, **layout)
+    )
+
+
+def titled_axis(title: str, **changes: Any) -> dict[str, Any]:
+    plain = {"gridcolor": theme.FIGURE_TRACK, "zeroline": False, "automargin": True}
+    return {"title": {"text": title, "standoff": 10}, **plain, **changes}
+
+
+def whiskers(lengths: Sequence[float]) -> dict[str, Any]:
+    rounded = [round(length, DIGITS) for length in lengths]
+    return {"array": rounded, "color": theme.NEUTRAL, "thickness": 1.5, "width": 4}
+
+
+def whiskers_of(estimates: Sequence[Estimate]) -> dict[str, Any]:
+    below = [round(each.value - each.low, DIGITS) for each in estimates]
+    above = whiskers([each.high - each.value for each in estimates])
+    return {**above, "symmetric": False, "arrayminus": below}
