@@ -14,15 +14,13 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-import zmq
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
 from buckshot.model import storage
 from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.publish.connection import kernel_manager
 
 PLOTLY = "application/vnd.plotly.v1+json"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -64,7 +62,7 @@ def execute(
             cell.outputs = []  # Or a skipped cell would keep those of an earlier run.
     client = _Client(
         notebook,
-        km=_kernel_manager(),
+        km=kernel_manager(),
         timeout=cell_seconds,
         record_timing=False,
         coalesce_streams=True,
@@ -115,14 +113,6 @@ class _Client(NotebookClient):
 
 def without_colour(text: str) -> str:
     return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
-
-
-def _kernel_manager() -> AsyncKernelManager:
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    # A kernel that could encrypt its messages warns at each start if it does not.
-    if manager.has_trait("transport_encryption") and zmq.has("curve"):
-        manager.transport_encryption = "auto"
-    return manager
 
 
 def _place(running: NotebookNode | None, cells: Sequence[NotebookNode]) -> str:

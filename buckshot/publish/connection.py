@@ -1,0 +1,45 @@
+"""Starting a kernel in this Python, with a connection that cannot miss a reply."""
+
+from __future__ import annotations
+
+import math
+import time
+from typing import Any
+
+import zmq
+from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.channels import AsyncZMQSocketChannel
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from traitlets import Type
+
+_LOOK_AGAIN_MS = 250
+
+
+class WakefulChannel(AsyncZMQSocketChannel):
+    """Waits in short spells.
+
+    nbclient answers Output widgets on the socket where it awaits a cell's reply. A send there can
+    swallow the signal that the reply has come, and one long wait would then never end.
+    """
+
+    async def get_msg(self, timeout: float | None = None) -> dict[str, Any]:
+        assert self.socket is not None
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
+        while time.monotonic() + _LOOK_AGAIN_MS / 1000 < deadline:
+            if await self.socket.poll(_LOOK_AGAIN_MS):
+                break
+        return await super().get_msg(timeout and _LOOK_AGAIN_MS / 1000)
+
+
+class _Client(AsyncKernelClient):
+    shell_channel_class = Type(WakefulChannel)  # type: ignore[assignment]
+
+
+def kernel_manager() -> AsyncKernelManager:
+    specs = KernelSpecManager(kernel_dirs=[])
+    manager = AsyncKernelManager(kernel_spec_manager=specs, client_factory=_Client)
+    # A kernel that could encrypt its messages warns at each start if it does not.
+    if manager.has_trait("transport_encryption") and zmq.has("curve"):
+        manager.transport_encryption = "auto"
+    return manager
