@@ -11,7 +11,6 @@ import gc
 import hashlib
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -21,6 +20,8 @@ import platformdirs
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
+from buckshot import __version__
+from buckshot.engine.kernel_cache import KernelCache
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_SHELLS
 
@@ -56,37 +57,22 @@ def routine(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """An entry point from Python. It releases the GIL, and is cached on disk."""
-    folder = _kernel_folder(_game_of(function))
-    # numba reads the folder while it decorates, so other users of numba keep their own.
-    their_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        compiled = numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = their_folder
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if ENABLED:
+        compiled._cache = KernelCache(function, _kernel_folder(_game_of(function)))
     return cast(Function, compiled)
 
 
 def is_ready(entry: Any) -> bool:
     """Whether calling a `kernel` would find its machine code, in memory or on disk."""
-    return not ENABLED or bool(entry.signatures) or any(_cache_files(entry))
+    return not ENABLED or bool(entry.signatures) or entry._cache.holds_code(entry.targetctx)
 
 
 def load(entry: Any, *arguments: Any) -> None:
     """Compile a `kernel` for these arguments, or read it from disk, without running it."""
-    if not ENABLED or entry.signatures:
-        return
-    signature = tuple(map(numba.typeof, arguments))
-    cached = list(_cache_files(entry))
-    with _in_a_hurry():
-        try:
-            entry.compile(signature)
-        except Exception:
-            # A damaged cache file can fail in any way at all. Without it, a real fault fails again.
-            if not cached:
-                raise
-            for path in cached:
-                path.unlink(missing_ok=True)
-            entry.compile(signature)
+    if ENABLED and not entry.signatures:
+        with _in_a_hurry():
+            entry.compile(tuple(map(numba.typeof, arguments)))
 
 
 @contextlib.contextmanager
@@ -107,12 +93,8 @@ def _in_a_hurry() -> Iterator[None]:
 
 def cache_folder() -> Path:
     """Where buckshot keeps what it can make again. `BUCKSHOT_CACHE_DIR` moves it."""
-    return Path(os.environ.get("BUCKSHOT_CACHE_DIR") or platformdirs.user_cache_dir("buckshot"))
-
-
-def _cache_files(entry: Any) -> list[Path]:
-    folder = entry.stats.cache_path
-    return list(Path(folder).glob(f"*.{entry.__name__}-*.nb[ic]")) if folder else []
+    chosen = os.environ.get("BUCKSHOT_CACHE_DIR")
+    return Path(chosen or platformdirs.user_cache_dir("buckshot", appauthor=False))
 
 
 def _game_of(function: Callable[..., Any]) -> str:
@@ -129,20 +111,11 @@ def _kernel_sources(game: str) -> list[Path]:
 
 
 @functools.cache
-def _kernel_folder(game: str) -> Path | None:
-    """A folder for this exact source of one game, or None if none can be written.
-
-    numba notices only a change to a kernel's own file, and would keep stale copies of its callees.
-    """
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
+def _kernel_folder(game: str) -> Path:
+    """A folder for this exact source of one game, wherever that is installed."""
+    digest = hashlib.sha256(f"{__version__} {numba.__version__} {sys.version}".encode())
     if game not in _SEPARATE_GAMES:
         digest.update(repr((list(Item), HAND_SIZE, MAX_SHELLS)).encode())
     for path in _kernel_sources(game):
         digest.update(path.read_bytes())
-    folder = cache_folder() / "kernels" / f"{game}-{digest.hexdigest()[:16]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    return cache_folder().absolute() / "kernels" / f"{game}-{digest.hexdigest()[:16]}"
