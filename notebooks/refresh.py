@@ -5,6 +5,7 @@ beside it, which is what GitHub shows. Drawing those needs Playwright and a Chro
 """
 
 import argparse
+import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -20,6 +21,20 @@ from buckshot.publish.running import PLOTLY, WIDGET_VIEW, execute, read_notebook
 
 PICTURE_WIDTH = 720
 CELL_SECONDS = 600
+
+# Windows and macOS do not put a browser on PATH.
+_BROWSERS = (
+    *("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge"),
+    *(
+        f"${{{folder}}}/{program}.exe"
+        for program in ("Google/Chrome/Application/chrome", "Microsoft/Edge/Application/msedge")
+        for folder in ("ProgramFiles", "ProgramFiles(x86)", "LocalAppData")
+    ),
+    *(
+        f"/Applications/{name}.app/Contents/MacOS/{name}"
+        for name in ("Google Chrome", "Chromium", "Microsoft Edge")
+    ),
+)
 
 _TO_PNG = """([figure, width]) =>
     Plotly.toImage(figure, {format: "png", width, height: figure.layout?.height ?? 450})"""
@@ -43,9 +58,8 @@ def refresh(path: Path) -> None:
 
 
 def find_browser() -> str | None:
-    """A Chromium or Chrome on PATH. With None, Playwright looks for one of its own."""
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    return next(filter(None, map(shutil.which, names)), None)
+    """An installed Chromium, Chrome or Edge. With None, Playwright looks for one of its own."""
+    return next(filter(None, map(shutil.which, map(os.path.expandvars, _BROWSERS))), None)
 
 
 def _add_pictures(charts: Sequence[dict[str, Any]]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tornado.httpserver import HTTPServer
-from tornado.ioloop import IOLoop
+from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.netutil import bind_sockets
 from traitlets.config import Config
 from voila.app import Voila
@@ -20,6 +20,8 @@ from buckshot.model.errors import BuckshotError
 
 HOST = "127.0.0.1"
 STATIC = Path(__file__).resolve().parent / "static"
+
+_WAKE_MILLISECONDS = 250
 
 # Widgets run scripts that come from the kernel, so only other hosts and framing can be ruled out.
 _CONTENT_POLICY = (
@@ -51,6 +53,8 @@ class _Server(Voila):  # type: ignore[misc]
         if self.open_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         self.ioloop = IOLoop.current()
+        # On Windows, Ctrl+C does not wake a loop that is waiting for a socket.
+        PeriodicCallback(lambda: None, _WAKE_MILLISECONDS).start()
         try:
             self.ioloop.start()
         except KeyboardInterrupt:

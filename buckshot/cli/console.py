@@ -51,6 +51,11 @@ def is_closed_pipe(error: OSError) -> bool:
 def command_line(argv: Sequence[str]) -> str:
     """A `buckshot` command, quoted so that it can be pasted into this system's shell."""
     words = ["buckshot", *argv]
-    if os.name != "nt":
-        return shlex.join(words)
-    return " ".join(word if re.fullmatch(r"[\w./\\:=-]+", word) else f'"{word}"' for word in words)
+    return " ".join(map(_quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Double quotes suit both shells, but PowerShell would expand `$` and a backtick in them."""
+    if re.fullmatch(r"[\w./\\:=-]+", word):
+        return word
+    return "'" + word.replace("'", "''") + "'" if re.search('[$`"]', word) else f'"{word}"'

@@ -23,6 +23,8 @@ from buckshot.play.tracking.words import without_comment
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
+_GREETING = "Narrate the round. An empty line advises, Tab completes, and help lists the rest."
+
 _read_line_number = settings.whole(1, 10**6)
 
 
@@ -33,9 +35,9 @@ def run(args: argparse.Namespace) -> int:
     with options.suggesting_classic(args):
         session = Session(_tracker(args, autosave=interactive), args, interactive=interactive)
     if interactive:
-        print("Narrate the round. An empty line advises, Tab completes, and help lists the rest.")
-        session.show_board()
-    lines = _typed(session) if interactive else _piped()
+        session.greet()
+    # With the output redirected, the prompt would draw into the file, and on Windows fail.
+    lines = _typed(session) if interactive and sys.stdout.isatty() else _piped()
     exit_code = 0
     for number, line in enumerate(lines, start=1):
         try:
@@ -70,6 +72,10 @@ class Session:
             "undo": lambda: self._change(tracker.undo),
             "redo": lambda: self._change(tracker.redo),
         }
+
+    def greet(self) -> None:
+        self._say(_GREETING)
+        self.show_board()
 
     def obey(self, typed: str) -> bool:
         """Whether to go on."""
@@ -175,7 +181,7 @@ def prompt_session(tracker: Tracker) -> PromptSession[str]:
     file = storage.data_folder() / "prompt-history.txt"
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.touch()
+        file.open("ab").close()
         history: History = FileHistory(str(file))
     except OSError:
         history = InMemoryHistory()

@@ -101,7 +101,7 @@ class AgentProcess:
             for message in messages:
                 self._channel.send(*message)
         while (answer := self._receive())[0] == wire.PRINTED:
-            if self._output:
+            if self._output and answer[1]:
                 self._output(self._decode(answer[1]))
         return answer
 

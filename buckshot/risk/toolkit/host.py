@@ -89,10 +89,13 @@ class Host:
 
     def _watch(self) -> None:
         """End a hung agent from within, where its stack can be read, or one left by its match."""
-        parent = os.getppid()
-        while time.monotonic() < self._deadline and os.getppid() == parent:
-            time.sleep(_POLL_SECONDS)
         try:
+            while time.monotonic() < self._deadline:
+                time.sleep(_POLL_SECONDS)
+                if self._deadline < math.inf:
+                    # This fails if the match has gone, which Windows tells in no simpler way. It
+                    # also ends the match's wait, which there an interrupt cannot.
+                    self._channel.send(wire.PRINTED, b"")
             frame = sys._current_frames()[threading.main_thread().ident or 0]
             self._channel.send(wire.TIMED_OUT, _stack_text(traceback.extract_stack(frame)))
         finally:
