@@ -13,26 +13,6 @@ from buckshot.risk.match_agents import copy_starters
 CYCLES = {"attacker_ai.py": 25, "random_ai.py": 3, "greedy_ai.py": 20}
 TOOLKIT_ACTIONS_A_SECOND = 10_000
 
-# The toolkit's stock attacker, as an agent file.
-ATTACKER = """
-from risktools import *
-
-def getAction(state, time_left=None):
-    actions = getAllowedActions(state)
-    if state.turn_type == "Attack":
-        return actions[0]
-    if state.turn_type in ("PrePlace", "Place", "Fortify"):
-        board, front = state.board, []
-        for action in actions:
-            if action.to_territory is not None:
-                target = board.territories[board.territory_to_id[action.to_territory]]
-                for other in target.neighbors:
-                    if state.owners[other] != state.current_player:
-                        front.append(action)
-        actions = front or actions
-    return random.choice(actions)
-"""
-
 
 def cpu_seconds() -> float:
     """Of this process and the agents' finished ones. Windows does not count the latter."""
@@ -52,13 +32,12 @@ def main() -> None:
     if hasattr(psutil.Process, "cpu_affinity"):
         psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:1])
     with tempfile.TemporaryDirectory() as folder:
-        attacker = Path(folder, "attacker_ai.py")
-        attacker.write_text(ATTACKER, encoding="utf-8")
-        timed(attacker, 1, 1)
-        _, start_cpu, start_clock = timed(attacker, 1, 1)
+        starters = copy_starters(folder)
+        timed(starters[0], 1, 1)
+        _, start_cpu, start_clock = timed(starters[0], 1, 1)
         print(f"Starting two agents' processes: {start_cpu:.2f} CPU s, left out below")
         print(f"Actions a second on one core (the toolkit: {TOOLKIT_ACTIONS_A_SECOND:,})")
-        for path in (attacker, *copy_starters(folder)):
+        for path in starters:
             result, cpu, clock = timed(path, CYCLES[path.name], 5000)
             actions = sum(game.actions for game in result.games)
             print(

@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             risk_pages.configure_play,
         ),
         ("view", "step through a logged game on a web page", risk_pages.configure_view),
-        ("starters", "copy two agent files to start from", _configure_starters),
+        ("starters", "copy three agent files to start from", _configure_starters),
     ):
         add_options(
             commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)

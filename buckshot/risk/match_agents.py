@@ -24,7 +24,7 @@ from buckshot.risk.toolkit.source import compile_agent
 AgentSource = str | os.PathLike[str] | Agent
 
 CLOCK_SECONDS = 600.0
-STARTERS = ("random_ai.py", "greedy_ai.py")
+STARTERS = ("random_ai.py", "attacker_ai.py", "greedy_ai.py")
 
 _LEAST_LOAD_SECONDS = 10.0
 

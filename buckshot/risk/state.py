@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -182,20 +182,7 @@ class State:
 
         An earned card is sampled from `rng`, not enumerated. Without one, the sample is fixed.
         """
-        code_of(action)
-        rolls = action.phase == Phase.ATTACK and not action.is_pass
-        draws = action.phase == Phase.ATTACK and not rolls and self.conquered
-        best = self._after(action, 0, random_key(rng) if rng and draws else 0, 0)
-        if not rolls:
-            return [(1.0, best)]
-        troops = self._cells[at.TROOPS]
-        attack, defence = dice_kernels.dice(troops[action.source] - 1, troops[action.target])
-        ways = dice_kernels.WAYS[attack, defence].tolist() if defence else [dice_kernels.THROWS]
-        return [
-            (count / dice_kernels.THROWS, self._after(action, lost, 0, 0) if lost else best)
-            for lost, count in enumerate(ways)
-            if count
-        ]
+        return self._outcomes(action, rng, self._after)
 
     def view(self, seat: int) -> State:
         """What `seat` may know. Under `hidden_hands`, only the sizes of other hands show."""
@@ -239,6 +226,34 @@ class State:
         state = object.__new__(State)
         state._rules, state._cells = self._rules, cells
         return state
+
+    def _outcomes(
+        self,
+        action: Action,
+        rng: random.Random | None,
+        after: Callable[[Action, int, int, int], State],
+    ) -> list[tuple[float, State]]:
+        code_of(action)
+        rolls = action.phase == Phase.ATTACK and not action.is_pass
+        draws = action.phase == Phase.ATTACK and not rolls and self.conquered
+        best = after(action, 0, random_key(rng) if rng and draws else 0, 0)
+        if not rolls:
+            return [(1.0, best)]
+        troops = self._cells[at.TROOPS]
+        attack, defence = dice_kernels.dice(troops[action.source] - 1, troops[action.target])
+        ways = dice_kernels.WAYS[attack, defence].tolist() if defence else [dice_kernels.THROWS]
+        return [
+            (count / dice_kernels.THROWS, after(action, lost, 0, 0) if lost else best)
+            for lost, count in enumerate(ways)
+            if count
+        ]
+
+    def _after_unchecked(self, action: Action, losses: int, key: int, index: int) -> State:
+        """Runs the rules as plain Python, which checks the bounds that a kernel takes on trust."""
+        apply = getattr(rule_kernels.apply, "py_func", rule_kernels.apply)
+        cells = self._cells.copy()
+        apply(self._rules._table, cells, code_of(action), losses, dice_kernels.nth_draw(key, index))
+        return self._with(cells)
 
     def _after(self, action: Action, losses: int, key: int, index: int) -> State:
         rules, cells, code = self._rules, self._cells.copy(), code_of(action)

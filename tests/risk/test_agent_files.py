@@ -166,7 +166,8 @@ def test_a_file_with_only_the_window_hooks_is_refused(agent_file):
 def test_the_starters_are_copied_once_and_play(tmp_path, capsys):
     assert main(["risk", "starters", str(tmp_path)]) == 0
     result = match(sorted(tmp_path.iterdir()), cycles=1)
-    assert (result.scores, result.forfeits) == ({"greedy_ai": 2, "random_ai": 0}, ())
+    assert result.scores["random_ai"] == 0 and not result.forfeits
+    assert all(game.ending == "conquest" for game in result.games) and len(result.names) == 3
     (tmp_path / "greedy_ai.py").write_bytes(b"mine")
     assert main(["risk", "starters", str(tmp_path)]) == 0
     assert (tmp_path / "greedy_ai.py").read_bytes() == b"mine"

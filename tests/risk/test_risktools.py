@@ -4,7 +4,7 @@ import pytest
 
 from buckshot.risk import AGENTS, Game
 from buckshot.risk.toolkit import functions as tools
-from buckshot.risk.toolkit.bridge import Bridge
+from buckshot.risk.toolkit.bridge import Bridge, unchecked_outcomes
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskPlayer
 
 
@@ -48,6 +48,54 @@ def test_a_roll_has_exact_chances_and_leaves_its_input_alone(state):
     assert state.to_string() == before
     state.turn_type = "Place"
     assert tools.simulateAttack(state, attack)[1] == chances
+
+
+def test_a_legal_action_has_the_same_outcomes_unchecked():
+    game, rng = Game(players=3, seed=1), Random(1)
+    while not game.is_over:
+        action = AGENTS["attacker"](game.state, rng)
+        checked = game.state.outcomes(action, Random(2))
+        assert unchecked_outcomes(game.state, action, Random(2)) == checked
+        game.play(action)
+
+
+def test_an_attack_that_is_not_allowed_can_still_be_imagined(state):
+    states, chances = tools.simulateAction(state, RiskAction("Attack", "Peru", "Alaska", None))
+    peru = state.board.territory_to_id["Peru"]
+    assert chances == pytest.approx([2890 / 7776, 2611 / 7776, 2275 / 7776])
+    assert [(each.owners[peru], each.turn_type) for each in states] == [
+        (0, "Occupy"),
+        *[(2, "Attack")] * 2,
+    ]
+    unarmed = RiskAction("Attack", "Ontario", "Northwest Territories", None)
+    [after], chances = tools.simulateAction(state, unarmed)
+    assert (after.to_string(), chances) == (state.to_string(), [1.0])
+
+
+@pytest.mark.parametrize(
+    ("action", "armies", "phase"),
+    [
+        (("Fortify", "Greenland", "Alaska", 2), [3, 1, 5, 2], "TurnInCards"),
+        (("Fortify", "Northwest Territories", "Alaska", 7), [-2, 8, 3, 2], "TurnInCards"),
+        (("Fortify", "Northwest Territories", "Alaska", 2.5), [2.5, 3.5, 3, 2], "TurnInCards"),
+        (("Fortify", None, "Alaska", 1), [5, 1, 3, 2], "TurnInCards"),
+        (("Occupy", "Northwest Territories", "Alaska", 1), [4, 2, 3, 2], "Attack"),
+        (("Place", "British Columbia", None, None), [5, 1, 3, 3], "Place"),
+    ],
+)
+def test_illegal_troops_go_where_they_are_sent(state, action, armies, phase):
+    [after], _ = tools.simulateAction(state, RiskAction(*action))
+    assert (after.armies[:4], after.owners, after.turn_type) == (armies, state.owners, phase)
+    assert tools.getAllowedActions(after)
+
+
+def test_held_cards_are_traded_in_any_order_and_others_are_refused(state):
+    state.players[0].cards = [7, 8, 9]
+    [after], _ = tools.simulateAction(state, RiskAction("TurnInCards", 9, 7, 8))
+    assert (after.players[0].cards, after.players[0].free_armies) == ([], 35 + 4)
+    for senseless in (("TurnInCards", 7, 7, 8), ("Place", None, None, None)):
+        with pytest.raises(ValueError, match="seat 0 cannot"):
+            tools.simulateAction(state, RiskAction(*senseless))
 
 
 def test_edits_advance_neither_phase_nor_seat(state):

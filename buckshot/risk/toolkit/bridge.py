@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -185,6 +186,11 @@ def pack(state: State) -> bytes:
 def unpack(data: bytes, like: State) -> State:
     """A packed state of the same game as `like`."""
     return like._with(np.ndarray(like._cells.shape, like._cells.dtype, bytearray(data)))
+
+
+def unchecked_outcomes(state: State, action: Action, rng: Random) -> list[tuple[float, State]]:
+    """As `State.outcomes`, for an action that need not be legal."""
+    return state._outcomes(action, rng, state._after_unchecked)
 
 
 def _board(world: Map, cards: Sequence[Card], names: Sequence[str]) -> RiskBoard:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from buckshot.model.errors import IllegalMoveError
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.game import Game
 from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
-from buckshot.risk.toolkit.bridge import Bridge
+from buckshot.risk.state import State
+from buckshot.risk.toolkit.bridge import Bridge, unchecked_outcomes
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskState
 
 __all__ = [
@@ -42,6 +45,7 @@ __all__ = [
 
 # The `random` module as a generator, which the match seeds for each game.
 _GLOBAL_RANDOM: Any = random
+_PLACINGS = (Phase.CLAIM, Phase.SET_UP, Phase.PLACE)
 
 
 def _lister(phase: Phase | None) -> Callable[[RiskState], list[RiskAction]]:
@@ -63,24 +67,63 @@ getFortifyActions = _lister(Phase.FORTIFY)
 
 
 def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
-    """Successors and their chances. An action of another phase is played as if in that phase."""
+    """Successors and their chances. As in the toolkit, the action need not be legal."""
     bridge = Bridge.of(state.board)
     before, played = bridge.engine_state(state), _essentials(bridge.engine_action(action))
     if played.phase is Phase.OCCUPY and before.last_attack != (played.source, played.target):
         before = before.replace(last_attack=(played.source, played.target))
     if before.phase is not played.phase:
         before = before.replace(phase=played.phase)
-    outcomes = before.outcomes(played, _GLOBAL_RANDOM)
-    successors = [bridge.toolkit_state(after, state.board) for _, after in outcomes]
-    return successors, [chance for chance, _ in outcomes]
+    try:
+        outcomes = before.outcomes(played, _GLOBAL_RANDOM)
+    except IllegalMoveError:
+        if not _is_imaginable(before, played):
+            raise
+        return _simulate_illegal(state, action, before, played)
+    return _successors(outcomes, state.board)
 
 
 simulateAttack = simulateAction
 
 
+def _is_imaginable(state: State, action: Action) -> bool:
+    """Whether it has all the parts that its phase reads, and trades only cards that are held."""
+    if action.phase is Phase.TRADE:
+        return Counter(action.cards) <= Counter(state.hands[state.mover])
+    if action.phase in _PLACINGS:
+        return action.target is not None
+    has_troops = action.phase is Phase.ATTACK or action.troops is not None
+    return action.source is not None and has_troops
+
+
+def _simulate_illegal(
+    state: RiskState, action: RiskAction, before: State, played: Action
+) -> tuple[list[RiskState], list[float]]:
+    if played.phase is Phase.ATTACK and before.troops[played.source or 0] < 2:
+        return [state.copy_state()], [1.0]  # It has no die to roll.
+    # The engine holds no negative or fractional troops, so these are moved afterwards.
+    moves_troops = played.phase in (Phase.OCCUPY, Phase.FORTIFY)
+    engines_part = played._replace(troops=0) if moves_troops else played
+    outcomes = unchecked_outcomes(before, engines_part, _GLOBAL_RANDOM)
+    successors, chances = _successors(outcomes, state.board)
+    if moves_troops:
+        simulateFortifyAction(successors[0], action)
+    elif played.phase in (Phase.SET_UP, Phase.PLACE):
+        successors[0].owners = list(state.owners)
+    return successors, chances
+
+
+def _successors(
+    outcomes: list[tuple[float, State]], board: RiskBoard
+) -> tuple[list[RiskState], list[float]]:
+    bridge = Bridge.of(board)
+    states = [bridge.toolkit_state(after, board) for _, after in outcomes]
+    return states, [chance for chance, _ in outcomes]
+
+
 def _essentials(action: Action) -> Action:
     """Without the fields that its phase ignores, which the toolkit's simulation never reads."""
-    if action.phase in (Phase.CLAIM, Phase.SET_UP, Phase.PLACE):
+    if action.phase in _PLACINGS or action.is_pass:
         return Action(action.phase, target=action.target)
     return action._replace(troops=None) if action.phase is Phase.ATTACK else action
 
