@@ -72,7 +72,11 @@ def add_search(parser: argparse.ArgumentParser, node_limit: int = 40_000_000) ->
         metavar="N",
         help=f"states to examine at most (default {node_limit})",
     )
-    group.add_argument(
+    add_memory(group)
+
+
+def add_memory(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
         "--memory",
         type=checked(settings.whole(1, 2**20)),
         metavar="MB",
@@ -135,4 +139,4 @@ def _read_rule(name: str, text: str) -> Any:
 
 
 def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+    return {name: vars(args)[name] for name in names if vars(args).get(name) is not None}

@@ -31,13 +31,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="states to examine at most, for each position (default 5000000)",
     )
+    options.add_memory(parser)
     options.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from buckshot.analysis.review import NODE_LIMIT, review
+    from buckshot.analysis.review import review
 
-    limit = args.node_limit or NODE_LIMIT
-    result = review(args.file, seat=args.seat, reloads=args.reloads, node_limit=limit)
+    result = review(args.file, seat=args.seat, **options.search(args))
     print(json.dumps(result.to_dict()) if args.json else result.report())
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import textwrap
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -36,8 +37,12 @@ def run(args: argparse.Namespace) -> int:
     setup = Setup(rules, opponent, args.seats, seed=args.seed)
     with options.suggesting_classic(args):
         session = WatchSession(setup, Effort(**seating.effort(args)))
+    has_explained = False
     for frame in session.frames():
         print("\n".join(_lines(frame)), flush=True)
+        if frame.advice and not frame.advice.exact and not has_explained:
+            print(textwrap.indent(frame.advice.assumptions, "  "), flush=True)
+            has_explained = True
         if not frame.position.is_over:
             time.sleep(args.pace / 1000)
     record = session.record()

@@ -66,6 +66,7 @@ def test_watch_shows_weighings_and_rules_at_its_pace(buckshot, monkeypatch, tmp_
     record = bs.Record.load(tmp_path / "round.json")
     assert "p1 (solver) weighs" in out and "[private to p2: " in out
     assert all(str(event) in out for event in record.events)
+    assert out.count("estimated chance") > out.count("Estimated: ") == 1
     assert waits == [0.8] * sum(hasattr(event, "move") for event in record.events)
 
 

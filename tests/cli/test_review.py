@@ -10,7 +10,7 @@ def test_a_record_is_reviewed_as_text_and_as_json(buckshot, tmp_path):
     path = tmp_path / "round.json"
     bs.play_round(["random", "dealer"], bs.Rules.game("story1"), seed=1).record().save(path)
     assert buckshot("review", str(path)).out == f"{bs.review(path)}\n"
-    review = json.loads(buckshot("review", str(path), "--json").out)
+    review = json.loads(buckshot("review", str(path), "--json", "--memory", "1").out)
     assert review["start"] + review["luck"] + review["skill"] == pytest.approx(review["result"])
 
     path.write_bytes(path.read_bytes()[:200])
