@@ -43,7 +43,8 @@ class _Refusal(NamedTuple):
 class Editor(ipywidgets.Box):  # type: ignore[misc]
     """Click or type a position, and see its moves ranked. The arguments are `advise`'s.
 
-    `position` and `rules` can be read and set. `advice` is the answer for what is shown.
+    `position` and `rules` can be read and set. `advice` is the answer for what is shown, and
+    `on_change` lets other code follow the edits.
     """
 
     def __init__(
@@ -62,6 +63,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
             bs.Seat.parse(seat),
             None if reloads is None else named("reloads", read_reloads, reloads),
         )
+        self._followers = ipywidgets.CallbackDispatcher()
         self._keeper = Keeper(self._query)
         self._query = self._keeper.restored or self._query
         # Kept apart from the rules, since a change can coincide with one preset and not the next.
@@ -115,6 +117,12 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
     def explanation(self) -> bs.Explanation | None:
         """The explanation that is open, if one is. It waits for the search."""
         return self._explained.wait()
+
+    def on_change(self, callback: Callable[[Editor], object], *, remove: bool = False) -> None:
+        """Call `callback(editor)` whenever the position or a setting changes, or stop doing so."""
+        if not callable(callback):
+            raise bs.BuckshotError(f"on_change takes a function of the editor, not {callback!r}")
+        self._followers.register_callback(callback, remove=remove)
 
     def close(self) -> None:
         # An editor whose arguments were refused is closed too, and has no parts.
@@ -211,11 +219,13 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._ask(query)
 
     def _ask(self, query: Query) -> None:
-        self._query = query
+        has_changed, self._query = query != self._query, query
         # The ranking goes first, so that the old answer is never seen beside the new table.
         self._ranking.ask(query)
         self._refit.show(query)
         self._draw()
+        if has_changed:
+            self._followers(self)
 
     def _draw(self, refuser: Surface | None = None, refusal: _Refusal | None = None) -> None:
         """Redraw everything, with a refusal's faults under the controls that it came from."""

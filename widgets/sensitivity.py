@@ -21,7 +21,6 @@ from buckshot.play.players import NODE_LIMIT
 from buckshot.widgets import forms
 from buckshot.widgets.chart import Chart
 from buckshot.widgets.editor import Editor
-from buckshot.widgets.query import Query
 from buckshot.widgets.surface import Surface
 
 # The eight settings but for the size of a deal, then the assumed rules that are not among them.
@@ -58,14 +57,12 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         seed: int = 0,
     ) -> None:
         self._stop = threading.Event()
-        self._watched: list[Surface] = []
         if not isinstance(editor, Editor):
             raise bs.BuckshotError(f"this prices the position of an Editor, unlike {editor!r}")
         if changes is not None and not (isinstance(changes, Mapping) and changes):
             raise bs.RulesError(f"changes are settings with values to try, not {changes!r}")
         self._rounds, self._seed = read_job(rounds, seed)
         self._editor, self._changes = editor, changes
-        self._query: Query = editor.query
         self._chosen = {"across": "", "down": ""}
         self._lock = threading.RLock()
         self._worker: threading.Thread | None = None
@@ -74,9 +71,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         self._chart = Chart("bs-sensitivity-chart")
         self._numbers = Surface(self._on_message, "bs-sensitivity-numbers")
         super().__init__([self._controls, self._chart, self._numbers])
-        self._watched = [part for part in editor.children if isinstance(part, Surface)]
-        for part in self._watched:
-            part.observe(self._on_edit, "markup")
+        editor.on_change(self._on_edit)
         self.stop()
 
     @property
@@ -108,8 +103,8 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
     def close(self) -> None:
         self._stop.set()
         # One whose arguments were refused is closed too, and has no parts.
-        while self._watched:
-            self._watched.pop().unobserve(self._on_edit, "markup")
+        if self.children:
+            self._editor.on_change(self._on_edit, remove=True)
         for child in self.children:
             child.close()
         super().close()
@@ -119,7 +114,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         title = div(
-            "", tag("b", "", "What each rule is worth in "), escape(str(self._query.position))
+            "", tag("b", "", "What each rule is worth in "), escape(str(self._editor.position))
         )
         body = div("bs-note", "Not priced. Press the button in a running notebook.")
         if isinstance(self._outcome, bs.Sensitivity):
@@ -127,10 +122,8 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         live = super()._repr_mimebundle_(**options)
         return {**live, "text/plain": repr(self), "text/html": standalone(title + body)}
 
-    def _on_edit(self, _change: object) -> None:
-        if self._editor.query != self._query:
-            self._query = self._editor.query
-            self.stop()
+    def _on_edit(self, _editor: Editor) -> None:
+        self.stop()
 
     def _on_message(self, name: str, value: str = "") -> None:
         if name == "start":
@@ -143,7 +136,8 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         self.stop()
 
     def _arguments(self) -> dict[str, Any]:
-        query, offered = self._query, self._changes or _values(self._query.rules)
+        query = self._editor.query
+        offered = self._changes or _values(query.rules)
         chosen = {name: offered[name] for name in self._chosen.values() if name in offered}
         # A classic search needs the room to look through its reloads.
         played = query.rules.horizon == "fitted" and query.rules.deals_items
@@ -196,7 +190,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         self._controls.markup = self._menus()
 
     def _menus(self) -> str:
-        names = {name: name for name in self._changes or _values(self._query.rules)}
+        names = {name: name for name in self._changes or _values(self._editor.rules)}
         counts = {str(count): f"{count:,}" for count in sorted({*ROUNDS, self._rounds})}
         menus = (
             ("Rule", "across", {"": "all, one at a time"} | names, self._chosen["across"]),

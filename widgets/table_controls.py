@@ -37,6 +37,7 @@ class TableControls(Controls):
             "flag": lambda flag: edits.toggle_flag(position, flag),
             "add_shell": lambda shell: edits.add_shell(position, Shell(shell)),
             "remove_shell": lambda shell: edits.remove_shell(position, Shell(shell)),
+            "load": lambda step: position.replace(load=position.load + step),
             "shell": lambda offset: edits.cycle_sight(position, advised, offset, untold=False),
         }
         if name in table_edits:
@@ -87,6 +88,8 @@ class TableControls(Controls):
         return Action(label, (kind, str(seat)))
 
     def beside(self, place: Place, seat: Seat | None = None) -> str:
+        if place == "load":
+            return self._load_stepper()
         if seat is None:
             return self._shell_stepper(Shell.LIVE if place == "live" else Shell.BLANK)
         return self._palette(seat) if place == "tray" else self._maximum_stepper(seat)
@@ -98,6 +101,14 @@ class TableControls(Controls):
             Action(f"Add a {shell} shell", ("add_shell", shell.value)),
             can_less=(tube.live if shell is Shell.LIVE else tube.blank) > 0,
             can_more=len(tube) < MAX_SHELLS,
+        )
+
+    def _load_stepper(self) -> str:
+        return forms.stepper(
+            Action("Make it an earlier load of the round", ("load", -1)),
+            Action("Make it a later load of the round", ("load", 1)),
+            can_less=self.query.position.load > 1,
+            can_more=True,
         )
 
     def _maximum_stepper(self, seat: Seat) -> str:

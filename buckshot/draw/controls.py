@@ -22,7 +22,7 @@ PartKind = Literal[
     "list_cigs",
     "clockwise",
 ]
-Place = Literal["charges", "tray", "live", "blank"]
+Place = Literal["charges", "tray", "live", "blank", "load"]
 
 
 class Part(NamedTuple):
@@ -49,7 +49,7 @@ class Controls:
         return None
 
     def beside(self, place: Place, seat: Seat | None = None) -> str:
-        """Markup to add next to a seat's charges or tray, or next to a count of shells."""
+        """Markup to add next to a seat's charges or tray, a count of shells or the load."""
         return ""
 
 

@@ -191,9 +191,15 @@ class _Drawing:
             self._mark(Part("restraint_used"), position.restraint_used, "restraint used"),
             self._mark(Part("list_cigs"), position.list_cigs, "cigarettes listed"),
             self._mark(Part("clockwise"), True, direction) if direction_matters else "",
-            text("bs-chip bs-on", f"load {position.load}") if position.load > 1 else "",
+            self._load_number(),
         ]
         return div("bs-row bs-marks", *marks) if any(marks) else ""
+
+    def _load_number(self) -> str:
+        load = self.position.load
+        if stepper := self.controls.beside("load"):
+            return div("bs-row", text("bs-note", f"load {load}"), stepper)
+        return text("bs-chip bs-on", f"load {load}") if load > 1 else ""
 
 
 def shell_name(offset: int) -> str:

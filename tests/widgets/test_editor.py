@@ -40,6 +40,8 @@ def use(editor, label, *value):
         ("Remove a blank shell", "2L3B", "2L2B"),
         ("What p1 saw of shell 4: not seen", "p1:1B", "p1:1B,3L"),
         ("Show the chamber to p1", "p1:1B", "p1:0L,1B"),
+        ("Make it a later load of the round", "load=3", "load=4"),
+        ("Make it an earlier load of the round", "load=3", "load=2"),
         ("The barrel is sawed", " sawed", ""),
         ("The chamber is inverted", " inverted", ""),
         ("Reverse the direction of play", " dir=ccw", ""),
@@ -53,6 +55,23 @@ def test_a_click_changes_its_own_token_and_no_other(label, old, new):
     assert f'value="{editor.position}"' in markup(editor)
     use(editor, "Undo")
     assert str(editor.position) == EVERY_TOKEN
+
+
+def test_a_follower_hears_of_each_change_until_it_is_removed():
+    editor, heard = Editor(LINE), []
+
+    def follow(changed):
+        heard.append((changed.position.sawed, changed.rules.mode))
+
+    editor.on_change(follow)
+    use(editor, "The barrel is sawed")
+    use(editor, "Position notation", "nonsense")
+    editor.position = editor.position
+    editor.rules = bs.Rules.game("story1")
+    use(editor, "Undo")
+    editor.on_change(follow, remove=True)
+    use(editor, "Undo")
+    assert heard == [(True, "don"), (True, "story1"), (True, "don")]
 
 
 def test_bad_notation_is_shown_as_text_and_the_position_is_kept():
