@@ -18,14 +18,14 @@ from buckshot.play.playing import Blunder, PlaySession, Scene
 from buckshot.play.setup import Effort, Setup
 from buckshot.play.streams import Seed
 from buckshot.play.table import read_rules
-from buckshot.widgets import forms
+from buckshot.widgets import deleting, forms
 from buckshot.widgets.log import log_markup
 from buckshot.widgets.play_controls import MoveControls
 from buckshot.widgets.play_shell import OnReview, RoundShell, button, roles
 from buckshot.widgets.query import Query
 from buckshot.widgets.ranking import Ranking
 from buckshot.widgets.replay import read_pace
-from buckshot.widgets.saved import saved_markup
+from buckshot.widgets.saved import SavedRounds
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Play(RoundShell):
         self._session = None if seed is None else PlaySession.start(setup, self._effort)
         self._scene = self._session.scene() if self._session else None
         self._blunder: Blunder | None = None
-        self._listing = saves.Listing()
+        self._saved: SavedRounds | None = None
         # Made at the first hint, since it sends the whole of plotly.js to the browser.
         self._ranking: Ranking | None = None
         self._hinted: Scene | None = None
@@ -111,8 +111,10 @@ class Play(RoundShell):
             case "start":
                 setup = self._setup = self._form.setup()
                 self._open(lambda: PlaySession.start(setup, self._effort))
-            case "resume":
+            case "open saved":
                 self._open(lambda: PlaySession.resume(saves.open_saved(values[0]), self._effort))
+            case deleting.MESSAGE if self._saved:
+                self._saved.delete(*values)
             case "new":
                 self._session = self._scene = self._blunder = None
                 self._run(self._list_saved)
@@ -130,7 +132,7 @@ class Play(RoundShell):
                 self._on_review(record)
 
     def _list_saved(self, cancel: threading.Event) -> None:
-        self._publish(cancel, _listing=saves.list_saved("played", unfinished=True))
+        self._publish(cancel, _saved=SavedRounds("Resume", "played", unfinished=True))
 
     def _open(self, make_session: Callable[[], PlaySession]) -> None:
         def job(cancel: threading.Event) -> None:
@@ -158,7 +160,7 @@ class Play(RoundShell):
     def _let_others_move(self, session: PlaySession, cancel: threading.Event) -> None:
         moving = session.others_to_move
         while moving and not cancel.wait(self._pace):
-            session.advance()
+            session.advance(cancel)
             # Read first: once the person's turn is shown, the next job may take the session.
             moving = session.others_to_move
             self._publish(cancel, _scene=session.scene())
@@ -170,9 +172,9 @@ class Play(RoundShell):
 
     def _draw(self) -> None:
         if (scene := self._scene) is None:
-            saved = saved_markup(self._listing)
-            title = text("bs-note", "Unfinished rounds") if self._listing.rounds else ""
-            self._show_form("Start", title + saved)
+            saved = self._saved
+            title = text("bs-note", "Unfinished rounds") if saved and saved.rounds else ""
+            self._show_form("Start", title + (saved.markup() if saved else ""))
             return
         controls = MoveControls(scene, self._can_move)
         tutor = tag("label", "bs-row", forms.checkbox(("tutor",), self._tutor), "Tutor")

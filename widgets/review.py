@@ -17,11 +17,11 @@ from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_markup
 from buckshot.draw.theme import standalone
 from buckshot.play import saves
-from buckshot.widgets import forms
+from buckshot.widgets import deleting, forms
 from buckshot.widgets.chart import Chart
 from buckshot.widgets.panel import Errand, Panel
 from buckshot.widgets.query import Query
-from buckshot.widgets.saved import saved_markup
+from buckshot.widgets.saved import SavedRounds
 from buckshot.widgets.surface import Surface
 
 _INVITATION = "Rounds that you play, track or watch are saved, and can be reviewed here."
@@ -39,6 +39,7 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
         self._review: bs.Review | None = None
         self._seats: list[bs.Seat] = []
         self._chosen = 0
+        self._saved = SavedRounds("Review")
         self._errand = Errand(lambda faults: self._draw_opener(faults=faults))
         self._opener = Surface(self._on_open, "bs-review-opener")
         self._totals = Panel(self._on_step, "bs-review-totals")
@@ -68,6 +69,7 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
 
     def refresh(self) -> None:
         """List the saved rounds again."""
+        self._saved.refresh()
         self._draw_opener()
 
     def close(self) -> None:
@@ -85,15 +87,18 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
         live = super()._repr_mimebundle_(**options)
         return {**live, "text/plain": repr(self), "text/html": still}
 
-    def _on_open(self, name: str, value: str = "") -> None:
+    def _on_open(self, name: str, value: str = "", key: str = "") -> None:
         try:
-            if name == "saved":
+            if name == deleting.MESSAGE:
+                self._saved.delete(value, key)
+                self._draw_opener()
+            elif name == "open saved":
                 self.show(saves.open_saved(value).record)
             elif name == "file" and value.strip():
                 # Windows puts quotes around a copied path.
                 self.show(Path(value.strip().strip('"')))
             else:
-                self._draw_opener()
+                self.refresh()
         except bs.BuckshotError as error:
             self._draw_opener(faults=error.faults, typed=value if name == "file" else "")
 
@@ -111,17 +116,16 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
         losses = [moment.decision.loss if moment.decision else 0.0 for moment in review.moments]
         self._review, self._seats = review, reviewable_seats(review.record)
         self._chosen = losses.index(max(losses))
-        self._draw_opener()
+        self.refresh()
         self._draw(review)
 
     def _draw_opener(self, status: str = "", faults: tuple[str, ...] = (), typed: str = "") -> None:
-        listing = saves.list_saved()
         label = "Path of a round's file"
         box = forms.field(label, forms.text_box(("file",), typed, label, invalid=bool(typed)))
         again = forms.push_button(Action("Refresh the list", ("list",)), "Refresh", enabled=True)
         choices = (
-            div("bs-note", "" if listing.rounds else _INVITATION),
-            saved_markup(listing, verb="Review", message="saved"),
+            div("bs-note", "" if self._saved.rounds else _INVITATION),
+            self._saved.markup(),
             div("bs-row bs-open-file", box, again),
         )
         is_open = self._review is not None

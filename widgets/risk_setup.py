@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from buckshot.draw.markup import div, tag, text
@@ -15,7 +16,7 @@ from buckshot.risk.agents import AGENTS
 from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.session import PlayedBy, Session
-from buckshot.widgets import forms
+from buckshot.widgets import deleting, forms
 from buckshot.widgets.risk_moves import button
 
 _FILE = "agent file"
@@ -34,9 +35,11 @@ class SetupForm:
             self._rule_sets["as given"] = rules
         chosen = next(name for name, each in self._rule_sets.items() if each == rules)
         self.fields = {"rules": chosen, "map": "", "seed": "", "saved": ""}
+        self._deleter = deleting.Deleter("game", self._files)
         self.refresh()
 
     def refresh(self) -> None:
+        self._deleter.reset()
         self._unfinished, self._notes = saves.list_unfinished()
 
     def handle(self, name: str, *values: Any) -> None:
@@ -51,6 +54,9 @@ class SetupForm:
                 self._seats.append(_seat(next(n for n in names if n not in taken), "planner"))
             case "remove" if len(self._seats) > max(values[0], _FEWEST_PLAYERS):
                 del self._seats[values[0]]
+            case deleting.MESSAGE:
+                self._deleter.handle(*values)
+                self._unfinished, self._notes = saves.list_unfinished()
 
     def session(self) -> Session:
         players: dict[str, PlayedBy] = {}
@@ -104,6 +110,9 @@ class SetupForm:
             button("Remove", "remove", at) if len(self._seats) > _FEWEST_PLAYERS else "",
         )
 
+    def _files(self, name: str) -> list[Path]:
+        return [each.path for each in self._unfinished if each.path.name == name]
+
     def _saved_markup(self) -> str:
         lines = (
             tag(
@@ -112,6 +121,7 @@ class SetupForm:
                 button("Resume", "resume", str(path)),
                 text("", " v ".join(game.players)),
                 text("bs-note", f"{saved_at:%d %b %H:%M} · {len(game.actions)} actions"),
+                self._deleter.control(path.name, "Delete", f"Delete {' v '.join(game.players)}"),
             )
             for path, saved_at, game in self._unfinished
         )
@@ -120,7 +130,7 @@ class SetupForm:
         typed = div(
             "bs-row bs-risk-path", text("bs-note", "From a file"), box, button("Open", "resume")
         )
-        return div("bs-saved", tag("ul", "", *lines), *notes) + typed
+        return div("bs-saved", tag("ul", "", *lines), *notes, self._deleter.outcome()) + typed
 
 
 def _seat(name: str, played_by: PlayedBy) -> dict[str, str]:

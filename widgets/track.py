@@ -14,13 +14,12 @@ from buckshot.analysis.doubling import doubling_advice
 from buckshot.draw.controls import Action, Message, button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_html, table_markup
-from buckshot.play import saves
 from buckshot.play.tracking.scene import Scene
 from buckshot.play.tracking.tracker import Entry, scene_of
-from buckshot.widgets import forms, track_keys
+from buckshot.widgets import deleting, forms, track_keys
 from buckshot.widgets.query import Query
 from buckshot.widgets.ranking import Ranking
-from buckshot.widgets.saved import saved_markup
+from buckshot.widgets.saved import SavedRounds
 from buckshot.widgets.surface import Surface
 from buckshot.widgets.track_panel import Panel, chances_markup, key_hint, title
 from buckshot.widgets.track_table import Corrections
@@ -60,7 +59,9 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
         self._rival_turns = 0
         self._asked: Query | None = None
         self._odds: dict[Query, str] = {}
-        self._saved = saves.list_saved("tracked")
+        self._saved = SavedRounds("Resume", "tracked")
+        # Their list stays when the last is deleted, to say so.
+        self._had_saves = bool(self._saved.rounds)
         # The odds of doubling arrive on another thread.
         self._busy = threading.RLock()
         self._events, self._table, self._log = (
@@ -140,6 +141,8 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
             try:
                 if name == "key":
                     self._press(typed, values[0])
+                elif name == deleting.MESSAGE:
+                    self._saved.delete(*values)
                 else:
                     self._do(name, *values)
             except bs.BuckshotError as error:
@@ -187,9 +190,9 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
                 self._fixing = None
             case "tool":
                 self._tool = value
-            case "resume":
+            case "open saved":
                 self._tracker, self._fixing = bs.Tracker.resume(value), None
-                self._saved = saves.list_saved("tracked")
+                self._saved.refresh()
             case "review" if self._on_review:
                 self._on_review(self._tracker.record())
 
@@ -215,7 +218,6 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
             ),
         )
         warnings = [words for words in (scene.note, tracker.save_fault) if words]
-        offers_resuming = not tracker.log and any(self._saved)
         return "".join(
             (
                 toolbar,
@@ -225,9 +227,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
                 div("bs-note bs-last", escape(scene.told), role="status"),
                 div("bs-note bs-warning", escape(" ".join(warnings)), role="status"),
                 forms.fault_list(self._faults),
-                saved_markup(self._saved._replace(rounds=self._saved.rounds[:1]))
-                if offers_resuming
-                else "",
+                "" if tracker.log else self._saved.newest_markup(),
                 text("bs-note bs-key-note", "Click here to use the keys."),
             )
         )
@@ -270,9 +270,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
                 div("bs-row bs-line", text("bs-note", "Type a line"), box),
                 forms.fault_list(self._line_faults),
                 div("bs-row", _button("New run", ("tell", "new"))),
-                forms.details("Saved rounds", saved_markup(self._saved))
-                if any(self._saved)
-                else "",
+                forms.details("Saved rounds", self._saved.markup()) if self._had_saves else "",
             )
         )
 

@@ -18,7 +18,6 @@ from buckshot.play.setup import Effort, Setup
 from buckshot.play.streams import Seed
 from buckshot.play.table import Table
 from buckshot.solver.advice import Advice, RankedMove
-from buckshot.solver.choose import Choice
 
 PERSON = "you"
 BLUNDER = 0.08
@@ -121,18 +120,18 @@ class PlaySession:
         self._table.play(move)
         self._changed()
 
-    def advance(self) -> None:
-        """One act by the dealer or a solver."""
+    def advance(self, cancel: threading.Event | None = None) -> None:
+        """One act by the dealer or a solver. A search that is cancelled raises, and makes none."""
         table = self._table
         if not self.others_to_move:
             raise IllegalMoveError("no other seat is to move")
         if table.dealer_to_move:
             table.advance_dealer()
         else:
-            choice = self._effort.choice(table)
+            advice = self._effort.advice(table, cancel)
             if not _has_secret(table.view(self._seat), table.mover, self._seat):
-                self._remarks[len(table.events(self._seat))] = _remark(table.mover, choice)
-            table.play(choice.move)
+                self._remarks[len(table.events(self._seat))] = _remark(advice)
+            table.play(advice.moves[0].move)
         self._changed()
 
     def hint(self, cancel: threading.Event | None = None) -> Advice:
@@ -166,6 +165,6 @@ def _has_secret(view: Position, mover: Seat, viewer: Seat) -> bool:
     return bool(theirs.phoned or dict(theirs.known).keys() - dict(ours.known).keys())
 
 
-def _remark(seat: Seat, choice: Choice) -> str:
-    limit = "" if choice.complete else " (node limit met)"
-    return f"{seat} rated its chance at {choice.value:.1%}{limit}"
+def _remark(advice: Advice) -> str:
+    limit = "" if advice.complete else " (node limit met)"
+    return f"{advice.seat} rated its chance at {advice.value:.1%}{limit}"

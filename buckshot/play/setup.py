@@ -15,7 +15,6 @@ from buckshot.play.streams import Seed, read_seed
 from buckshot.play.table import Table, read_rules, read_seats
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import answer, read_node_limit
-from buckshot.solver.choose import Choice, best_move
 from buckshot.solver.question import Question, choose_opponent, pose
 from buckshot.solver.search import MEMORY_MB
 
@@ -67,10 +66,6 @@ class Effort:
     def advice(self, table: Table, cancel: threading.Event | None = None) -> Advice:
         """Every move of the mover's, ranked from its own view."""
         return answer(self.question(table, table.mover), self.node_limit, self.memory, cancel)
-
-    def choice(self, table: Table) -> Choice:
-        """The mover's best move alone, which is quicker."""
-        return best_move(self.question(table, table.mover), self.node_limit, self.memory)
 
 
 def usual_opponent_to_watch(rules: Rules, seats: int) -> str:

@@ -3,12 +3,14 @@ import json
 import re
 import threading
 from collections import defaultdict
+from concurrent.futures import Future
 
 import ipywidgets
 import pytest
 
 import buckshot as bs
 from buckshot.play import playing, saves, setup
+from buckshot.solver.search import Search
 from buckshot.widgets import Play, Watch
 from buckshot.widgets.replay import Replay
 
@@ -168,10 +170,10 @@ def test_items_on_the_table_are_used_and_stolen_by_a_click():
 def test_the_page_answers_while_the_solver_thinks(monkeypatch):
     thinking, release, advance = threading.Event(), threading.Event(), playing.PlaySession.advance
 
-    def slow_advance(session):
+    def slow_advance(session, cancel):
         thinking.set()
         release.wait(60)
-        advance(session)
+        advance(session, cancel)
 
     monkeypatch.setattr(playing.PlaySession, "advance", slow_advance)
     play = Play(bs.Rules.game("story1"), opponent="solver", seat="p2", seed=1, **QUICK)
@@ -180,6 +182,28 @@ def test_the_page_answers_while_the_solver_thinks(monkeypatch):
     use(play, "New round")
     release.set()
     assert abandoned.wait(60) and play.position is None
+
+
+def test_a_new_round_stops_the_opponents_search(monkeypatch):
+    searching, ended, worths = threading.Event(), Future(), Search.worths
+
+    def watched(search, *arguments):
+        searching.set()
+        try:
+            return worths(search, *arguments)
+        except Exception as error:
+            ended.set_result(error)
+            raise
+
+    monkeypatch.setattr(Search, "worths", watched)
+    endless = {"reloads": 6, "node_limit": 10**12}
+    play = Play(bs.Rules.classic(charges=8), seat="p2", seed=1, pace=0, **endless)
+    assert searching.wait(60)
+    use(play, "New round")
+    assert isinstance(ended.result(60), bs.SearchCancelled)
+    [left] = saves.list_saved().rounds
+    assert not any(hasattr(event, "move") for event in left.record.events)
+    assert "bs-faults" not in markup(play)
 
 
 def test_a_failed_save_is_shown_and_play_goes_on(data_folder):

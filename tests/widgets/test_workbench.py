@@ -26,7 +26,7 @@ def test_a_saved_round_opens_at_its_worst_decision(record):
     assert widget.review is None
     assert "&lt;b&gt;me" in widget._opener.markup
 
-    click(widget._opener, "saved", save.path.name)
+    click(widget._opener, "open saved", save.path.name)
     assert widget.review.record == record
     assert "chose: shoot self" in widget._board.markup
     assert "blunder" in widget._repr_mimebundle_()["text/html"]
