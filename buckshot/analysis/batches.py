@@ -20,6 +20,7 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.players import NODE_LIMIT, Player, SolverPlayer
 from buckshot.solver.horizon import Horizon
+from buckshot.solver.search import MEMORY_MB
 
 CHUNK_ROUNDS = 25
 
@@ -45,6 +46,7 @@ def batch(
     start: Position | str | None = None,
     reloads: int | None = None,
     node_limit: int = NODE_LIMIT,
+    memory: int = MEMORY_MB,
     horizon: Horizon | None = None,
     luck: bool = False,
     threads: int | None = None,
@@ -60,7 +62,7 @@ def batch(
         opponent: Who plays every other seat, or a list with one for each: any of those, or
             "dealer". By default the rules' usual opponent.
         start: A position to begin every round from, as `seat` sees it.
-        reloads, node_limit: For each solver's search.
+        reloads, node_limit, memory: For each solver's search. Every thread has its own table.
         horizon: For `seat`, in place of the one that fits the rules.
         luck: Also estimate the win rate with luck taken out, which costs more searches.
         threads, executor: Where to play. The result does not depend on them.
@@ -76,6 +78,7 @@ def batch(
         start=start,
         reloads=reloads,
         node_limit=node_limit,
+        memory=memory,
         horizon=horizon,
     )
     return play_batch(
@@ -156,5 +159,5 @@ def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool) -> _Summary:
         winner=int(winner),
         quotes=[choice.value for choice in choices],
         limited_searches=sum(not choice.complete for choice in choices),
-        luck=luck_of(table.steps, question, lineup.node_limit) if question else 0.0,
+        luck=luck_of(table.steps, question, lineup.node_limit, lineup.memory) if question else 0.0,
     )

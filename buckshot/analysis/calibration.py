@@ -43,20 +43,21 @@ class CalibrationTally:
         self._rounds = np.zeros(TENTHS, np.int64)
         self._decisions = np.zeros(TENTHS, np.int64)
         self._quoted, self._won = np.zeros((2, TENTHS))
-        self._drawn_gaps, self._drawn_decisions = np.zeros((2, RESAMPLES, TENTHS))
+        self._drawn_gaps, self._drawn_decisions = np.zeros((2, TENTHS, RESAMPLES))
 
     def add_round(self, quotes: Iterable[float], won: bool) -> None:
         chances = np.fromiter(quotes, float)
-        tenths = np.clip((chances * TENTHS).astype(np.int64), 0, TENTHS - 1)
+        tenths = np.minimum((chances * TENTHS).astype(np.int64), TENTHS - 1)
         decisions = np.bincount(tenths, minlength=TENTHS)
         quoted = np.bincount(tenths, chances, minlength=TENTHS)
         self._rounds += decisions > 0
         self._decisions += decisions
         self._quoted += quoted
         self._won += decisions * won
-        weights = bootstrap_weights(self._rng, 1, RESAMPLES)
-        self._drawn_gaps += weights * (decisions * won - quoted)
-        self._drawn_decisions += weights * decisions
+        weights = bootstrap_weights(self._rng, 1, RESAMPLES).ravel().astype(float)
+        for tenth in decisions.nonzero()[0]:
+            self._drawn_gaps[tenth] += weights * (decisions[tenth] * won - quoted[tenth])
+            self._drawn_decisions[tenth] += weights * decisions[tenth]
 
     def tenths(self) -> tuple[Tenth, ...]:
         """Those that hold a decision."""
@@ -64,7 +65,7 @@ class CalibrationTally:
 
     def _tenth(self, index: int) -> Tenth:
         decisions, rounds = int(self._decisions[index]), int(self._rounds[index])
-        error = ratio_error(self._drawn_gaps[:, index], self._drawn_decisions[:, index])
+        error = ratio_error(self._drawn_gaps[index], self._drawn_decisions[index])
         return Tenth(
             low=index / TENTHS,
             high=(index + 1) / TENTHS,

@@ -20,11 +20,13 @@ from buckshot.model import settings
 from buckshot.model.errors import RulesError
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
+from buckshot.play.players import read_memory
 from buckshot.play.table import read_rules, read_seats
 from buckshot.solver.horizon import CHARGE_SHARE, FitPass, Horizon
 from buckshot.solver.horizon_store import fit_path, nearest_shipped
 from buckshot.solver.kernels.horizon import LEVELS
 from buckshot.solver.question import choose_opponent
+from buckshot.solver.search import MEMORY_MB
 
 
 class _Plan(NamedTuple):
@@ -51,6 +53,7 @@ def fit(
     samples: int | None = None,
     seed: int = 0,
     node_limit: int | None = None,
+    memory: int = MEMORY_MB,
     keep: bool = True,
     executor: Executor | None = None,
     threads: int | None = None,
@@ -62,6 +65,7 @@ def fit(
         quick: Start from the nearest shipped fit and adjust it, with far fewer samples.
         samples: How many reloads to search, over all passes.
         node_limit: The most states to spend on one of them.
+        memory: The most megabytes for each thread's table of searched states.
         keep: Store the fit, so that every later search under these rules uses it.
         executor: Where to run, in place of `threads` threads.
         progress: A label for a bar, or a function of the chunks done and their total.
@@ -76,6 +80,7 @@ def fit(
         "node_limit", plan.node_limit if node_limit is None else node_limit, 1, 10**12
     )
     seed = _whole("seed", seed, 0, 10**18 - 1)
+    memory = settings.named("memory", read_memory, memory)
 
     start = nearest_shipped(rules, opponent, seats) if quick else CHARGE_SHARE
     played = _over_usual_charges(rules, seats)
@@ -89,7 +94,7 @@ def fit(
     with reporting(progress, sum(map(len, passes))) as advance:
         for number, chunks in enumerate(passes):
             sampler = Sampler(
-                played, opponent, seats, horizon, node_limit, (*_FIT_STREAM, seed, number)
+                played, opponent, seats, horizon, node_limit, (*_FIT_STREAM, seed, number), memory
             )
             gathered.append([])
             for found in run_chunks(

@@ -28,7 +28,7 @@ from buckshot.solver.kernels.horizon import list_features
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.question import Question, pose
 from buckshot.solver.ranking import TIE
-from buckshot.solver.search import OutOfNodes, Search
+from buckshot.solver.search import MEMORY_MB, OutOfNodes, Search
 from buckshot.solver.starts import Starts, starts_of
 
 # The search asks about reloads that good play never reaches, so the rounds wander on purpose.
@@ -50,6 +50,7 @@ class Sampler:
     horizon: Horizon  # values the reload after the sampled one
     node_limit: int
     seed: tuple[int, ...]
+    memory: int = MEMORY_MB
 
     def __call__(self, chunk: range) -> list[Sample]:
         """At least as many samples as the chunk is long."""
@@ -69,7 +70,7 @@ class Sampler:
         reloaded = None if start is None else pack(start, self.rules)
         while not table.is_over and (view := table.view(seat)).seat(seat).alive:
             question = pose(view, self.rules, self.opponent, seat, 0, self.horizon)
-            with Search(question) as search:
+            with Search(question, self.memory) as search:
                 value = self._value(search, question)
                 if reloaded is not None:
                     yield Sample(self._features(reloaded, question), value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import queue
 import threading
@@ -17,11 +18,14 @@ from buckshot.model.errors import BuckshotError
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
+_Call = tuple[Future[Any], Callable[[], Any]]
 
 read_threads = settings.whole(1, 1024)
 
 # An executor does not say how large it is.
-_EXECUTOR_IN_FLIGHT = 64
+_EXECUTOR_WORKERS = 32
+# A worker's next chunk is already queued, so it never waits while its last one is stored.
+_SLOTS_PER_WORKER = 2
 # One slow chunk holds back later results, and this many for each one in flight may wait behind it.
 _WAITING_PER_SLOT = 16
 # On Windows, Ctrl-C does not end a wait.
@@ -61,13 +65,17 @@ def run_chunks(
     if isinstance(checkpoint, str):
         checkpoint = Checkpoint(checkpoint)
     shelf = checkpoint.shelf(work) if checkpoint else None
-    slots = (threads or cores()) if executor is None else 2 * (threads or 0) or _EXECUTOR_IN_FLIGHT
+    workers = threads or (cores() if executor is None else _EXECUTOR_WORKERS)
+    slots = workers * _SLOTS_PER_WORKER
     ready: dict[int, Result] = {}
     running: dict[Future[Result], int] = {}
     finished: queue.SimpleQueue[Future[Result]] = queue.SimpleQueue()
     started = yielded = 0
 
-    with _running_on(executor, running) as pool, reporting(progress, len(chunks)) as advance:
+    with (
+        _running_on(executor, workers, running) as pool,
+        reporting(progress, len(chunks)) as advance,
+    ):
         while yielded < len(chunks):
             furthest = min(len(chunks), yielded + slots * _WAITING_PER_SLOT)
             while started < furthest and len(running) < slots:
@@ -124,32 +132,46 @@ class _Spans(Sequence[range]):
 
 
 class _Threads(Executor):
-    """A daemon thread for each call. Python would wait for a ThreadPoolExecutor's as it exits."""
+    """A pool of daemon threads. Python would wait for a ThreadPoolExecutor's as it exits."""
 
-    def __init__(self) -> None:
-        self.stopped = threading.Event()
+    def __init__(self, most: int) -> None:
+        self._most, self._started = most, 0
+        self._calls: queue.SimpleQueue[_Call | None] = queue.SimpleQueue()
+        self._stopped = threading.Event()
 
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
         future: Future[Result] = Future()
-        future.set_running_or_notify_cancel()
+        self._calls.put((future, functools.partial(fn, *args, **kwargs)))
+        if self._started < self._most:
+            self._started += 1
+            threading.Thread(target=self._serve, name="buckshot chunks", daemon=True).start()
+        return future
 
-        def run() -> None:
-            _this_thread.stopped = self.stopped
+    def stop(self) -> None:
+        """Returns at once. Each thread ends when its current call does."""
+        self._stopped.set()
+        for _ in range(self._started):
+            self._calls.put(None)
+
+    def _serve(self) -> None:
+        _this_thread.stopped = self._stopped
+        for future, call in iter(self._calls.get, None):
+            if self._stopped.is_set() or not future.set_running_or_notify_cancel():
+                return
             try:
-                future.set_result(fn(*args, **kwargs))
+                future.set_result(call())
             except BaseException as error:
                 future.set_exception(error)
 
-        threading.Thread(target=run, name="buckshot chunk", daemon=True).start()
-        return future
-
 
 @contextlib.contextmanager
-def _running_on(executor: Executor | None, running: dict[Future[Any], int]) -> Iterator[Executor]:
-    threads = _Threads()
+def _running_on(
+    executor: Executor | None, workers: int, running: dict[Future[Any], int]
+) -> Iterator[Executor]:
+    threads = _Threads(workers)
     try:
         yield threads if executor is None else executor
     finally:
-        threads.stopped.set()
+        threads.stop()
         for future in running:
             future.cancel()

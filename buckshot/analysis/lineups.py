@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from buckshot.analysis.jobs import stop_if_cancelled
 from buckshot.model import settings
@@ -14,7 +15,7 @@ from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import Player, SolverPlayer, make_player, player_name
+from buckshot.play.players import Player, SolverPlayer, make_player, player_name, read_memory
 from buckshot.play.round import finish_round, opponent_of
 from buckshot.play.streams import Seed
 from buckshot.play.table import Carry, Table, read_rules, read_seats
@@ -22,10 +23,13 @@ from buckshot.solver.advise import read_node_limit
 from buckshot.solver.choose import Choice
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.question import Question, choose_opponent, pose
+from buckshot.solver.search import MEMORY_MB
 
 MOST_ROUNDS = 10**7
+REMEMBERED_CHOICES = 4096
 
 Opponents = Player | str | Sequence[Player | str] | None
+_Chooser = Callable[[Position, tuple[Move, ...]], Choice]
 
 
 class Played(NamedTuple):
@@ -51,6 +55,7 @@ class Lineup:
     start: Position | None
     node_limit: int
     horizon: Horizon
+    memory: int
 
     @property
     def opponent(self) -> str:
@@ -75,26 +80,38 @@ class Lineup:
         """Play a table to its end, inside a job's chunk."""
         stop_if_cancelled()
         players = [
-            _WatchedSolver(player.rules, solver=player)
-            if isinstance(player, SolverPlayer)
+            _WatchedSolver(self.rules, chooser=self._choosers[seat])
+            if seat in self._choosers
             else player
-            for player in self.players
+            for seat, player in enumerate(self.players)
         ]
         winner, own = finish_round(table, players).winner, players[self.seat]
         assert winner is not None
         return Played(winner, own.choices if isinstance(own, _WatchedSolver) else [])
+
+    @functools.cached_property
+    def _choosers(self) -> dict[int, _Chooser]:
+        """Each solver, with its recent choices kept. A rollout meets the same ones many times."""
+        return {
+            seat: functools.lru_cache(REMEMBERED_CHOICES)(player.choose)
+            for seat, player in enumerate(self.players)
+            if isinstance(player, SolverPlayer)
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_choosers"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class _WatchedSolver(SolverPlayer):
     """Notes each choice, and lets a cancelled job stop between searches."""
 
-    solver: SolverPlayer
+    chooser: _Chooser
     choices: list[Choice] = field(default_factory=list)
 
     def choose(self, position: Position, moves: tuple[Move, ...]) -> Choice:
         stop_if_cancelled()
-        self.choices.append(self.solver.choose(position, moves))
+        self.choices.append(self.chooser(position, moves))
         return self.choices[-1]
 
 
@@ -109,11 +126,13 @@ def line_up(
     start: Position | str | None = None,
     reloads: int | None = None,
     horizon: Horizon | None = None,
+    memory: int = MEMORY_MB,
 ) -> Lineup:
     """Fill in the defaults, and refuse what does not fit together before anything is played."""
     rules, seat = read_rules(rules), Seat.parse(seat)
     start = None if start is None else Position.parse(start)
     node_limit = settings.named("node_limit", read_node_limit, node_limit)
+    memory = settings.named("memory", read_memory, memory)
     if start is not None and start.is_over:
         raise PositionError(f"the round is already over in {start}")
     if start is not None and seats is None:
@@ -125,14 +144,14 @@ def line_up(
 
     players = []
     for place, each in zip(Seat, given, strict=False):
-        made = make_player(each, rules, kind, reloads=reloads, node_limit=node_limit)
+        made = make_player(each, rules, kind, reloads=reloads, node_limit=node_limit, memory=memory)
         if isinstance(made, SolverPlayer):
             chosen = made.horizon or (horizon if place is seat else None)
             asked = pose(table.view(place), made.rules, made.opponent, place, made.reloads, chosen)
             made = dataclasses.replace(made, horizon=asked.horizon)
         players.append(made)
     names = tuple(map(player_name, given))
-    return Lineup(rules, tuple(players), names, seat, start, node_limit, valued.horizon)
+    return Lineup(rules, tuple(players), names, seat, start, node_limit, valued.horizon, memory)
 
 
 def read_job(rounds: int, seed: int) -> tuple[int, int]:

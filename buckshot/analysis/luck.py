@@ -20,10 +20,10 @@ from buckshot.solver.question import Question
 from buckshot.solver.search import Depth, OutOfNodes, Search
 
 
-def luck_of(steps: Sequence[Step], question: Question, node_limit: int) -> float:
+def luck_of(steps: Sequence[Step], question: Question, node_limit: int, memory: int) -> float:
     """The advised seat's luck over these steps, as a change in its chance of winning."""
     luck, rules, depth = 0.0, question.constants, Depth(question.reloads)
-    with Search(question) as search:
+    with Search(question, memory) as search:
         for _, load in itertools.groupby(steps, lambda step: step.load):
             search.begin(depth, node_limit)
             for step in load:

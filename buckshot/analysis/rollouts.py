@@ -21,6 +21,7 @@ from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.players import Player
+from buckshot.solver.search import MEMORY_MB
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -197,6 +198,7 @@ def rollout(
     seat: Seat | str = "p1",
     reloads: int | None = None,
     node_limit: int = NODE_LIMIT,
+    memory: int = MEMORY_MB,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Rolling out",
@@ -219,6 +221,7 @@ def rollout(
         start=position,
         reloads=reloads,
         node_limit=node_limit,
+        memory=memory,
     )
     table = lineup.table(seed)
     if not len(position.tube) or table.mover is not lineup.seat:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -14,6 +15,9 @@ from buckshot.model.seats import Seat
 MAX_CHARGES = 64
 MAX_SHELLS = 8
 MAX_PHONE_READS = 8
+
+# Walking or calling an enum is many times slower than this.
+SEATS = tuple(Seat)
 
 
 class Shell(Enum):
@@ -72,15 +76,18 @@ class SeatState:
     phoned: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        sights = {(offset, Shell(shell)) for offset, shell in self.known}
-        known = sorted(sights, key=lambda sight: (sight[0], sight[1].value))
         object.__setattr__(self, "hand", tuple(map(Item.parse, self.hand)))
-        object.__setattr__(self, "known", tuple(known))
+        object.__setattr__(self, "known", _in_order(self.known) if self.known else ())
         object.__setattr__(self, "phoned", tuple(self.phoned))
 
     @property
     def alive(self) -> bool:
         return self.charges > 0
+
+
+def _in_order(known: Iterable[tuple[int, Shell]]) -> tuple[tuple[int, Shell], ...]:
+    sights = {(offset, Shell(shell)) for offset, shell in known}
+    return tuple(sorted(sights, key=lambda sight: (sight[0], sight[1].value)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,9 +125,11 @@ class Position:
     @classmethod
     def parse(cls, line: Position | str) -> Position:
         """Read a line of notation. The error names every faulty token."""
+        if isinstance(line, Position):
+            return line
         from buckshot.model.notation import read_position
 
-        return line if isinstance(line, Position) else read_position(line)
+        return read_position(line)
 
     def __str__(self) -> str:
         from buckshot.model.notation import write_position
@@ -144,7 +153,7 @@ class Position:
 
     def by_seat(self) -> list[tuple[Seat, SeatState]]:
         """Each seat with its state."""
-        return list(zip(Seat, self.seats, strict=False))
+        return list(zip(SEATS, self.seats, strict=False))
 
     @property
     def is_over(self) -> bool:

@@ -70,6 +70,8 @@ def _tube_faults(position: Position) -> Iterator[str]:
 
 
 def _knowledge_faults(position: Position) -> Iterator[str]:
+    if not any(state.known for state in position.seats):
+        return
     tube = position.tube
     first_sight: dict[int, tuple[Seat, Shell]] = {}
     for seat, state in position.by_seat():
@@ -94,6 +96,8 @@ def _knowledge_faults(position: Position) -> Iterator[str]:
 
 
 def _phone_faults(position: Position) -> Iterator[str]:
+    if not any(state.phoned for state in position.seats):
+        return
     smallest = max(2, len(position.tube))
     for seat, state in position.by_seat():
         if len(state.phoned) > MAX_PHONE_READS:

@@ -24,11 +24,14 @@ from buckshot.solver.advise import answer, read_node_limit
 from buckshot.solver.choose import Choice, best_move
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.question import pose
+from buckshot.solver.search import MEMORY_MB
 
 Player = Callable[[Position, tuple[Move, ...], random.Random], Move | str]
 
 PLAYER_NAMES = ("solver", "classic", "baseline", "random", "dealer")
 NODE_LIMIT = 5_000_000
+
+read_memory = settings.whole(1, 2**20)
 
 
 class PlayerError(BuckshotError):
@@ -44,17 +47,20 @@ class SolverPlayer:
     reloads: int | None = None
     node_limit: int = NODE_LIMIT
     horizon: Horizon | None = None
+    memory: int = MEMORY_MB
 
     def choose(self, position: Position, moves: tuple[Move, ...]) -> Choice:
         """The best of `moves`, with the win chance that it quotes."""
         question = pose(
             position, self.rules, self.opponent, position.turn, self.reloads, self.horizon
         )
-        choice = best_move(question, self.node_limit)
+        choice = best_move(question, self.node_limit, self.memory)
+        if choice.move in moves:
+            return choice
         allowed = set(map(_any_copy, moves))
         if _any_copy(choice.move) in allowed:
             return choice
-        advice = answer(question, self.node_limit)
+        advice = answer(question, self.node_limit, self.memory)
         row = next(row for row in advice.moves if _any_copy(row.move) in allowed)
         return Choice(row.move, row.value, advice.limit is None)
 
@@ -106,6 +112,7 @@ def make_player(
     *,
     reloads: int | None = None,
     node_limit: int = NODE_LIMIT,
+    memory: int = MEMORY_MB,
 ) -> Player:
     """The built-in player of that name for this table. A callable is returned as it is."""
     if callable(player):
@@ -114,7 +121,7 @@ def make_player(
     if name in ("solver", "classic"):
         rules = table_rules if name == "solver" else _classic_model_of(table_rules)
         limit = settings.named("node_limit", read_node_limit, node_limit)
-        return SolverPlayer(rules, opponent, reloads, limit)
+        return SolverPlayer(rules, opponent, reloads, limit, memory=memory)
     if name == "baseline":
         return BaselinePlayer(table_rules)
     if name in ("random", "dealer"):

@@ -1,11 +1,14 @@
 import dataclasses
 import json
 import os
+import pickle
 
 import pytest
 from distributed import Client, LocalCluster
 
 import buckshot as bs
+from buckshot.analysis import lineups
+from buckshot.play.players import SolverPlayer
 from buckshot.play.round import play_round
 from buckshot.solver.horizon import CHARGE_SHARE
 from buckshot.solver.question import pose
@@ -104,6 +107,32 @@ def test_searches_that_meet_the_limit_are_counted():
     assert bs.batch(5, node_limit=10).limited_searches > 0
 
 
+def test_a_position_met_again_is_not_searched_again(monkeypatch):
+    searched = []
+
+    class Counting(SolverPlayer):
+        def choose(self, position, moves):
+            searched.append(position)
+            return super().choose(position, moves)
+
+    def play():
+        searched.clear()
+        return bs.batch(20, STORY1, player=Counting(STORY1), threads=1, resume=False)
+
+    result = play()
+    assert len(set(searched)) == len(searched) < result.searches
+    monkeypatch.setattr(lineups, "REMEMBERED_CHOICES", 0)
+    assert play() == result
+    assert len(searched) == result.searches
+
+
+def test_a_lineup_that_has_played_can_still_go_to_another_process():
+    lineup = lineups.line_up(STORY1, node_limit=1000)
+    first = lineup.finish(lineup.table(0))
+    copy = pickle.loads(pickle.dumps(lineup))
+    assert copy.finish(copy.table(0)) == first
+
+
 def test_a_users_function_plays_at_a_table_of_three():
     def first_move(position, moves, rng):
         return moves[0]
@@ -153,6 +182,7 @@ def test_a_damaged_batch_is_refused(played, tmp_path, damage):
         ({"rounds": 0}, "rounds"),
         ({"seed": -1}, "seed"),
         ({"threads": 0}, "threads"),
+        ({"memory": 0}, "memory"),
         ({"executor": 4}, "executor"),
         ({"player": "wizard"}, "wizard"),
         ({"player": "dealer"}, "only at p2"),

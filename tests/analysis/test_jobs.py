@@ -17,12 +17,16 @@ from buckshot.analysis.checkpoints import Checkpoint
 from buckshot.analysis.fingerprints import fingerprint
 from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
 
-# It prints each chunk that it works on, and with "die" is killed at the fourth.
+# It prints each chunk that it works on. With "die" it is killed at the fourth, once three are kept.
 SCRIPT = """
-import os, sys
+import os, sys, time
 from buckshot.analysis.jobs import run_chunks
+from buckshot.engine.jit import cache_folder
 def work(chunk):
     if chunk == 3 and "die" in sys.argv:
+        deadline = time.time() + 30
+        while len(list(cache_folder().glob("jobs/*/*.json"))) < 3 and time.time() < deadline:
+            time.sleep(0.01)
         os._exit(1)
     print(chunk, flush=True)
     return chunk * {factor}
@@ -48,6 +52,23 @@ def test_a_long_job_is_not_submitted_all_at_once():
         next(results)
         results.close()
     assert 1 <= len(started) <= 64
+
+
+def test_a_worker_goes_on_while_its_last_chunk_is_reported():
+    second_started, workers = threading.Event(), set()
+
+    def work(chunk):
+        workers.add(threading.current_thread())
+        if chunk == 1:
+            second_started.set()
+
+    def progress(done, total):
+        assert second_started.wait(30)
+
+    list(run_chunks(work, range(20), threads=1, progress=progress))
+    (worker,) = workers
+    worker.join(30)
+    assert not worker.is_alive()
 
 
 def test_a_failure_reaches_the_caller():

@@ -1,0 +1,70 @@
+"""The memory of one Jupyter kernel over 10,000 calls of `advise`, then 2,000 edits of an editor.
+
+    python -m benchmarks.memory
+
+The resident size steps up when a position needs a larger table than any before it. The count of
+Python's own blocks does not, so it shows even a small leak.
+"""
+
+import gc
+import itertools
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import psutil
+from jupyter_client.manager import run_kernel
+
+import buckshot as bs
+from buckshot.play.table import Table
+
+CALLS = 10_000
+EDITS = 2_000
+READINGS = 10
+
+
+def played_positions() -> Iterator[str]:
+    """Each of p1's decisions in endless Double or Nothing rounds, so that few of them repeat."""
+    for seed in itertools.count():
+        table = Table(seed=seed)
+        while not table.is_over:
+            if table.dealer_to_move:
+                table.play_dealer()
+                continue
+            yield str(table.view("p1"))
+            moves = table.legal_moves()
+            table.play(moves[(seed + len(table.steps)) % len(moves)])
+
+
+def watch(name: str, count: int, act: Callable[[str], object]) -> None:
+    print(f"{name:>8}  resident MB  Python blocks  threads")
+    process, positions = psutil.Process(), played_positions()
+    for done in range(1, count + 1):
+        act(next(positions))
+        if done % (count // READINGS) == 0:
+            gc.collect()
+            megabytes, blocks = process.memory_info().rss / 2**20, sys.getallocatedblocks()
+            print(f"{done:8,} {megabytes:12.1f} {blocks:14,} {process.num_threads():8}")
+
+
+def in_kernel() -> None:
+    from buckshot.widgets import Editor
+
+    watch("calls", CALLS, bs.advise)
+    editor = Editor()
+
+    def edit(line: str) -> bs.Advice:
+        editor.position = line
+        return editor.advice
+
+    watch("edits", EDITS, edit)
+
+
+def main() -> None:
+    with run_kernel(cwd=Path(__file__).resolve().parent.parent) as kernel:
+        reply = kernel.execute_interactive("from benchmarks import memory; memory.in_kernel()")
+    sys.exit(reply["content"]["status"] != "ok")
+
+
+if __name__ == "__main__":
+    main()
