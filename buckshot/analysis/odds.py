@@ -21,8 +21,8 @@ from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
 from buckshot.analysis.lineups import Lineup, line_up, read_job
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.reports import Report, share
-from buckshot.model import settings, storage
-from buckshot.model.errors import FileFormatError, RulesError
+from buckshot.model import settings, shapes, storage
+from buckshot.model.errors import BuckshotError, FileFormatError, RulesError
 from buckshot.model.rules import Rules
 from buckshot.play.players import NODE_LIMIT
 from buckshot.play.table import Carry, Table, read_rules
@@ -42,10 +42,23 @@ FULL_POT = 70_000
 STAGES = ("story1", "story2", "story3")
 
 _FILE_VERSION = 1
+_SET_ODDS_SHAPE = {
+    "rules": dict,
+    "fresh": shapes.ESTIMATE,
+    "carried": shapes.ESTIMATE,
+    "cash_out": [{"pot": int}],
+    "seed": int,
+    "rounds": int,
+    "fitted": bool,
+    "horizon": str,
+}
 _CHUNK_ROUNDS = 8
 # Rounds are played only for the items that they leave, so their searches can be short.
 _PLAYING_NODE_LIMIT = 300_000
 _UNFITTED = "No horizon is fitted to these rules, so these chances are rough (see buckshot fit)."
+
+_read_sets = settings.whole(1, 100)
+_read_pot = settings.whole(1, 10**12)
 
 
 class CashOut(NamedTuple):
@@ -191,18 +204,18 @@ class SetOdds(_Odds):
     def load(cls, path: storage.PathLike) -> SetOdds:
         body = storage.read_document(path, "set-odds", _FILE_VERSION).body
         try:
-            odds = cls(
+            shapes.check(body, _SET_ODDS_SHAPE)
+            sets = settings.named("the rows of cash_out", _read_sets, len(body["cash_out"]))
+            return cls(
                 rules=Rules.from_dict(body["rules"]),
-                fresh=Estimate(**body["fresh"]),
-                carried=Estimate(**body["carried"]),
-                pot=body["cash_out"][0]["pot"],
-                sets=len(body["cash_out"]),
+                fresh=settings.named("fresh", _read_chance, body["fresh"]),
+                carried=settings.named("carried", _read_chance, body["carried"]),
+                pot=settings.named("pot", _read_pot, body["cash_out"][0]["pot"]),
+                sets=sets,
                 **{name: body[name] for name in ("seed", "rounds", "fitted", "horizon")},
             )
-            odds.report()  # This formats every figure, so it refuses one that is not a number.
-        except (LookupError, TypeError, ValueError, OverflowError) as error:
-            raise FileFormatError(f"{path} is damaged: {error!r}") from None
-        return odds
+        except BuckshotError as error:
+            raise FileFormatError(f"{path} is damaged: {error}") from None
 
     def report(self) -> str:
         rows = [
@@ -249,8 +262,8 @@ def set_odds(
 ) -> SetOdds:
     """The chances of Double or Nothing's sets, and the cash-out table for a first `pot`."""
     lineup, (rounds, seed) = _lineup(read_rules(rules)), read_job(rounds, seed)
-    pot = settings.named("pot", settings.whole(1, 10**12), pot)
-    sets = settings.named("sets", settings.whole(1, 100), sets)
+    pot = settings.named("pot", _read_pot, pot)
+    sets = settings.named("sets", _read_sets, sets)
     if resume and (shipped := _shipped(lineup, rounds, seed)):
         return dataclasses.replace(shipped, pot=pot, sets=sets)
     fresh = carried = Moments()
@@ -341,3 +354,7 @@ def _mean_chance(chunks: Iterable[list[float]]) -> Estimate:
 def _product(*chances: Estimate) -> Estimate:
     """Multiplying the ends too errs on the wide side."""
     return Estimate(*(math.prod(column) for column in zip(*chances, strict=True)))
+
+
+def _read_chance(stored: dict[str, float]) -> Estimate:
+    return Estimate(*(settings.chance(stored[name]) for name in Estimate._fields))

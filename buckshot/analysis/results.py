@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from buckshot.analysis.calibration import Tenth
 from buckshot.analysis.intervals import Estimate, Interval, paired_difference, wilson
 from buckshot.analysis.reports import Report, points, share
-from buckshot.model import storage
+from buckshot.model import shapes, storage
 from buckshot.model.errors import BuckshotError, FileFormatError
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -23,6 +23,23 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _FILE_VERSION = 1
+_TENTH_SHAPE = {
+    **dict.fromkeys(("low", "high", "quoted", "won"), float),
+    **dict.fromkeys(("decisions", "rounds"), int),
+    "error": (float, None),
+}
+_SHAPE = {
+    **dict.fromkeys(("rounds", "wins", "seed", "node_limit", "searches", "limited_searches"), int),
+    **dict.fromkeys(("horizon", "start", "command"), (str, None)),
+    "rules": dict,
+    "players": [str],
+    "seat": str,
+    "reloads": (int, None),
+    "winners": str,
+    "mean_quoted": (float, None),
+    "calibration": [_TENTH_SHAPE],
+    "luck_adjusted": (shapes.ESTIMATE, None),
+}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -132,28 +149,28 @@ class Batch(Report):
         body = storage.read_document(path, "batch", _FILE_VERSION).body
         try:
             return cls._from_dict(body)
-        except KeyError as error:
-            raise FileFormatError(f"{path} is damaged: it has no {error}") from None
-        except (TypeError, ValueError, AttributeError, OverflowError) as error:
+        except ValueError as error:
             raise FileFormatError(f"{path} is damaged: {error}") from None
 
     @classmethod
     def _from_dict(cls, body: dict[str, Any]) -> Batch:
-        adjusted = body["luck_adjusted"]
+        shapes.check(body, _SHAPE)
+        adjusted, tenths = body["luck_adjusted"], body["calibration"]
         values = {field.name: body[field.name] for field in dataclasses.fields(cls)}
         values |= {
             "rules": Rules.from_dict(body["rules"]),
             "players": tuple(body["players"]),
             "seat": Seat.parse(body["seat"]),
             "start": body["start"] and Position.parse(body["start"]),
-            "calibration": tuple(Tenth(**tenth) for tenth in body["calibration"]),
-            "luck_adjusted": adjusted and Estimate(**adjusted),
+            "calibration": tuple(Tenth(*map(tenth.get, Tenth._fields)) for tenth in tenths),
+            "luck_adjusted": adjusted and Estimate(*map(adjusted.get, Estimate._fields)),
         }
         result = cls(**values)
         counts_agree = (result.rounds, result.wins) == (body["rounds"], body["wins"])
         if not (re.fullmatch("[1-4]+", result.winners) and counts_agree):
             raise ValueError("its winners do not agree with its rounds and wins")
-        result.report()  # This formats every figure, so it refuses one that is not a number.
+        if result.seat >= len(result.players):
+            raise ValueError(f"its players do not include {result.seat}")
         return result
 
     @property

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from buckshot.analysis.intervals import Estimate, Moments, paired_difference, wilson
 from buckshot.analysis.reports import Report
-from buckshot.model import storage
+from buckshot.model import settings, shapes, storage
 from buckshot.model.errors import FileFormatError, RulesError
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -26,6 +26,17 @@ _FILE_VERSION = 1
 _MOVED_MARKS = {True: "1", False: "0", None: "-"}
 # A searched change smaller than this is rounding.
 _NOISE = 1e-9
+_VALUES_SHAPE = (str, [float])
+_SHAPE = {
+    **dict.fromkeys(("seed", "seats", "node_limit", "limited"), int),
+    **dict.fromkeys(("method", "opponent", "seat"), str),
+    "rules": dict,
+    "refitted": bool,
+    "positions": [str],
+    "reloads": (int, None),
+    "effects": [{"changes": dict, "own_horizon": bool, "values": _VALUES_SHAPE, "moved": str}],
+    "base_values": _VALUES_SHAPE,
+}
 
 OLD_HORIZON = "Moves were chosen and compared with a horizon that is not fitted to this variant."
 
@@ -246,11 +257,11 @@ class Sensitivity(Report):
     def load(cls, path: storage.PathLike) -> Sensitivity:
         body = storage.read_document(path, "sensitivity", _FILE_VERSION).body
         try:
+            shapes.check(body, _SHAPE)
+            _check_effects(body)
             result = cls.from_dict(body)
-            result.report()  # This computes every figure, so it refuses trials that do not pair up.
-        except KeyError as error:
-            raise FileFormatError(f"{path} is damaged: it has no {error}") from None
-        except (TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:
+            result.report()  # This spells out every change, so it refuses one that it cannot.
+        except (TypeError, ValueError) as error:
             raise FileFormatError(f"{path} is damaged: {error}") from None
         return result
 
@@ -275,6 +286,26 @@ def written(name: str, value: Any) -> str:
     if name == "loads":
         return " ".join(f"{live}L{blank}B" + f"x{n}" * (n != 1) for live, blank, n in value)
     return " ".join(":".join(map(str, part)) if isinstance(part, tuple) else part for part in value)
+
+
+def _check_effects(body: Mapping[str, Any]) -> None:
+    if not body["effects"] or not body["base_values"]:
+        raise ValueError("it has no effects, or no base_values")
+    for value in body["base_values"]:
+        settings.named("base_values", _read_value, value)
+    for each in body["effects"]:
+        Rules.from_dict(each["changes"])
+        if len(each["values"]) != len(body["base_values"]):
+            raise ValueError("an effect's values do not pair up with the base_values")
+        if not set(each["moved"]) <= set(_MOVED_MARKS.values()):
+            raise ValueError(f"moved: expected only the marks {' '.join(_MOVED_MARKS.values())}")
+        for value in each["values"]:
+            settings.named("values", _read_value, value)
+
+
+def _read_value(value: str | float) -> float:
+    # A searched chance can pass 1 by a rounding error.
+    return settings.chance(value if isinstance(value, str) else round(value, 9))
 
 
 def _tuples(value: Any) -> Any:

@@ -1,5 +1,20 @@
 """Every refusal of bad input, all catchable as `ValueError`."""
 
+_MOST_QUOTED = 80
+_LONGEST_MESSAGE = 10_000
+
+
+def quoted(value: object) -> str:
+    """A value's `repr` for a message, cut short if it is long."""
+    try:
+        return shortened(repr(value))
+    except (ValueError, RecursionError):  # Thousands of digits, or of levels.
+        return f"an enormous {type(value).__name__}"
+
+
+def shortened(text: str, most: int = _MOST_QUOTED) -> str:
+    return text if len(text) <= most else f"{text[:most]}..."
+
 
 class BuckshotError(ValueError):
     """Input was refused. `faults` holds one sentence for each thing wrong with it."""
@@ -9,7 +24,7 @@ class BuckshotError(ValueError):
         self.faults = faults
 
     def __str__(self) -> str:
-        return "; ".join(self.faults)
+        return shortened("; ".join(self.faults), _LONGEST_MESSAGE)
 
 
 class PositionError(BuckshotError):

@@ -6,7 +6,7 @@ import difflib
 import re
 from enum import IntEnum
 
-from buckshot.model.errors import NotationError
+from buckshot.model.errors import NotationError, quoted, shortened
 
 HAND_SIZE = 8
 
@@ -50,10 +50,10 @@ class Item(IntEnum):
         spelling = _squeeze(str(name))
         if spelling in _BY_SPELLING:
             return _BY_SPELLING[spelling]
-        close = difflib.get_close_matches(spelling, _BY_SPELLING, n=1)
-        if close:
-            raise NotationError(f"unknown item {name!r} (did you mean {_BY_SPELLING[close[0]]}?)")
-        raise NotationError(f"unknown item {name!r} (the items are {', '.join(map(str, cls))})")
+        close = difflib.get_close_matches(shortened(spelling), _BY_SPELLING, n=1)
+        items = ", ".join(map(str, cls))
+        hint = f"did you mean {_BY_SPELLING[close[0]]}?" if close else f"the items are {items}"
+        raise NotationError(f"unknown item {quoted(name)} ({hint})")
 
 
 def _squeeze(name: str) -> str:

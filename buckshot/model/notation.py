@@ -4,26 +4,43 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from buckshot.model.errors import NotationError, PositionError
+from buckshot.model.errors import NotationError, PositionError, shortened
 from buckshot.model.items import Item
 from buckshot.model.position import DealerPlan, Position, SeatState, Shell, Tube
 from buckshot.model.seats import Seat
 
 MAX_LINE_LENGTH = 4000
 
+_MOST_FAULTS = 12
 _FLAGS = ("restraintused", "sawed", "inverted", "listcigs")
+_ANY_FLAG = rf"(?:{'|'.join(_FLAGS)})\b"
 _REPEATABLE = ("cuffed", "skipped", "known", "phoned")
 _DIRECTIONS = {"cw": True, "+": True, "ccw": False, "-": False}
 _PLANS = {plan.value.lower(): plan for plan in DealerPlan}
 
 # A bracket runs to its close, spaces included; an unclosed one stops before the next `name=`.
 _TOKEN = re.compile(r"[^\s\[]*\[[^\[\]=]*\]\S*|[^\s\[]*\[.*?(?=\s+\w+=|$)|\S+", re.DOTALL)
-_STRAY_SPACE = re.compile(r" ?([=,:@/]) ?(?!\w+ ?=)| (?=\[)")
+_STRAY_SPACE = re.compile(rf" ?([=,:@/]) ?(?!\w+ ?=|{_ANY_FLAG})| (?=\[)", re.IGNORECASE)
 _SPLIT_TUBE = re.compile(r"(tube=\d+[lb])[ ,](?=\d+[lb]\b)", re.IGNORECASE)
+# Zero-width and direction marks, which come along with text that is copied from a page.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+# The end of an unfinished token, a line break for the comma, and the entry that comes next.
+_OWN_COMMA = re.compile(
+    rf"""\[[^\[\]=\n]*\n
+    | known=[^\s=]*\n\d+[lb?](?!\S)
+    | (cuffed|skipped)=[^\s=]*\np\d(?!\S)
+    | phoned=[^\s=]*\n\d(?!\S)
+    | dealer=[^\s=]*\nmed(?!\S)
+    | tube=\d+[lb]\n\d+[lb](?!\S)
+    | ,\ .*\n{_ANY_FLAG}(?!\S)
+    | \n(p[2-4]|tube|turn|cuffed|skipped|known|dir|phoned|dealer|load)=""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def write_position(position: Position) -> str:
@@ -72,13 +89,27 @@ def dealer_token(position: Position) -> str:
 def read_position(line: str) -> Position:
     if not isinstance(line, str):
         raise NotationError(f"a position is a line of text, not {type(line).__name__}")
-    if len(line) > MAX_LINE_LENGTH:
+    # Tidying can spell one character as several.
+    if len(line) > MAX_LINE_LENGTH or len(line := tidied(line)) > MAX_LINE_LENGTH:
         raise NotationError(f"a position is at most {MAX_LINE_LENGTH} characters, not {len(line)}")
     reader = _Reader()
-    tidied = _SPLIT_TUBE.sub(r"\1", _STRAY_SPACE.sub(r"\1", " ".join(line.split())))
-    for token in _TOKEN.findall(tidied):
+    for token in _TOKEN.findall(_SPLIT_TUBE.sub(r"\1", line)):
         reader.read(token.removesuffix(",") or token)
+        if len(reader.faults) > _MOST_FAULTS:
+            raise NotationError(*reader.faults[:_MOST_FAULTS], "and more")
     return reader.finish()
+
+
+def tidied(line: str) -> str:
+    """A line without its stray spaces, invisible marks and full-width letters."""
+    plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", line))
+    return _STRAY_SPACE.sub(r"\1", " ".join(plain.split()))
+
+
+def is_own_comma(before: str, after: str) -> bool:
+    """Whether a comma between these two belongs to the position, and is not the end of it."""
+    following = tidied(after[:MAX_LINE_LENGTH].partition("#")[0])
+    return _OWN_COMMA.search(f"{tidied(before)}\n{following}") is not None
 
 
 def _match(pattern: str, text: str, expected: str) -> re.Match[str]:
@@ -128,7 +159,7 @@ class _Reader:
             else:
                 raise NotationError(self._unknown(name))
         except NotationError as error:
-            self.faults.append(f"{token}: {error}")
+            self.faults.append(f"{shortened(token)}: {error}")
 
     def finish(self) -> Position:
         seated = [seat for seat in Seat if str(seat) in self.names]

@@ -13,7 +13,7 @@ from typing import Any
 
 from buckshot.model import settings as read
 from buckshot.model import storage
-from buckshot.model.errors import RulesError
+from buckshot.model.errors import RulesError, quoted, shortened
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS
 from buckshot.model.presets import MODES, PRESETS
@@ -22,6 +22,7 @@ from buckshot.model.settings import Caps, Load, Span, TableSize
 MAX_RELOADS = 6
 
 _FILE_VERSION = 1
+_MOST_UNKNOWN = 5
 
 RULE_FLAGS = (
     "reload_turn",
@@ -235,6 +236,8 @@ class Rules:
             path, "rules", _FILE_VERSION, header_optional=True, limit=storage.MEGABYTE
         ).body
         try:
+            if len({name.replace("-", "_") for name in settings}) < len(settings):
+                raise RulesError("a rule is given twice, with hyphens and with underscores")
             cls.from_dict(settings)
         except RulesError as error:
             raise RulesError(*(f"{path}: {fault}" for fault in error.faults)) from None
@@ -270,12 +273,14 @@ def _for_seats(rules: Rules, seats: int) -> Rules:
 
 
 def _check_names(changes: Mapping[str, Any]) -> None:
+    unknown = [name for name in changes if name not in _FIELDS]
     faults = []
-    for name in changes:
-        if name not in _FIELDS:
-            close = difflib.get_close_matches(name, _FIELDS, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"the rules are {', '.join(_FIELDS)}"
-            faults.append(f"unknown rule {name!r} ({hint})")
+    for name in unknown[:_MOST_UNKNOWN]:
+        close = difflib.get_close_matches(shortened(name), _FIELDS, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"the rules are {', '.join(_FIELDS)}"
+        faults.append(f"unknown rule {quoted(name)} ({hint})")
+    if len(unknown) > _MOST_UNKNOWN:
+        faults.append(f"and {len(unknown) - _MOST_UNKNOWN:,} more")
     if faults:
         raise RulesError(*faults)
 

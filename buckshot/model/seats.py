@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from buckshot.model.errors import NotationError
+from buckshot.model.errors import NotationError, quoted
 
 
 class Seat(IntEnum):
@@ -29,4 +29,4 @@ class Seat(IntEnum):
         try:
             return cls[str(name).strip().upper()]
         except KeyError:
-            raise NotationError(f"{name!r} is not a seat (write p1, p2, p3 or p4)") from None
+            raise NotationError(f"{quoted(name)} is not a seat (write p1, p2, p3 or p4)") from None

@@ -5,23 +5,27 @@ from __future__ import annotations
 import codecs
 import contextlib
 import functools
+import io
 import json
+import math
 import os
+import re
 import shutil
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import platformdirs
 
-from buckshot.model.errors import FileFormatError
+from buckshot.model.errors import FileFormatError, quoted, shortened
 
 PathLike = str | os.PathLike[str]
 
 MEGABYTE = 2**20
 MAX_TEXT_BYTES = 16 * MEGABYTE
+MAX_JSON_DEPTH = 32
 
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
 _BYTE_ORDER_MARKS = {
@@ -31,6 +35,7 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+_ZIP_MARK = b"PK\x03\x04"
 _REPLACE_WAITS = (0.01, 0.05, 0.2, 0.5)
 
 
@@ -55,6 +60,7 @@ def read_text(path: PathLike, *, limit: int = MAX_TEXT_BYTES) -> str:
     """A text file in any usual encoding, with `\\n` for every line end. `limit` is in bytes."""
     try:
         with _checked(path).open("rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, str(path), limit)
             return read_stream(file, str(path), limit=limit)
     except OSError as error:
         raise FileFormatError(f"cannot read {path}: {_reason(path, error)}") from None
@@ -63,15 +69,32 @@ def read_text(path: PathLike, *, limit: int = MAX_TEXT_BYTES) -> str:
 def read_stream(stream: BinaryIO, name: str, *, limit: int = MAX_TEXT_BYTES) -> str:
     """Like `read_text`, for an open stream that errors call `name`."""
     data = stream.read(limit + 1)
-    if len(data) > limit:
-        raise FileFormatError(f"{name} is larger than the limit of {limit / MEGABYTE:g} MB")
+    _check_size(len(data), name, limit)
+    if data.startswith(_ZIP_MARK):
+        raise FileFormatError(f"{name} is a workbook or an archive, not text (save a sheet as CSV)")
     try:
-        text = _decode(data)
+        text = _decode(data).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError:
         raise FileFormatError(f"{name} is damaged or is not text (save it as UTF-8)") from None
     if "\0" in text:
-        raise FileFormatError(f"{name} is not a text file")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise FileFormatError(f"{name} is not a text file: line {line} has a NUL character")
+    # Files that were joined end to end keep each one's mark, and `copy` ends them with Ctrl-Z.
+    return text.replace("\n\ufeff", "\n").removesuffix("\x1a")
+
+
+def stream_lines(stream: BinaryIO, name: str) -> Iterator[str]:
+    """Each line as it arrives, so that another program can hold a conversation."""
+    data = stream.readline(MEGABYTE + 1)
+    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # PowerShell's UTF-16 cannot be cut into lines before it is decoded.
+        whole = io.BytesIO(data + stream.read(MAX_TEXT_BYTES))
+        yield from read_stream(whole, name).removesuffix("\n").split("\n")
+        return
+    while data:
+        _check_size(len(data), f"a line of {name}", MEGABYTE)
+        yield from map(_decode_line, data.splitlines())
+        data = stream.readline(MEGABYTE + 1)
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -120,22 +143,51 @@ def read_document(
     With `header_optional`, for files that people write by hand, a missing format means this kind
     and a missing version means 1.
     """
-    body = _parse_object(read_text(path, limit=limit), path)
+    body = parse_object(read_text(path, limit=limit), path)
     expected = f"buckshot-{kind}"
     found = body.pop("format", expected if header_optional else None)
     version = body.pop("version", 1 if header_optional else None)
     if found is None:
         raise FileFormatError(f'{path} is not a {expected} file: it has no "format"')
     if found != expected:
-        raise FileFormatError(f"{path} is a {found} file, not a {expected} file")
+        raise FileFormatError(f"{path} is a {shortened(str(found))} file, not a {expected} file")
     if type(version) is not int or version < 1:
         raise FileFormatError(f'{path} needs a "version" that is a whole number from 1')
     if version > newest:
         raise FileFormatError(
-            f"{path} is in version {version} of {expected}, and this release reads up to "
+            f"{path} is in version {quoted(version)} of {expected}, and this release reads up to "
             f"version {newest}: upgrade buckshot-workbench"
         )
     return Document(version, body)
+
+
+def parse_object(text: str, path: PathLike) -> dict[str, Any]:
+    """A JSON object with no repeated key, no NaN or infinity, and a bounded depth."""
+    if not text.strip():
+        raise FileFormatError(f"{path} is empty")
+    too_deep = f"{path} is nested too deeply: the limit is {MAX_JSON_DEPTH} levels"
+    try:
+        value = json.loads(
+            text, object_pairs_hook=_without_repeats, parse_float=_finite, parse_constant=_finite
+        )
+    except json.JSONDecodeError as error:
+        raise FileFormatError(f"{path} {_json_fault(text, error)}") from None
+    except RecursionError:
+        raise FileFormatError(too_deep) from None
+    except FileFormatError as error:
+        raise FileFormatError(f"{path}: {error}") from None
+    except ValueError:
+        raise FileFormatError(f"{path} has a number of more than 4,300 digits") from None
+    if not isinstance(value, dict):
+        raise FileFormatError(f"{path} must hold a JSON object, in braces")
+    if _is_too_deep(value):
+        raise FileFormatError(too_deep)
+    return value
+
+
+def _check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        raise FileFormatError(f"{name} is larger than the limit of {limit / MEGABYTE:g} MB")
 
 
 def _checked(path: PathLike) -> Path:
@@ -165,6 +217,13 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252")
 
 
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")
+
+
 def _replace(draft: Path, target: Path) -> None:
     # Windows refuses while a virus scanner or an indexer has either file open.
     for wait in _REPLACE_WAITS:
@@ -176,28 +235,40 @@ def _replace(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def _parse_object(text: str, path: PathLike) -> dict[str, Any]:
-    if not text.strip():
-        raise FileFormatError(f"{path} is empty")
-    try:
-        value = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        if text.lstrip().startswith("{") and text.count("{") > text.count("}"):
-            raise FileFormatError(f"{path} is cut off: it ends before its closing }}") from None
-        place = f"line {error.lineno}, column {error.colno}"
-        raise FileFormatError(f"{path} is not valid JSON at {place}: {error.msg}") from None
-    except RecursionError:
-        raise FileFormatError(f"{path} is nested too deeply") from None
-    except ValueError as error:
-        raise FileFormatError(f"{path}: {error}") from None
-    if not isinstance(value, dict):
-        raise FileFormatError(f"{path} must hold a JSON object, in braces")
-    return value
+def _json_fault(text: str, error: json.JSONDecodeError) -> str:
+    here, before = text[error.pos : error.pos + 3], text[: error.pos].rstrip()
+    if here.startswith(("//", "/*", "#")):
+        cause = "JSON has no comments"
+    elif here == "```":
+        cause = "remove the code fence"
+    elif re.match(r",\s*[]}]", before[-1:] + here) or "trailing comma" in error.msg:
+        cause = "remove the comma after the last entry"
+    elif here.startswith(("'", "\u2018", "\u201c", "\u201e")):
+        cause = 'JSON needs straight double quotes (")'
+    elif text.lstrip().startswith("{") and text.count("{") > text.count("}"):
+        return "is cut off: it ends before its closing }"
+    else:
+        cause = error.msg.removesuffix(" at")
+    return f"is not valid JSON at line {error.lineno}, column {error.colno}: {cause}"
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [part for parts in inside for part in parts if isinstance(part, dict | list)]
+    return bool(level)
+
+
+def _finite(written: str) -> float:
+    if not math.isfinite(number := float(written)):
+        raise FileFormatError(f"{shortened(written)} is not a number that a file can hold")
+    return number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
-        raise FileFormatError(f"{name!r} is given twice")
+        raise FileFormatError(f"{quoted(name)} is given twice")
     return fields

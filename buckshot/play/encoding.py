@@ -50,7 +50,8 @@ def read_fields(kind: type[T], stored: Mapping[str, Any], readers: Mapping[str, 
     fields = {field.name: field for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
     needed = (name for name, field in fields.items() if field.default is dataclasses.MISSING)
     faults = [f"{name!r} is missing" for name in needed if name not in stored]
-    faults += [f"{name!r} is not one of its keys" for name in stored if name not in fields]
+    unknown = (name for name in stored if name not in fields)
+    faults += [f"{name!r:.60} is not one of its keys" for name in itertools.islice(unknown, 5)]
     if faults:
         raise FileFormatError(*faults)
     return kind(

@@ -16,7 +16,9 @@ def read_seed(seed: Any) -> Seed:
     several = isinstance(seed, tuple | list)
     parts = tuple(seed) if several else (seed,)
     if not parts or not all(map(_is_count, parts)):
-        raise RulesError(f"seed: expected a whole number from 0, or a tuple of them, not {seed!r}")
+        raise RulesError(
+            f"seed: expected a whole number from 0, or a tuple of them, not {seed!r:.80}"
+        )
     return tuple(map(int, parts)) if several else int(seed)
 
 

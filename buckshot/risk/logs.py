@@ -26,6 +26,8 @@ GAME_END, ACTION_LIMIT, TIME_OUT = "Game End", "Action Limit Reached", "Time Out
 
 _VERSION = 1
 _MAX_BYTES = 64 * storage.MEGABYTE
+_LONGEST_LINE = 1_000_000
+_END = (0, "")
 _BOARD_FIELDS = 8
 _SCORE = r"(\d+(?:\.\d+)?)"
 
@@ -90,22 +92,30 @@ def read_log(path: storage.PathLike, *, check: bool = True) -> Log:
     Every action must be legal, and lead to the next state. Without `check`, states are taken as
     written, which opens the games of a runner that let illegal actions through.
     """
-    numbered = enumerate(storage.read_text(path, limit=_MAX_BYTES).split("\n"), 1)
-    lines = [(number, line.strip()) for number, line in numbered if line.strip()]
-    if not lines:
+    lines = _filled_lines(storage.read_text(path, limit=_MAX_BYTES))
+    first = next(lines, None)
+    if first is None:
         raise FileFormatError(f"{path} is empty")
-    if not lines[0][1].startswith("RISKBOARD|"):
-        raise FileFormatError(f"{path} is not a RISK log: line {lines[0][0]} is not a RISKBOARD")
+    if not first[1].startswith("RISKBOARD|"):
+        raise FileFormatError(f"{path} is not a RISK log: line {first[0]} is not a RISKBOARD")
     reader = _Reader(check)
-    for number, line in lines:
-        is_cut = number == lines[-1][0] and not line.startswith("RISKRESULT")
-        cut = f"{path} is cut off at line {number}: it ends before its RISKRESULT"
-        if is_cut and reader.log is None:
-            raise FileFormatError(cut)
+    for (number, line), following in itertools.pairwise(itertools.chain([first], lines, [_END])):
+        if following is _END and not line.startswith("RISKRESULT") and reader.log is None:
+            raise FileFormatError(
+                f"{path} is cut off at line {number}: it ends before its RISKRESULT"
+            )
         with _blaming(f"{path}, line {number}"):
             reader.read(line)
     assert reader.log is not None
     return reader.log
+
+
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    number, at = 1, 0
+    for found in re.finditer(r"\S.*", text):
+        number, at = number + text.count("\n", at, found.start()), found.end()
+        yield number, found[0].rstrip()
 
 
 @contextlib.contextmanager
@@ -130,6 +140,8 @@ class _Reader:
     def read(self, line: str) -> None:
         if self.log is not None:
             raise ValueError("nothing may follow the RISKRESULT")
+        if len(line) > _LONGEST_LINE:
+            raise ValueError(f"it is longer than the limit of {_LONGEST_LINE:,} characters")
         if not self._board.territories:
             self._read_board(line)
         elif len(self._states) == len(self._actions):

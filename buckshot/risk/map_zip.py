@@ -29,7 +29,8 @@ def read(path: PathLike) -> dict[str, Any]:
     """The archive's map in the form of `Map.to_dict`, still to be validated."""
     try:
         root = _parse(_unpack(Path(path)))
-        return {"name": Path(path).stem[:40], **_fields(root)}
+        title = "".join(letter for letter in Path(path).stem if letter.isprintable()).strip()
+        return {"name": title[:40] or "Custom", **_fields(root)}
     except FileFormatError as error:
         raise FileFormatError(f"{path}: {error}") from None
 

@@ -21,6 +21,7 @@ WILD_PICTURE = "Wildcard"
 _KIND, _VERSION = "map", 1
 _LONGEST_NAME = 80
 _LONGEST_LIST = 100
+_LONGEST_INPUT = 2 * MAX_TERRITORIES
 _MOST_FAULTS = 8
 _OPTIONAL_KEYS = ("name", "pictures", "set_values", "set_increment")
 _bonus = whole(0, 1000)
@@ -119,6 +120,8 @@ class Map:
         if not isinstance(bonuses, Mapping):
             raise RulesError("continents: expected a bonus for each continent's name")
         _refuse(list(_count_faults(len(rows))))
+        if len(bonuses) > MAX_TERRITORIES:
+            raise RulesError(f"a map has at most {MAX_TERRITORIES} continents, not {len(bonuses)}")
         for number, row in enumerate(rows, 1):
             _check_keys(f"territory number {number}", row, ("name", "continent", "neighbours"))
         names = tuple(_name("territory", row["name"]) for row in rows)
@@ -229,13 +232,15 @@ def _check_keys(
 ) -> None:
     if not isinstance(fields, Mapping):
         raise RulesError(f"{what} must be an object with {', '.join(needed)}")
-    unknown = [f"{what} has an unknown key {k!r}" for k in fields if k not in needed + optional]
+    unknown = [f"{what} has an unknown key {k!r:.80}" for k in fields if k not in needed + optional]
     _refuse([f'{what} has no "{key}"' for key in needed if key not in fields] + unknown)
 
 
 def _listed(what: str, value: Any) -> tuple[Any, ...]:
     if not isinstance(value, list | tuple | range):
         raise RulesError(f"{what}: expected a list, not {value!r:.80}")
+    if len(value) > _LONGEST_INPUT:
+        raise RulesError(f"{what}: {len(value):,} entries are more than any map has")
     return tuple(value)
 
 

@@ -50,7 +50,7 @@ class Rules:
         """With the board game's 83 borders, deck, hidden hands and capped territory bonus."""
         return _board_game().replace(**changes)
 
-    def replace(self, **changes: Any) -> Rules:
+    def replace(self, /, **changes: Any) -> Rules:
         known = ("map", *_READERS)
         if unknown := [name for name in changes if name not in known]:
             raise RulesError(f"unknown rule {unknown[0]!r}: the rules are {', '.join(known)}")

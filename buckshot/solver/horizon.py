@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import math
+import operator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,8 +15,8 @@ from numpy.typing import NDArray
 from buckshot.engine.constants import new_record
 from buckshot.engine.hands import ADRENALINE
 from buckshot.engine.packing import offsets_of
-from buckshot.model import settings, storage
-from buckshot.model.errors import FileFormatError
+from buckshot.model import settings, shapes, storage
+from buckshot.model.errors import BuckshotError, FileFormatError, quoted
 from buckshot.model.rules import Rules, read_opponent
 from buckshot.solver.kernels import horizon as layout
 
@@ -37,6 +38,17 @@ class FitPass(NamedTuple):
     bias_error: float  # its standard error
     shift: float  # the root mean square by which refitting moved those predictions
     residual: float  # the root mean square error left, which is mostly the luck of the deal
+
+
+_SHAPE = {
+    "rules": dict,
+    "opponent": str,
+    "seats": int,
+    "most_charges": [int],
+    "seed": int,
+    "passes": [dict.fromkeys(FitPass._fields, float) | {"samples": int}],
+    "weights": {str: {str: float}},
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,21 +138,18 @@ class Horizon:
     def load(cls, path: storage.PathLike) -> Horizon:
         _, body = storage.read_document(path, "horizon", FORMAT_VERSION)
         try:
-            weights = np.zeros(layout.FEATURE_COUNT)
-            for name, cells in body["weights"].items():
-                _read_block(cells, block_of(weights, layout.BLOCKS[name]))
-            ours, theirs = map(settings.whole(1, layout.LEVELS - 1), body["most_charges"])
+            shapes.check(body, _SHAPE)
             return cls(
-                weights=weights,
+                weights=settings.named("weights", _read_weights, body["weights"]),
                 rules=Rules.from_dict(body["rules"]),
-                opponent=read_opponent(body["opponent"]),
-                seats=settings.whole(2, 4)(body["seats"]),
-                most_charges=(ours, theirs),
-                seed=int(body["seed"]),
-                passes=tuple(FitPass(**fit_pass) for fit_pass in body["passes"]),
+                opponent=settings.named("opponent", read_opponent, body["opponent"]),
+                seats=settings.named("seats", settings.whole(2, 4), body["seats"]),
+                most_charges=settings.named("most_charges", _read_charges, body["most_charges"]),
+                seed=body["seed"],
+                passes=tuple(FitPass(*map(row.get, FitPass._fields)) for row in body["passes"]),
             )
-        except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
-            raise FileFormatError(f"{path} is not a whole horizon: {error!r}") from None
+        except BuckshotError as error:
+            raise FileFormatError(f"{path} is not a whole horizon: {error}") from None
 
     def __repr__(self) -> str:
         if not self.is_fitted:
@@ -171,9 +180,25 @@ def _write_block(table: Weights) -> dict[str, float]:
     return {",".join(map(str, at)): float(table[tuple(at)]) for at in np.argwhere(table).tolist()}
 
 
+def _read_weights(blocks: dict[str, dict[str, float]]) -> Weights:
+    weights = np.zeros(layout.FEATURE_COUNT)
+    for name, cells in blocks.items():
+        _read_block(cells, block_of(weights, layout.BLOCKS[settings.choice(*layout.BLOCKS)(name)]))
+    return weights
+
+
 def _read_block(cells: dict[str, float], table: Weights) -> None:
     for name, weight in cells.items():
-        layer, row, column = map(settings.whole(0, table.size), name.split(","))
+        at = tuple(map(settings.whole(0, table.size), name.split(",")))
+        if len(at) != table.ndim or any(map(operator.ge, at, table.shape)):
+            raise ValueError(f"there is no cell {quoted(name)}")
         if not abs(weight) < 100:
             raise ValueError(f"the weight at {name} is {weight}")
-        table[layer, row, column] = weight
+        table[at] = weight
+
+
+def _read_charges(pair: list[int]) -> tuple[int, int]:
+    if len(pair) != 2:
+        raise ValueError(f"expected two numbers, not {quoted(pair)}")
+    ours, theirs = map(settings.whole(1, layout.LEVELS - 1), pair)
+    return ours, theirs

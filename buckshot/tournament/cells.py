@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from buckshot.analysis.intervals import Interval, wilson
-from buckshot.model import settings, storage
-from buckshot.model.errors import FileFormatError
+from buckshot.model import settings, shapes, spreadsheets, storage
+from buckshot.model.errors import FileFormatError, quoted
 from buckshot.tournament.duel import Duel
 
 read_trials = settings.whole(0, 10**8)
 
 _KIND, _VERSION = "tournament", 1
 _MAX_BYTES = 256 * storage.MEGABYTE
-# A spreadsheet would run a field that starts with one of the first four.
-_NEEDS_QUOTE = ("=", "+", "-", "@", " ", "'")
+_read_version = settings.whole(1, 10**9)
 
 
 class Cell(NamedTuple):
@@ -57,14 +54,8 @@ def save_cells(path: storage.PathLike, cells: Sequence[Cell], seed: int) -> None
         storage.write_document(path, _KIND, _VERSION, {"seed": seed, "cells": rows})
         return
     header = {"seed": seed, "format": f"buckshot-{_KIND}", "version": _VERSION}
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*rows[0], *header], lineterminator="\n")
-    writer.writeheader()
-    for row in rows:
-        names = {seat: _as_text(row[seat]) for seat in ("first", "second")}
-        writer.writerow(row | names | header)
-    # Without the mark, Excel misreads any name that is not ASCII.
-    storage.write_text(path, ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue())
+    records = ((row | header).values() for row in rows)
+    spreadsheets.write_csv(path, [*rows[0], *header], records)
 
 
 def load_cells(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
@@ -74,6 +65,7 @@ def load_cells(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
             body = _read_csv(path)
         else:
             body = storage.read_document(path, _KIND, _VERSION, limit=_MAX_BYTES).body
+            shapes.check(body, {"cells": [dict]})
         cells = tuple(map(_cell, body["cells"]))
         _check_complete(cells)
         return cells, settings.named("seed", settings.whole(0, 10**18), body["seed"])
@@ -81,7 +73,7 @@ def load_cells(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
         raise
     except KeyError as error:
         raise FileFormatError(f"{path} is damaged: it has no {error}") from None
-    except (TypeError, ValueError, csv.Error) as error:
+    except ValueError as error:
         raise FileFormatError(f"{path} is damaged: {error}") from None
 
 
@@ -89,23 +81,34 @@ def _is_csv(path: storage.PathLike) -> bool:
     return str(path).lower().endswith(".csv")
 
 
-def _as_text(name: str) -> str:
-    return f"'{name}" if name.startswith(_NEEDS_QUOTE) else name
-
-
 def _read_csv(path: storage.PathLike) -> dict[str, Any]:
-    rows = list(csv.DictReader(io.StringIO(storage.read_text(path, limit=_MAX_BYTES))))
-    if not rows or any(row.get("format") != f"buckshot-{_KIND}" for row in rows):
-        raise FileFormatError(f"{path} is not a whole buckshot-{_KIND} file")
-    if (version := int(rows[0]["version"])) > _VERSION:
-        raise FileFormatError(
-            f"{path} is in version {version} of buckshot-{_KIND}, and this release reads up to "
-            f"version {_VERSION}: upgrade buckshot-workbench"
-        )
-    for row in rows:
-        row.update({seat: row[seat].removeprefix("'") for seat in ("first", "second")})
-        row["exact"] = row["exact"] or None
+    rows = []
+    for line, row in _csv_rows(storage.read_text(path, limit=_MAX_BYTES)):
+        if row.get("format") != f"buckshot-{_KIND}":
+            raise FileFormatError(
+                f"{path}, line {line}: not a whole row of a buckshot-{_KIND} file"
+            )
+        if (version := settings.named("version", _read_version, row["version"])) > _VERSION:
+            raise FileFormatError(
+                f"{path} is in version {version} of buckshot-{_KIND}, and this release reads up to "
+                f"version {_VERSION}: upgrade buckshot-workbench"
+            )
+        # A spreadsheet that separates with semicolons also writes decimal commas.
+        rows.append(row | {"exact": row["exact"].strip().replace(",", ".") or None})
+    if not rows:
+        raise FileFormatError(f"{path} is not a buckshot-{_KIND} file: it has no rows of results")
     return {"seed": rows[0]["seed"], "cells": rows}
+
+
+def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row below the header, with its line number."""
+    for top in itertools.islice(spreadsheets.rows(text), spreadsheets.MAX_TITLE_ROWS + 1):
+        if header := spreadsheets.as_header(top.text, "trials"):
+            separator, names = header
+            for row in spreadsheets.rows(text, separator, top.line + 1):
+                cells = (spreadsheets.plain(cell.lstrip()) for cell in row.cells)
+                yield row.line, dict(zip(map(str.lower, names), cells, strict=False))
+            return
 
 
 def _cell(row: Mapping[str, Any]) -> Cell:
@@ -114,8 +117,14 @@ def _cell(row: Mapping[str, Any]) -> Cell:
     wins = settings.named("first_wins", settings.whole(0, trials), row["first_wins"])
     read_exact = settings.optional(settings.chance) if trials else settings.chance
     exact = settings.named("exact", read_exact, row["exact"])
-    names = str(row["first"]), str(row["second"])
-    return Cell(duel.live, duel.blank, duel.health, *names, trials, wins, exact)
+    first, second = (settings.named(seat, _read_name, row[seat]) for seat in ("first", "second"))
+    return Cell(duel.live, duel.blank, duel.health, first, second, trials, wins, exact)
+
+
+def _read_name(name: Any) -> str:
+    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        raise ValueError(f"expected a strategy's name, not {quoted(name)}")
+    return name
 
 
 def _check_complete(cells: Sequence[Cell]) -> None:
@@ -124,6 +133,9 @@ def _check_complete(cells: Sequence[Cell]) -> None:
     )
     duels = sorted({duel for duel, _, _ in found})
     names = sorted({name for _, *pair in found for name in pair})
-    is_full = len(found) == len(duels) * len(names) ** 2
-    if not (found and is_full and found == list(itertools.product(duels, names, names))):
-        raise ValueError("it does not hold each pairing exactly once")
+    if not found:
+        raise ValueError("it holds no pairing")
+    for held, wanted in itertools.zip_longest(found, itertools.product(duels, names, names)):
+        if held != wanted:
+            _, first, second = min(filter(None, (held, wanted)))
+            raise ValueError(f"it must hold {first!r} against {second!r} exactly once in each duel")

@@ -11,3 +11,11 @@ def test_tournament_version_1(name):
     assert (result.strategies, result.duels, result.seed) == (("safe", "=mine"), (Duel(),), 7)
     assert result.cell("safe", "=mine")[-3:] == (100, 53, None)
     assert result.cell("safe", "safe").exact == pytest.approx(0.60857143)
+
+
+def test_the_csv_after_a_spreadsheet_has_saved_it(tmp_path):
+    sample = Path(__file__).parent / "tournament-v1.csv"
+    text = sample.read_text(encoding="utf-8").replace(",", ";").replace(".", ",")
+    saved = "My results\n\n" + text.replace("live;", "Live ;").replace("\n", ";\n") + ";;;\n"
+    (tmp_path / "saved.csv").write_text(saved, encoding="utf-16", newline="\r\n")
+    assert Tournament.load(tmp_path / "saved.csv") == Tournament.load(sample)

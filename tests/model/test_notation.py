@@ -231,3 +231,8 @@ def test_every_faulty_token_is_named_at_once():
         Position.parse("p1=2[bear] p2=2 tube=lots sawed=no")
     tokens = [fault.partition(":")[0] for fault in refusal.value.faults]
     assert tokens == ["p1=2[bear]", "tube=lots", "sawed=no"]
+
+
+def test_text_from_a_page_or_another_keyboard():
+    typed = "\u200bp1\uff1d\uff12/4[saw\uff0cmg]\u00a0p2=4/4[beer,cuff], tube=2L3B, sawed"
+    assert str(Position.parse(typed)) == f"{PLAIN} sawed"

@@ -1,3 +1,4 @@
+import io
 import os
 from pathlib import Path
 
@@ -29,6 +30,26 @@ def test_what_is_not_text_is_refused(path, data):
     path.write_bytes(data)
     with pytest.raises(FileFormatError, match=r"file\.json.* not (a )?text"):
         storage.read_text(path)
+
+
+def test_files_joined_end_to_end_lose_their_marks(path):
+    path.write_bytes("a\r\n".encode("utf-8-sig") * 2 + b"\x1a")
+    assert storage.read_text(path) == "a\na\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_lines_from_a_pipe(encoding, line_end):
+    stream = io.BytesIO(line_end.join(["save é", "", "quit", ""]).encode(encoding))
+    assert list(storage.stream_lines(stream, "it")) == ["save é", "", "quit"]
+
+
+def test_a_pipe_is_read_no_further_than_the_line_wanted():
+    stream = io.BytesIO(b"a\n" + b"b" * 2 * storage.MEGABYTE)
+    lines = storage.stream_lines(stream, "it")
+    assert (next(lines), stream.tell()) == ("a", 2)
+    with pytest.raises(FileFormatError, match="a line of it is larger than the limit of 1 MB"):
+        next(lines)
 
 
 def test_the_size_limit(path):
@@ -105,6 +126,13 @@ def test_a_document_keeps_its_version_and_body(path):
         ('{"format": "buckshot-game"}', 'needs a "version"'),
         ('{"format": "buckshot-game", "version": true}', 'needs a "version"'),
         ('{"format": "buckshot-game", "version": 3}', "version 3.*up to version 2: upgrade"),
+        ('{"a":' * 33 + "1" + "}" * 33, "the limit is 32 levels"),
+        ('{"a": NaN}', "NaN is not a number"),
+        ('{"a": 1e999}', "1e999 is not a number"),
+        ('{"a": ' + "9" * 5000 + "}", "more than 4,300 digits"),
+        ('{"a": [1,\n ]}', "remove the comma after the last entry"),
+        ('// mine\n{"a": 1}', "line 1, column 1: JSON has no comments"),
+        ("{\u201ca\u201d: 1}", "straight double quotes"),
         ('{"a": 1, "a": 2}', "'a' is given twice"),
     ],
     ids=lambda value: value[:30],

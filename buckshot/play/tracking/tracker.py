@@ -24,6 +24,9 @@ from buckshot.solver.advise import advise
 if TYPE_CHECKING:
     from buckshot.solver.advice import Advice
 
+# Undo keeps every earlier log, so memory grows with the square of this.
+MAX_LINES = 10_000
+
 _Scenes = tuple[Scene, ...]
 _DEALERS_INVERTER = re.compile(r"p2 use (adr p1 )?inv( #\d)?")
 
@@ -84,6 +87,7 @@ class Tracker:
         made = saved.narration
         if made is None:
             raise FileFormatError("this round was not tracked, so it has no narration to resume")
+        _check_length(len(made.lines))
         tracker = cls(
             made.rules,
             seat=made.seat,
@@ -212,6 +216,7 @@ class Tracker:
         self._change(_extended(scenes, (scene.said for scene in self._scenes[kept:]), first=kept))
 
     def _change(self, scenes: _Scenes) -> None:
+        _check_length(len(scenes) - 1)
         if scenes is not self._scenes:
             self._past.append(self._scenes)
             self._undone.clear()
@@ -230,6 +235,11 @@ class Tracker:
 def scene_of(tracker: Tracker, before: int | None = None) -> Scene:
     """For the package's own views: the scene now, or just before a line of the log."""
     return tracker._scenes[-1 if before is None else before - 1]
+
+
+def _check_length(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise NotationError(f"a tracker takes at most {MAX_LINES:,} lines, so start another")
 
 
 def _line(told: str | Acted | Loaded) -> str:
@@ -269,5 +279,7 @@ def _extended(scenes: Sequence[Scene], lines: Iterable[str], first: int = 1) -> 
         try:
             extended.append(commands.apply(extended[-1], line))
         except BuckshotError as error:
-            raise IllegalMoveError(f"line {number}, {line!r}, could not follow: {error}") from None
+            raise IllegalMoveError(
+                f"line {number}, {line!r:.80}, could not follow: {error}"
+            ) from None
     return tuple(extended)

@@ -9,6 +9,7 @@ from typing import TypeVar
 from buckshot.model import settings
 from buckshot.model.errors import NotationError
 from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.notation import MAX_LINE_LENGTH
 from buckshot.model.seats import Seat
 
 T = TypeVar("T")
@@ -25,6 +26,8 @@ class Words:
     """The words of a line that are still unread."""
 
     def __init__(self, line: str) -> None:
+        if len(line) > MAX_LINE_LENGTH:
+            raise NotationError(f"a line is at most {MAX_LINE_LENGTH} characters, not {len(line)}")
         self._left = line.lower().replace("#", " #").split()
 
     def __bool__(self) -> bool:

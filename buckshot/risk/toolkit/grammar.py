@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
+# No string starts at an escaped quote, or a line of them would take quadratic time to refuse.
+_STRING = r'(?<!\\)"(?:[^"\\]|\\.)*"'
 _MAX_QUOTED = 40
 
 
