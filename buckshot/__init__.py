@@ -20,6 +20,7 @@ from buckshot.model.seats import Seat
 if TYPE_CHECKING:
     from buckshot.analysis.batches import batch
     from buckshot.analysis.explain import Explanation, explain
+    from buckshot.analysis.file_advice import FileAdvice, advise_file
     from buckshot.analysis.fit import fit
     from buckshot.analysis.odds import set_odds, story_odds
     from buckshot.analysis.results import Batch, Comparison
@@ -46,6 +47,7 @@ __all__ = [
     "BuckshotError",
     "Comparison",
     "Explanation",
+    "FileAdvice",
     "FileFormatError",
     "Horizon",
     "IllegalMoveError",
@@ -71,6 +73,7 @@ __all__ = [
     "Tracker",
     "Tube",
     "advise",
+    "advise_file",
     "batch",
     "explain",
     "fit",
@@ -98,6 +101,8 @@ _LAZY = {
     "Table": "buckshot.play.table",
     "Tracker": "buckshot.play.tracking.tracker",
     "advise": "buckshot.solver.advise",
+    "advise_file": "buckshot.analysis.file_advice",
+    "FileAdvice": "buckshot.analysis.file_advice",
     "batch": "buckshot.analysis.batches",
     "Explanation": "buckshot.analysis.explain",
     "explain": "buckshot.analysis.explain",

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options
 from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.model.errors import BuckshotError
 from buckshot.model.position import Position
+from buckshot.model.position_files import read_positions
 from buckshot.model.rules import Rules
 
 if TYPE_CHECKING:
@@ -24,7 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"With no position, narrate a real round at a prompt. Example: {_EXAMPLE}"
     parser.add_argument("line", nargs="*", metavar="LINE", help="a position, in notation")
     parser.add_argument("--position", nargs="+", metavar="LINE", help="the same, as an option")
-    parser.add_argument("--file", help="one position a line, with # comments; - is standard input")
+    parser.add_argument(
+        "--file", help="a position a line, or CSV with a position column; - is standard input"
+    )
+    parser.add_argument("--out", metavar="FILE", help="with --file, also save the answers as CSV")
     parser.add_argument(
         "--resume",
         nargs="?",
@@ -43,6 +49,8 @@ def run(args: argparse.Namespace) -> int:
     given = [bool(args.line), bool(args.position), args.file is not None]
     if sum(given) + (args.resume is not None) > 1:
         raise BuckshotError(f"give one position, one --file or --resume, such as: {_EXAMPLE}")
+    if args.out is not None and args.file is None:
+        raise BuckshotError("--out saves the answers to a --file, so it needs one")
     if not any(given):
         from buckshot.cli import prompt
 
@@ -51,47 +59,55 @@ def run(args: argparse.Namespace) -> int:
     if args.file is not None:
         return _advise_file(rules, args)
     position = Position.parse(" ".join(args.line or args.position))
+
+    from buckshot import advise
+
     with options.suggesting_classic(args):
-        advice = _advise(position, rules, args)
+        advice = advise(position, rules, seat=args.seat, **options.search(args))
     print(json.dumps(advice.to_dict()) if args.json else advice.report(full=args.assumptions))
     return 0
 
 
-def _advise(position: Position, rules: Rules, args: argparse.Namespace) -> Advice:
-    from buckshot import advise
-
-    return advise(position, rules, seat=args.seat, **options.search(args))
-
-
 def _advise_file(rules: Rules, args: argparse.Namespace) -> int:
     name = "standard input" if args.file == "-" else args.file
-    rows = _read_rows(args.file, name)
+    file = read_positions(_read(args.file, name), name)
+    if args.out is not None:
+        _check_out(args.out, args.file)
 
-    from buckshot.solver import DealNotEnumerableError
+    from buckshot.analysis.file_advice import BadRow, FileAdvice, advise_rows
 
-    exit_code = 0
+    kept, bad = [], 0
     with options.suggesting_classic(args):
-        for number, row in rows:
-            try:
-                advice = _advise(Position.parse(row), rules, args)
-            except DealNotEnumerableError:
-                raise  # The fault is in the options, so every row would repeat it.
-            except BuckshotError as error:
-                console.complain(f"{name}, line {number}: {error}")
-                exit_code = console.BAD_INPUT
+        for row in advise_rows(file.rows, rules, seat=args.seat, **options.search(args)):
+            if isinstance(row, BadRow):
+                console.complain(f"{name}, line {row.line}: {row.error}")
+                bad += 1
             else:
-                print(_row_answer(number, advice, args), flush=True)
-    return exit_code
+                print(_row_answer(row.line, row.advice, args), flush=True)
+            if args.out is not None:
+                kept.append(row)
+    if args.out is not None:
+        FileAdvice(rules, tuple(kept), file.columns).save(args.out)
+    if 0 < bad < len(file.rows) and sys.stderr.isatty():  # They may have scrolled away.
+        console.complain(f"no answer for {bad:,} of {len(file.rows):,} rows: see above")
+    return console.BAD_INPUT if bad else 0
 
 
-def _read_rows(file: str, name: str) -> list[tuple[int, str]]:
-    """Each line that is more than a comment, with its number as an editor shows it."""
-    text = storage.read_stream(sys.stdin.buffer, name) if file == "-" else storage.read_text(file)
-    lines = (line.partition("#")[0].strip() for line in text.split("\n"))
-    rows = [(number, line) for number, line in enumerate(lines, start=1) if line]
-    if not rows:
-        raise FileFormatError(f"{name} holds no positions")
-    return rows
+def _read(file: str, name: str) -> str:
+    if file != "-":
+        return storage.read_text(file)
+    if sys.stdin is None:
+        raise BuckshotError("there is no standard input to read")
+    return storage.read_stream(sys.stdin.buffer, name)
+
+
+def _check_out(out: str, file: str) -> None:
+    """Refuse a slip now, and not after the searches."""
+    if not out.lower().endswith(".csv"):
+        raise BuckshotError(f"--out writes CSV, so its name must end in .csv, unlike {out!r}")
+    with contextlib.suppress(OSError):
+        if Path(out).samefile(file):
+            raise BuckshotError(f"--out would overwrite the positions in {file}")
 
 
 def _row_answer(number: int, advice: Advice, args: argparse.Namespace) -> str:

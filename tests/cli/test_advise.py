@@ -101,6 +101,8 @@ def test_options_override_a_rules_file(tmp_path):
         ([f"{LINE} p3=2", "--opponent", "dealer", *QUICK], "dealer"),
         ([LINE, "--rules", "missing.json"], "cannot read missing.json"),
         (["--file", "missing.txt"], "cannot read missing.txt"),
+        ([LINE, "--out", "out.csv"], "--out saves the answers to a --file"),
+        ([LINE, "--node-limit", "9" * 5000], "--node-limit: expected"),
     ],
 )
 def test_bad_input_exits_2_with_one_line(buckshot, words, cause):
@@ -140,6 +142,38 @@ def test_positions_from_standard_input(buckshot, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"\n{LINE}".encode()), "utf-8"))
     advice = bs.advise(LINE, bs.Rules.classic(), reloads=0)
     assert buckshot("advise", "--file", "-", *QUICK) == (0, f"# line 2: {LINE}\n{advice}\n\n", "")
+
+
+def test_answers_go_back_to_a_spreadsheet(buckshot, tmp_path):
+    path, out = tmp_path / "rows.csv", tmp_path / "out.csv"
+    path.write_text("Mine\nid;position\na;p1=1 p2=1 tube=1L\nb;p1=1\n", encoding="utf-8")
+    code, printed, err = buckshot("advise", "--file", path, "--out", out, *QUICK)
+    assert (code, printed.count("# line"), err.count("line 4: p2 is missing")) == (2, 1, 1)
+    header, good, bad = out.read_text(encoding="utf-8").splitlines()
+    assert header.startswith("line,position,id,value,best,")
+    assert good.startswith("3,p1=1/1 p2=1/1 tube=1L0B turn=p1,a,1.0,shoot p2,")
+    assert bad.startswith('4,p1=1,b,,,,,,"p2 is missing')
+
+
+@pytest.mark.parametrize(("out", "cause"), [("rows.csv", "overwrite"), ("out.json", "end in .csv")])
+def test_a_slip_in_out_is_refused_before_any_search(buckshot, tmp_path, out, cause):
+    path = tmp_path / "rows.csv"
+    path.write_text(LINE, encoding="utf-8")
+    code, printed, err = buckshot("advise", "--file", path, "--out", tmp_path / out)
+    assert (code, printed, path.read_text(encoding="utf-8")) == (2, "", LINE)
+    assert cause in err
+
+
+def test_each_answer_is_printed_before_the_next_is_sought(buckshot, tmp_path, monkeypatch, capsys):
+    def advise(position, *args, **kwargs):
+        printed.append(capsys.readouterr().out.count("\n"))
+        return bs.advise(position, *args, **kwargs)
+
+    printed = []
+    monkeypatch.setattr("buckshot.analysis.file_advice.advise", advise)
+    (tmp_path / "rows.txt").write_text(f"{LINE}\n" * 3, encoding="utf-8")
+    buckshot("advise", "--file", tmp_path / "rows.txt", "--json", *QUICK)
+    assert printed[-3:] == [0, 1, 1]
 
 
 def test_a_file_without_positions_is_refused(buckshot, tmp_path):
