@@ -43,6 +43,12 @@ def push_button(action: Action, inner: str, classes: str = "bs-button", *, enabl
     return button(classes, action, inner, aria_disabled=None if enabled else "true")
 
 
+def text_button(label: str, *message: str | int, classes: str = "", enabled: bool = True) -> str:
+    """A button that shows its own label, and sends `message`."""
+    action = Action(label, message)
+    return push_button(action, escape(label), f"bs-button {classes}", enabled=enabled)
+
+
 def stepper(less: Action, more: Action, *, can_less: bool, can_more: bool) -> str:
     return tag(
         "span",

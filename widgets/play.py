@@ -19,9 +19,10 @@ from buckshot.play.setup import Effort, Setup
 from buckshot.play.streams import Seed
 from buckshot.play.table import read_rules
 from buckshot.widgets import deleting, forms
+from buckshot.widgets.forms import text_button
 from buckshot.widgets.log import log_markup
 from buckshot.widgets.play_controls import MoveControls
-from buckshot.widgets.play_shell import OnReview, RoundShell, button, roles
+from buckshot.widgets.play_shell import OnReview, RoundShell, roles
 from buckshot.widgets.query import Query
 from buckshot.widgets.ranking import Ranking
 from buckshot.widgets.replay import read_pace
@@ -190,18 +191,18 @@ class Play(RoundShell):
 
     def _panel_markup(self, scene: Scene, controls: MoveControls) -> str:
         if scene.winner is not None:
-            return self._ending(scene.result, scene.seed, button("Play another", "new"))
+            return self._ending(scene.result, scene.seed, text_button("Play another", "new"))
         waiting = f"{scene.position.turn} ({scene.opponent}) is moving…"
         prompt = self._status or ("Your move" if scene.moves else waiting)
         status = div("bs-prompt", escape(prompt), role="status")
-        hint = button("Hint", "hint", "bs-far", enabled=self._can_move)
+        hint = text_button("Hint", "hint", classes="bs-far", enabled=self._can_move)
         return div("bs-row", status, hint) + controls.menu() + self._warning_markup()
 
     def _warning_markup(self) -> str:
         if self._blunder is None:
             return ""
         choices = div(
-            "bs-row", button("Think again", "rethink"), button("Play it anyway", "insist")
+            "bs-row", text_button("Think again", "rethink"), text_button("Play it anyway", "insist")
         )
         return div("bs-tutor", text("", self._blunder), choices, role="alert")
 

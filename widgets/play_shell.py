@@ -11,7 +11,6 @@ import ipywidgets
 
 import buckshot as bs
 from buckshot import solver
-from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, text
 from buckshot.draw.table import table_html
 from buckshot.draw.theme import standalone
@@ -19,6 +18,7 @@ from buckshot.model.position import SeatState
 from buckshot.model.presets import MODE_NAMES
 from buckshot.play.setup import Setup
 from buckshot.widgets import forms
+from buckshot.widgets.forms import text_button
 from buckshot.widgets.play_setup import SetupForm
 from buckshot.widgets.surface import Surface
 
@@ -131,7 +131,7 @@ class RoundShell(ipywidgets.Box):  # type: ignore[misc]
                 self._draw()
 
     def _show_form(self, verb: str, below: str = "") -> None:
-        start = button(verb, "start", "bs-primary")
+        start = text_button(verb, "start", classes="bs-primary")
         row = div("bs-row", start, div("bs-note", escape(self._status), role="status"))
         self._top.markup = div(
             "bs-card", self._form.markup(), row, forms.fault_list(self._faults), below
@@ -142,18 +142,13 @@ class RoundShell(ipywidgets.Box):  # type: ignore[misc]
     def _heading(self, rules: bs.Rules, players: Sequence[str], *controls: str) -> str:
         title = text("bs-round-title", MODE_NAMES[rules.mode])
         about = text("bs-note", f"{rules.preset} rules · {' v '.join(players)}")
-        far = div("bs-row bs-far", *controls, button("New round", "new"))
+        far = div("bs-row bs-far", *controls, text_button("New round", "new"))
         return div("bs-row", title, about, far) + forms.fault_list(self._faults)
 
     def _ending(self, result: str, seed: object, *buttons: str) -> str:
-        review = button("Review", "review", "bs-primary") if self._on_review else ""
+        review = text_button("Review", "review", classes="bs-primary") if self._on_review else ""
         words = div("bs-row", text("bs-result", result), text("bs-note", f"seed {seed}"))
         return div("", words, role="status") + div("bs-row", review, *buttons)
-
-
-def button(label: str, name: str, classes: str = "", *, enabled: bool = True) -> str:
-    action = Action(label, (name,))
-    return forms.push_button(action, escape(label), f"bs-button {classes}", enabled=enabled)
 
 
 def roles(players: Sequence[str]) -> dict[bs.Seat, str]:

@@ -6,10 +6,10 @@ import json
 import threading
 from collections.abc import Callable
 
-from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text
 from buckshot.model.errors import BuckshotError
 from buckshot.widgets import forms
+from buckshot.widgets.forms import text_button
 from buckshot.widgets.surface import Surface
 
 PACES = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -136,11 +136,13 @@ class Replay:
         )
         self.surface.markup = div(
             "bs-row",
-            _button("First", "first", enabled=index > 0),
-            _button("Back", "back", enabled=index > 0),
-            _button(toggle, "toggle", "bs-toggle", enabled=last > 0 or not self._complete),
-            _button("Step", "step", enabled=index < last),
-            _button("Last", "last", enabled=index < last),
+            text_button("First", "first", enabled=index > 0),
+            text_button("Back", "back", enabled=index > 0),
+            text_button(
+                toggle, "toggle", classes="bs-toggle", enabled=last > 0 or not self._complete
+            ),
+            text_button("Step", "step", enabled=index < last),
+            text_button("Last", "last", enabled=index < last),
             slider,
             text("bs-note bs-frame-count", f"{index} / {last}{'' if self._complete else '…'}"),
             forms.select(("pace",), paces, str(self._pace), "Pace"),
@@ -153,7 +155,3 @@ def read_pace(seconds: object) -> float:
     if isinstance(seconds, int | float) and 0 <= seconds <= LONGEST_PAUSE:
         return float(seconds)
     raise BuckshotError(f"pace: expected seconds from 0 to {LONGEST_PAUSE}, not {seconds!r}")
-
-
-def _button(label: str, name: str, classes: str = "", *, enabled: bool) -> str:
-    return forms.push_button(Action(label, (name,)), label, f"bs-button {classes}", enabled=enabled)

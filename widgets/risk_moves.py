@@ -18,6 +18,7 @@ from buckshot.risk.odds import MAX_ARMY, battle, conquest_chance
 from buckshot.risk.session import Scene, Session
 from buckshot.risk.session_journal import card_name, troop_count
 from buckshot.widgets import forms
+from buckshot.widgets.forms import text_button
 
 _PLACING = (Phase.SET_UP, Phase.PLACE)
 _PASSES = {Phase.TRADE: "Keep my cards", Phase.ATTACK: "Stop attacking", Phase.FORTIFY: "End turn"}
@@ -82,7 +83,7 @@ class Move:
         prompt = text("bs-prompt", f"{scene.names[mover]}: {self._prompt()}")
         passing = ""
         if Action(self._phase) in scene.actions:
-            passing = button(_PASSES[self._phase], "pass", self._phase.name, classes="bs-far")
+            passing = text_button(_PASSES[self._phase], "pass", self._phase.name, classes="bs-far")
         heading = div(
             "bs-row", token_markup(mover), tag("span", "", prompt, role="status"), passing
         )
@@ -167,23 +168,31 @@ class Move:
     def _controls(self) -> list[str]:
         phase, source, target = self._phase, self._source, self._target
         if phase is Phase.TRADE:
-            return [button("Show my cards", "reveal")] if self.scene.can_reveal else self._sets()
+            return (
+                [text_button("Show my cards", "reveal")] if self.scene.can_reveal else self._sets()
+            )
         if phase is Phase.ATTACK and source is not None and target is not None:
-            fight = button("Fight to the end", "fight", classes="bs-primary")
-            return [fight, button("Roll once", "confirm", phase.name), self._odds(source, target)]
+            fight = text_button("Fight to the end", "fight", classes="bs-primary")
+            return [
+                fight,
+                text_button("Roll once", "confirm", phase.name),
+                self._odds(source, target),
+            ]
         if not self._counts():
             return []
         if phase in _PLACING:
             return [text("bs-note", "Troops a click"), *self._counter()]
         label = f"Move {troop_count(self._chosen_count())}"
-        return [button(label, "confirm", phase.name, classes="bs-primary"), *self._counter()]
+        return [text_button(label, "confirm", phase.name, classes="bs-primary"), *self._counter()]
 
     def _sets(self) -> list[str]:
         sets = {
             tuple(sorted(action.cards)): action.cards for action in self._options if action.cards
         }
         return [
-            button(f"Trade {', '.join(card_name(self._state, c) for c in cards)}", "trade", *cards)
+            text_button(
+                f"Trade {', '.join(card_name(self._state, c) for c in cards)}", "trade", *cards
+            )
             for cards in sets.values()
         ]
 
@@ -220,7 +229,7 @@ def hand_markup(scene: Scene) -> str:
     state = scene.state
     if scene.can_reveal:
         is_needed = state.hands[state.mover] and state.phase is not Phase.TRADE
-        return button("Show my cards", "reveal") if is_needed else ""
+        return text_button("Show my cards", "reveal") if is_needed else ""
 
     def hand(seat: int) -> str:
         cards = ", ".join(card_name(state, card) for card in state.hands[seat])
@@ -233,11 +242,6 @@ def hand_markup(scene: Scene) -> str:
         return ""
     title = text("bs-note", f"Cards. The next set is worth {troop_count(state.next_set_value)}.")
     return title + "".join(own) + (forms.details("Other hands", *others) if others else "")
-
-
-def button(label: str, *message: str | int, classes: str = "") -> str:
-    action = controls.Action(label, message)
-    return forms.push_button(action, escape(label), f"bs-button {classes}", enabled=True)
 
 
 def _rounded(chance: float) -> str:

@@ -19,9 +19,10 @@ from buckshot.risk.rules import Rules
 from buckshot.risk.session import PlayedBy, Session
 from buckshot.risk.state import State
 from buckshot.widgets import forms
+from buckshot.widgets.forms import text_button
 from buckshot.widgets.replay import read_pace
 from buckshot.widgets.risk_board import RiskBox, RiskPanel, journal_markup, side_markup
-from buckshot.widgets.risk_moves import Move, button, hand_markup
+from buckshot.widgets.risk_moves import Move, hand_markup
 from buckshot.widgets.risk_setup import SetupForm
 
 _USUAL_PLAYERS = {"You": saves.PERSON, "Computer": "planner"}
@@ -235,8 +236,8 @@ class RiskPlay(RiskBox):
             "bs-row bs-far",
             forms.select(("pace",), paces, str(self._pace), "Pace of agents"),
             forms.text_box(("file",), self._file, "File to save to"),
-            button("Save", "save"),
-            button("New game", "new"),
+            text_button("Save", "save"),
+            text_button("New game", "new"),
         )
         about = text("bs-note", f"{rules.map.name} map · {hands} hands")
         return (
@@ -250,14 +251,14 @@ class RiskPlay(RiskBox):
         if (winner := scene.state.winner) is not None:
             result = text("bs-risk-title", f"{scene.names[winner]} conquered the world")
             seed = text("bs-note", f"seed {scene.seed}")
-            again = button("Play another", "new", classes="bs-primary bs-far")
+            again = text_button("Play another", "new", classes="bs-primary bs-far")
             ending = div("bs-row", token_markup(winner), result, seed, again, role="status")
             replay = text("bs-note", f'To replay it: buckshot risk view "{self._kept_log}"')
             return ending + (replay if self._kept_log else "")
         if self._agent_fault:
             return tag("pre", "bs-faults", escape(self._agent_fault), role="alert") + div(
                 "bs-row",
-                button(f"Let {_STAND_IN} play this seat", "hand over", _STAND_IN),
-                button("Let a person play this seat", "hand over", saves.PERSON),
+                text_button(f"Let {_STAND_IN} play this seat", "hand over", _STAND_IN),
+                text_button("Let a person play this seat", "hand over", saves.PERSON),
             )
         return self._move.markup()

@@ -17,7 +17,7 @@ from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.session import PlayedBy, Session
 from buckshot.widgets import deleting, forms
-from buckshot.widgets.risk_moves import button
+from buckshot.widgets.forms import text_button
 
 _FILE = "agent file"
 _FEWEST_PLAYERS = 2
@@ -82,13 +82,13 @@ class SetupForm:
             forms.field("Map file (empty: the rules' map)", self._box("map", "Map file")),
             forms.field("Seed (empty: drawn)", self._box("seed", "Seed")),
         )
-        add = button("Add a player", "add") if len(self._seats) < len(TOKENS) else ""
+        add = text_button("Add a player", "add") if len(self._seats) < len(TOKENS) else ""
         return div(
             "bs-card bs-risk-form",
             text("bs-risk-title", "A new game of RISK"),
             div("bs-risk-seats", *map(self._seat_markup, range(len(self._seats)))),
             fields,
-            div("bs-row", button("Start", "start", classes="bs-primary"), add),
+            div("bs-row", text_button("Start", "start", classes="bs-primary"), add),
             faults,
             text("bs-risk-title", "Resume a game"),
             self._saved_markup(),
@@ -107,7 +107,7 @@ class SetupForm:
             forms.text_box(("seat", at, "name"), seat["name"], f"Name of {who}"),
             forms.select(("seat", at, "kind"), kinds, seat["kind"], f"Who plays {who}"),
             file if seat["kind"] == _FILE else "",
-            button("Remove", "remove", at) if len(self._seats) > _FEWEST_PLAYERS else "",
+            text_button("Remove", "remove", at) if len(self._seats) > _FEWEST_PLAYERS else "",
         )
 
     def _files(self, name: str) -> list[Path]:
@@ -118,7 +118,7 @@ class SetupForm:
             tag(
                 "li",
                 "",
-                button("Resume", "resume", str(path)),
+                text_button("Resume", "resume", str(path)),
                 text("", " v ".join(game.players)),
                 text("bs-note", f"{saved_at:%d %b %H:%M} · {len(game.actions)} actions"),
                 self._deleter.control(path.name, "Delete", f"Delete {' v '.join(game.players)}"),
@@ -128,7 +128,10 @@ class SetupForm:
         notes = (div("bs-note bs-warning", escape(note)) for note in self._notes)
         box = self._box("saved", "Path of a saved game")
         typed = div(
-            "bs-row bs-risk-path", text("bs-note", "From a file"), box, button("Open", "resume")
+            "bs-row bs-risk-path",
+            text("bs-note", "From a file"),
+            box,
+            text_button("Open", "resume"),
         )
         return div("bs-saved", tag("ul", "", *lines), *notes, self._deleter.outcome()) + typed
 
