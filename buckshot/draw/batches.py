@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from html import escape
 from typing import TYPE_CHECKING
 
 from plotly.graph_objects import Figure
@@ -11,11 +10,10 @@ from plotly.graph_objects import Figure
 from buckshot.draw import theme
 from buckshot.draw.figures import (
     DIGITS,
-    ROW_PIXELS,
     titled_axis,
     titled_figure,
+    whisker_rows_figure,
     whiskers,
-    whiskers_of,
 )
 
 if TYPE_CHECKING:
@@ -57,27 +55,9 @@ def calibration_figure(tenths: Sequence[Tenth], title: str) -> Figure:
 
 def estimates_figure(rows: Sequence[tuple[str, Estimate]], title: str, axis: str) -> Figure:
     """One labelled chance a row, with its interval. The highest stands out."""
-    labels = [escape(label) for label, _ in rows]
-    estimates = [estimate for _, estimate in rows]
-    highest = max(estimate.value for estimate in estimates)
-    colours = [theme.BEST if each.value == highest else theme.NEUTRAL for each in estimates]
-    points = {
-        "x": [round(each.value, DIGITS) for each in estimates],
-        "y": list(range(len(rows))),
-        "error_x": whiskers_of(estimates),
-        "text": labels,
-        "mode": "markers",
-        "marker": {"color": colours, "size": 11},
-        "hovertemplate": "%{text}: %{x:.1%}<extra></extra>",
-    }
-    places = {"tickvals": points["y"], "ticktext": labels, "range": [len(rows) - 0.5, -0.5]}
-    return titled_figure(
-        [points],
-        title,
-        height=130 + ROW_PIXELS * len(rows),
-        xaxis=titled_axis(axis, tickformat=".1~%"),
-        yaxis=titled_axis("", **places),
-    )
+    highest = max(estimate.value for _, estimate in rows)
+    xaxis = titled_axis(axis, tickformat=".1~%")
+    return whisker_rows_figure(rows, lambda each: each.value == highest, title, xaxis, ".1%")
 
 
 def cash_out_figure(rows: Sequence[CashOut]) -> Figure:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -40,3 +40,30 @@ def whiskers_of(estimates: Sequence[Estimate]) -> dict[str, Any]:
     below = [round(each.value - each.low, DIGITS) for each in estimates]
     above = whiskers([each.high - each.value for each in estimates])
     return {**above, "symmetric": False, "arrayminus": below}
+
+
+def whisker_rows_figure(
+    rows: Sequence[tuple[str, Estimate]],
+    stands_out: Callable[[Estimate], bool],
+    title: str,
+    xaxis: dict[str, Any],
+    hover_format: str,
+) -> Figure:
+    """One labelled estimate a row, as a point with its interval."""
+    labels = [escape(label) for label, _ in rows]
+    estimates = [estimate for _, estimate in rows]
+    colours = [theme.BEST if stands_out(each) else theme.NEUTRAL for each in estimates]
+    points = {
+        "x": [round(each.value, DIGITS) for each in estimates],
+        "y": list(range(len(rows))),
+        "error_x": whiskers_of(estimates),
+        "text": labels,
+        "mode": "markers",
+        "marker": {"color": colours, "size": 11},
+        "hovertemplate": "%{text}: %{x:" + hover_format + "}<extra></extra>",
+    }
+    places = {"tickvals": points["y"], "ticktext": labels, "range": [len(rows) - 0.5, -0.5]}
+    height = 130 + ROW_PIXELS * len(rows)
+    return titled_figure(
+        [points], title, height=height, xaxis=xaxis, yaxis=titled_axis("", **places)
+    )

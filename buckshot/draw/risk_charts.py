@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import TYPE_CHECKING
 
 from plotly.graph_objects import Figure
 
 from buckshot.draw import theme
-from buckshot.draw.figures import DIGITS, ROW_PIXELS, titled_axis, titled_figure, whiskers_of
+from buckshot.draw.figures import (
+    titled_axis,
+    titled_figure,
+    whisker_rows_figure,
+)
 
 if TYPE_CHECKING:
     from buckshot.analysis.intervals import Estimate
@@ -70,23 +73,5 @@ def exchange_figure(margins: Mapping[int, Sequence[float]]) -> Figure:
 
 def changes_figure(rows: Sequence[tuple[str, Estimate]], title: str, axis: str) -> Figure:
     """One labelled difference a row. Those whose interval leaves out zero stand out."""
-    labels = [escape(label) for label, _ in rows]
-    changes = [change for _, change in rows]
-    colours = [theme.NEUTRAL if each.interval.covers(0) else theme.BEST for each in changes]
-    points = {
-        "x": [round(each.value, DIGITS) for each in changes],
-        "y": list(range(len(rows))),
-        "error_x": whiskers_of(changes),
-        "text": labels,
-        "mode": "markers",
-        "marker": {"color": colours, "size": 11},
-        "hovertemplate": "%{text}: %{x:+.2f}<extra></extra>",
-    }
-    places = {"tickvals": points["y"], "ticktext": labels, "range": [len(rows) - 0.5, -0.5]}
-    return titled_figure(
-        [points],
-        title,
-        height=130 + ROW_PIXELS * len(rows),
-        xaxis=titled_axis(axis, **_ZERO_LINE),
-        yaxis=titled_axis("", **places),
-    )
+    xaxis = titled_axis(axis, **_ZERO_LINE)
+    return whisker_rows_figure(rows, lambda each: not each.interval.covers(0), title, xaxis, "+.2f")
