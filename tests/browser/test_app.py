@@ -1,9 +1,6 @@
 """`buckshot app`, started as a user starts it."""
 
-import os
 import re
-import subprocess
-import sys
 import urllib.error
 import urllib.request
 
@@ -12,6 +9,7 @@ from playwright.sync_api import expect
 
 import buckshot as bs
 from buckshot.draw.advice import percent
+from tests.browser.serving import served
 
 
 @pytest.fixture(scope="module")
@@ -21,18 +19,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(folder):
-    homes = {f"JUPYTER_{name}_DIR": str(folder) for name in ("CONFIG", "DATA", "RUNTIME")}
-    with subprocess.Popen(
-        [sys.executable, "-m", "buckshot", "app", "--no-browser"],
-        cwd=folder,
-        env=os.environ | homes | {"BUCKSHOT_DATA_DIR": str(folder)},
-        stdout=subprocess.PIPE,
-        encoding="utf-8",
-    ) as process:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())[0]
-        finally:
-            process.terminate()
+    with served(folder, "app") as address:
+        yield address
 
 
 def fetch(url, **headers):

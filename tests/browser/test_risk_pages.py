@@ -1,33 +1,14 @@
 """`buckshot risk play` and `buckshot risk view`, started as a user starts them."""
 
-import contextlib
-import os
 import random
 import re
-import subprocess
-import sys
 
 from playwright.sync_api import expect
 
 from buckshot.risk import AGENTS, Action, Game, Phase, Rules
 from buckshot.risk.logs import Log, write_log
 from buckshot.risk.session import Session
-
-
-@contextlib.contextmanager
-def served(folder, *arguments):
-    homes = {f"JUPYTER_{name}_DIR": str(folder) for name in ("CONFIG", "DATA", "RUNTIME")}
-    with subprocess.Popen(
-        [sys.executable, "-m", "buckshot", "risk", *arguments, "--no-browser"],
-        cwd=folder,
-        env=os.environ | homes | {"BUCKSHOT_DATA_DIR": str(folder)},
-        stdout=subprocess.PIPE,
-        encoding="utf-8",
-    ) as process:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())[0]
-        finally:
-            process.terminate()
+from tests.browser.serving import served
 
 
 def marker(page, name):
@@ -53,7 +34,7 @@ def first_turn():
 
 def test_territories_are_claimed_and_a_resumed_game_is_fought(page, tmp_path):
     first_turn().saved().save(tmp_path / "first-turn.json")
-    with served(tmp_path, "play") as address:
+    with served(tmp_path, "risk", "play") as address:
         page.goto(address)
         page.get_by_label("Name of player 1").fill("<b>Ann")
         page.get_by_label("Seed", exact=True).fill("3")
@@ -94,7 +75,7 @@ def test_a_replay_is_stepped_through(page, tmp_path):
     write_log(tmp_path / "game.log", Log.of(game, ["<i>Ann", "Bo", "Cy"]))
     first, second = (game.rules.map.territories[action.target] for action in game.history[:2])
 
-    with served(tmp_path, "view", "game.log") as address:
+    with served(tmp_path, "risk", "view", "game.log") as address:
         page.goto(address)
         action, count = page.locator(".bs-risk-action"), page.locator(".bs-frame-count")
         page.get_by_label("Step", exact=True).click()
