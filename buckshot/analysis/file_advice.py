@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from buckshot.analysis.progress import Progress, reporting
 from buckshot.analysis.reports import Report
 from buckshot.model import spreadsheets, storage
-from buckshot.model.errors import PositionError, RulesError
+from buckshot.model.errors import FileFormatError, PositionError, RulesError
 from buckshot.model.position import Position, SeatState
 from buckshot.model.position_files import PositionRow, read_positions
 from buckshot.model.rules import Rules
@@ -75,6 +75,7 @@ class FileAdvice(Report):
 
     def save(self, path: storage.PathLike) -> None:
         """Write the table as CSV, which `advise_file` can read again."""
+        check_csv_name(path)
         records = ((*_record(row), *self._conditions(row)) for row in self.rows)
         spreadsheets.write_csv(path, [*self._names(), *_FILE_COLUMNS], records)
 
@@ -121,7 +122,7 @@ def advise_file(
     rules = Rules.game() if rules is None else rules
     file = read_positions(storage.read_text(path), str(path))
     rows = []
-    with reporting(progress, len(file.rows)) as advance:
+    with reporting(progress, file.length) as advance:
         for row in advise_rows(file.rows, rules, **options):
             rows.append(row)
             advance(resumed=False)
@@ -141,6 +142,13 @@ def advise_rows(
             yield BadRow(row.line, row.text, str(error), row.cells)
         else:
             yield AnsweredRow(row.line, advice, row.cells)
+
+
+def check_csv_name(path: storage.PathLike) -> None:
+    if not spreadsheets.is_csv(path):
+        raise FileFormatError(
+            f"advice is saved as CSV, so the name must end in .csv, unlike {path}"
+        )
 
 
 def _finished_round(seat: Seat) -> Position:

@@ -88,8 +88,8 @@ def _advise_file(rules: Rules, args: argparse.Namespace) -> int:
                 kept.append(row)
     if args.out is not None:
         FileAdvice(rules, tuple(kept), file.columns).save(args.out)
-    if 0 < bad < len(file.rows) and sys.stderr.isatty():  # They may have scrolled away.
-        console.complain(f"no answer for {bad:,} of {len(file.rows):,} rows: see above")
+    if 0 < bad < file.length and sys.stderr.isatty():  # They may have scrolled away.
+        console.complain(f"no answer for {bad:,} of {file.length:,} rows: see above")
     return console.BAD_INPUT if bad else 0
 
 
@@ -103,8 +103,9 @@ def _read(file: str, name: str) -> str:
 
 def _check_out(out: str, file: str) -> None:
     """Refuse a slip now, and not after the searches."""
-    if not out.lower().endswith(".csv"):
-        raise BuckshotError(f"--out writes CSV, so its name must end in .csv, unlike {out!r}")
+    from buckshot.analysis.file_advice import check_csv_name
+
+    check_csv_name(out)
     with contextlib.suppress(OSError):
         if Path(out).samefile(file):
             raise BuckshotError(f"--out would overwrite the positions in {file}")

@@ -14,8 +14,11 @@ from buckshot.model.position import Position
 from buckshot.model.spreadsheets import Row
 
 MAX_ROWS = 100_000
+MAX_CELLS = 5_000_000
 COLUMN = "position"
 
+# More than four full hands and all that four seats can know of a full tube.
+_MOST_COMMAS = 128
 _SEAT_TOKEN = re.compile(r"\bp\d=\d", re.IGNORECASE)
 # A first column named `#` would make the header a comment.
 _NUMBER_COLUMN = re.compile(
@@ -45,14 +48,15 @@ class PositionRow(NamedTuple):
 
 
 class PositionFile(NamedTuple):
-    """A file's rows, and the names of the columns that stand beside the positions."""
+    """The names of the columns beside the positions, and `length` rows, each read when asked."""
 
     columns: tuple[str, ...]
-    rows: tuple[PositionRow, ...]
+    length: int
+    rows: Iterator[PositionRow]
 
 
 def read_positions(text: str, name: str) -> PositionFile:
-    """Find the rows of a file that errors call `name`. They are parsed later, one at a time."""
+    """Find the rows of a file that errors call `name`, or refuse the file as a whole."""
     text = _NUMBER_COLUMN.sub("number", text)
     header = _find_header(text)
     if header and sum(spreadsheets.is_named(column, COLUMN) for column in header.names) > 1:
@@ -63,13 +67,14 @@ def read_positions(text: str, name: str) -> PositionFile:
     )
     if len(rows) > MAX_ROWS:
         raise FileFormatError(f"{name} has more rows than the limit of {MAX_ROWS:,}: split it")
-    if header:
-        found = (*_positions_above(header, text), *map(header.read, rows))
-    else:
-        found = tuple(map(_whole_line, rows))
-    if not found:
+    columns = header.other_names if header else ()
+    if len(rows) * (len(columns) + 1) > MAX_CELLS:
+        raise FileFormatError(f"{name} has more cells than the limit of {MAX_CELLS:,}: split it")
+    above = list(_positions_above(header, text)) if header else []
+    if not (above or rows):
         raise FileFormatError(f"{name} holds no positions")
-    return PositionFile(header.other_names if header else (), found)
+    below = map(header.read if header else _whole_line, rows)
+    return PositionFile(columns, len(above) + len(rows), itertools.chain(above, below))
 
 
 class _Header:
@@ -149,7 +154,7 @@ def _whole_line(row: Row) -> PositionRow:
 def _count_pieces(cells: list[str]) -> int:
     """Into how many of these cells an unquoted position was cut, by its own commas."""
     text, count = cells[0], 1
-    for cell in cells[1:]:
+    for cell in cells[1 : _MOST_COMMAS + 1]:
         if len(text) > MAX_LINE_LENGTH or "#" in text or not is_own_comma(text, cell):
             break
         text, count = f"{text},{cell}", count + 1

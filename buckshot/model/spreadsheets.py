@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -33,6 +31,8 @@ _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 _FORMULA = r"""(?='|[ "]*+[-=+@\uff0d\uff1d\uff0b\uff20])"""
 _NEEDS_MARK = re.compile(rf"{_CELL_START}{_FORMULA}|^(?=\s)")
 _MARK = re.compile(rf"{_CELL_START}'{_FORMULA}|^'(?=\s)")
+# Reading drops the spaces around a cell that is not quoted.
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]|\s\Z')
 
 
 class Row(NamedTuple):
@@ -42,6 +42,11 @@ class Row(NamedTuple):
     text: str
     cells: list[str]
     quoted: frozenset[int] = frozenset()
+
+    def values(self) -> Iterator[str]:
+        """Each cell as `write_csv` was given it, without any spaces that were typed around it."""
+        for at, cell in enumerate(self.cells):
+            yield plain(cell if at in self.quoted else cell.strip())
 
 
 def rows(text: str, separator: str | None = None, first_line: int = 1) -> Iterator[Row]:
@@ -66,6 +71,10 @@ def rows(text: str, separator: str | None = None, first_line: int = 1) -> Iterat
             line += text.count("\n", start, at)
 
 
+def is_csv(path: storage.PathLike) -> bool:
+    return str(path).lower().endswith(".csv")
+
+
 def as_header(line: str, column: str) -> tuple[str, list[str]] | None:
     """The separator and the column names, if this line is a header with that `column`."""
     if column in line.lower():
@@ -85,12 +94,9 @@ def write_csv(
     path: storage.PathLike, columns: Sequence[str], records: Iterable[Iterable[object]]
 ) -> None:
     """Write a table whole or not at all, with no cell that can become a formula."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for record in (columns, *records):
-        writer.writerow(inert(cell) if isinstance(cell, str) else cell for cell in record)
+    text = "".join(",".join(map(_written, record)) + "\n" for record in (columns, *records))
     # Without the mark, Excel misreads any text that is not ASCII.
-    storage.write_text(path, ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue())
+    storage.write_text(path, text if text.isascii() else f"\ufeff{text}")
 
 
 def inert(text: str) -> str:
@@ -101,6 +107,13 @@ def inert(text: str) -> str:
 def plain(cell: str) -> str:
     """The text that `inert` was given."""
     return _MARK.sub("", cell)
+
+
+def _written(cell: object) -> str:
+    if isinstance(cell, int | float):
+        return str(cell)
+    text = "" if cell is None else inert(str(cell))
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
 
 
 def _split(text: str, at: int, separator: str) -> tuple[list[str], frozenset[int], int]:

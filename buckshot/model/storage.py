@@ -146,16 +146,19 @@ def read_document(
     body = parse_object(read_text(path, limit=limit), path)
     expected = f"buckshot-{kind}"
     found = body.pop("format", expected if header_optional else None)
-    version = body.pop("version", 1 if header_optional else None)
+    written = body.pop("version", 1 if header_optional else None)
     if found is None:
         raise FileFormatError(f'{path} is not a {expected} file: it has no "format"')
     if found != expected:
         raise FileFormatError(f"{path} is a {shortened(str(found))} file, not a {expected} file")
-    if type(version) is not int or version < 1:
-        raise FileFormatError(f'{path} needs a "version" that is a whole number from 1')
-    if version > newest:
+    # People write it as "1", and some programs as 1.0.
+    if not (digits := re.fullmatch(r"([1-9][0-9]{0,17})(\.0)?", str(written))):
         raise FileFormatError(
-            f"{path} is in version {quoted(version)} of {expected}, and this release reads up to "
+            f'{path} needs a "version" that is a whole number from 1, not {quoted(written)}'
+        )
+    if (version := int(digits[1])) > newest:
+        raise FileFormatError(
+            f"{path} is in version {version} of {expected}, and this release reads up to "
             f"version {newest}: upgrade buckshot-workbench"
         )
     return Document(version, body)

@@ -23,6 +23,8 @@ _LONGEST_NAME = 80
 _LONGEST_LIST = 100
 _LONGEST_INPUT = 2 * MAX_TERRITORIES
 _MOST_FAULTS = 8
+# Python calls these unprintable, but French, Japanese, Persian and emoji are written with them.
+_BLANKS_OF_SCRIPTS = str.maketrans(dict.fromkeys("\u00a0\u202f\u3000\u200c\u200d", " "))
 _OPTIONAL_KEYS = ("name", "pictures", "set_values", "set_increment")
 _bonus = whole(0, 1000)
 _set_value = whole(1, 1000)
@@ -245,8 +247,9 @@ def _listed(what: str, value: Any) -> tuple[Any, ...]:
 
 
 def _name(kind: str, value: Any) -> str:
-    if isinstance(value, str) and value.strip() and value.isprintable():
+    shown = value.translate(_BLANKS_OF_SCRIPTS) if isinstance(value, str) else ""
+    if shown.strip() and shown.isprintable():
         if len(value) <= _LONGEST_NAME:
-            return value
+            return str(value)
         raise RulesError(f"the {kind} name {value:.20}... is over {_LONGEST_NAME} characters long")
     raise RulesError(f"a {kind} needs a name of printable text, not {value!r:.80}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -50,7 +51,7 @@ class Cell(NamedTuple):
 
 def save_cells(path: storage.PathLike, cells: Sequence[Cell], seed: int) -> None:
     rows = [cell.to_dict() for cell in cells]
-    if not _is_csv(path):
+    if not spreadsheets.is_csv(path):
         storage.write_document(path, _KIND, _VERSION, {"seed": seed, "cells": rows})
         return
     header = {"seed": seed, "format": f"buckshot-{_KIND}", "version": _VERSION}
@@ -60,29 +61,36 @@ def save_cells(path: storage.PathLike, cells: Sequence[Cell], seed: int) -> None
 
 def load_cells(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
     """The cells of a saved tournament, and its seed."""
-    try:
-        if _is_csv(path):
-            body = _read_csv(path)
-        else:
-            body = storage.read_document(path, _KIND, _VERSION, limit=_MAX_BYTES).body
-            shapes.check(body, {"cells": [dict]})
-        cells = tuple(map(_cell, body["cells"]))
+    with _blaming(f"{path} is damaged"):
+        cells, seed = _read_csv(path) if spreadsheets.is_csv(path) else _read_json(path)
         _check_complete(cells)
-        return cells, settings.named("seed", settings.whole(0, 10**18), body["seed"])
+        return tuple(cells), settings.named("seed", settings.whole(0, 10**18), seed)
+
+
+@contextlib.contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
     except FileFormatError:
         raise
     except KeyError as error:
-        raise FileFormatError(f"{path} is damaged: it has no {error}") from None
+        raise FileFormatError(f"{place}: it has no {error}") from None
     except ValueError as error:
-        raise FileFormatError(f"{path} is damaged: {error}") from None
+        raise FileFormatError(f"{place}: {error}") from None
 
 
-def _is_csv(path: storage.PathLike) -> bool:
-    return str(path).lower().endswith(".csv")
+def _read_json(path: storage.PathLike) -> tuple[list[Cell], Any]:
+    body = storage.read_document(path, _KIND, _VERSION, limit=_MAX_BYTES).body
+    shapes.check(body, {"cells": [dict]})
+    cells = []
+    for at, row in enumerate(body["cells"]):
+        with _blaming(f"{path} is damaged at cells[{at}]"):
+            cells.append(_cell(row))
+    return cells, body["seed"]
 
 
-def _read_csv(path: storage.PathLike) -> dict[str, Any]:
-    rows = []
+def _read_csv(path: storage.PathLike) -> tuple[list[Cell], Any]:
+    cells = []
     for line, row in _csv_rows(storage.read_text(path, limit=_MAX_BYTES)):
         if row.get("format") != f"buckshot-{_KIND}":
             raise FileFormatError(
@@ -93,11 +101,13 @@ def _read_csv(path: storage.PathLike) -> dict[str, Any]:
                 f"{path} is in version {version} of buckshot-{_KIND}, and this release reads up to "
                 f"version {_VERSION}: upgrade buckshot-workbench"
             )
-        # A spreadsheet that separates with semicolons also writes decimal commas.
-        rows.append(row | {"exact": row["exact"].strip().replace(",", ".") or None})
-    if not rows:
+        with _blaming(f"{path} is damaged at line {line}"):
+            # A spreadsheet that separates with semicolons also writes decimal commas.
+            cells.append(_cell(row | {"exact": row["exact"].strip().replace(",", ".") or None}))
+            seed = row["seed"]
+    if not cells:
         raise FileFormatError(f"{path} is not a buckshot-{_KIND} file: it has no rows of results")
-    return {"seed": rows[0]["seed"], "cells": rows}
+    return cells, seed
 
 
 def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
@@ -106,8 +116,7 @@ def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
         if header := spreadsheets.as_header(top.text, "trials"):
             separator, names = header
             for row in spreadsheets.rows(text, separator, top.line + 1):
-                cells = (spreadsheets.plain(cell.lstrip()) for cell in row.cells)
-                yield row.line, dict(zip(map(str.lower, names), cells, strict=False))
+                yield row.line, dict(zip(map(str.lower, names), row.values(), strict=False))
             return
 
 

@@ -68,6 +68,11 @@ def test_saved_answers_hold_no_formula_and_can_be_asked_again(result, tmp_path):
     assert [row.cells[1:3] for row in again.rows] == [row.cells for row in result.rows]
 
 
+def test_csv_is_not_saved_under_another_kind_of_name(result, tmp_path):
+    with pytest.raises(bs.FileFormatError, match=r"must end in \.csv"):
+        result.save(tmp_path / "out.json")
+
+
 def test_advice_version_1():
     result = bs.advise_file(Path(__file__).parents[1] / "formats/advice-v1.csv", RULES, **OPTIONS)
     assert [str(row.advice.position) for row in result.answered] == [A, SURE]

@@ -1,6 +1,7 @@
 """Whatever a parser is given, it returns something usable or refuses in words of its own.
 
-`BUCKSHOT_FUZZ=20000 pytest tests/formats/test_fuzz.py` tries that many fresh examples a test.
+Every run tries the same few examples. For more, and others:
+`BUCKSHOT_FUZZ=20000 pytest tests/formats/test_fuzz.py --hypothesis-seed=1`
 """
 
 import contextlib
@@ -125,10 +126,12 @@ def test_position_files(folder, text, encoding):
     with refusals():
         read = storage.read_text(folder / "rows.csv")
         file = read_positions(read, "rows.csv")
-        lines = [row.line for row in file.rows]
+        rows = list(file.rows)
+        lines = [row.line for row in rows]
+        assert len(rows) == file.length
         assert lines == sorted(set(lines))
         assert lines[-1] <= read.count("\n") + 1
-        for row in file.rows:
+        for row in rows:
             assert len(row.cells) == len(file.columns)
             with refusals():
                 row.position()

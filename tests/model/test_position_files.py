@@ -100,10 +100,12 @@ def test_with_no_header_nothing_is_taken_for_a_title():
         ("Mine\nid,position\n,\n", "file holds no positions"),
         (f"\nposition;Position\n{A};{B}", "file, line 2: two columns are named position"),
         (f"{A}\n" * 4, "more rows than the limit of 3"),
+        ("position,a,b\n" + f"{A}\n" * 3, "more cells than the limit of 8"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_whole_file_is_refused(monkeypatch, text, cause):
     monkeypatch.setattr(position_files, "MAX_ROWS", 3)
+    monkeypatch.setattr(position_files, "MAX_CELLS", 8)
     with pytest.raises(FileFormatError, match=cause):
         read_positions(text, "file")

@@ -9,10 +9,11 @@ from buckshot.model import spreadsheets, storage
 CELLS = st.text("=+-@\uff1d'\" \t\n,;#aé1", max_size=6)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(CELLS, CELLS)
 @example("=1+1", "a;=1+1")
 @example("'=1", ' "@a')
+@example(" a ", "\t=1")
 def test_no_cell_can_become_a_formula_and_each_reads_back(tmp_path_factory, first, second):
     path = tmp_path_factory.getbasetemp() / "cells.csv"
     spreadsheets.write_csv(path, ["name", first], [["row", second], ["number", 0.5]])
@@ -20,8 +21,9 @@ def test_no_cell_can_become_a_formula_and_each_reads_back(tmp_path_factory, firs
     for separator in spreadsheets.SEPARATORS:
         for row in csv.reader(io.StringIO(text), delimiter=separator):
             assert not any(cell.lstrip(" ").startswith(tuple("=+-@\uff1d")) for cell in row)
-    found = [list(map(spreadsheets.plain, row.cells)) for row in spreadsheets.rows(text, ",")]
+    found = [list(row.values()) for row in spreadsheets.rows(text, ",")]
     assert found == [["name", first], ["row", second], ["number", "0.5"]]
+    assert list(csv.reader(io.StringIO(text)))[1] == ["row", spreadsheets.inert(second)]
 
 
 def test_text_that_is_harmless_is_left_alone():

@@ -150,3 +150,9 @@ def test_a_document_cut_off_anywhere_says_so(path):
         path.write_bytes(whole[:length])
         with pytest.raises(FileFormatError, match="cut off"):
             storage.read_document(path, "game", 1)
+
+
+@pytest.mark.parametrize("version", ["2.0", '"2"'])
+def test_a_version_as_people_and_other_programs_write_it(path, version):
+    path.write_text(f'{{"format": "buckshot-game", "version": {version}}}', encoding="utf-8")
+    assert storage.read_document(path, "game", 2) == (2, {})
