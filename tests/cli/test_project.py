@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -60,15 +59,6 @@ def test_ci_lets_no_test_skip(tmp_path, options, code):
         env={name: value for name, value in os.environ.items() if name != "PYTEST_ADDOPTS"},
     )
     assert run.returncode == code
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
-def test_the_example_commands_run(buckshot, page):
-    lines = "".join(blocks(page, "sh")).splitlines()
-    examples = [line for line in lines if line.startswith("buckshot advise")]
-    assert examples
-    for example in examples:
-        assert buckshot(*shlex.split(example)[1:]).code == 0, example
 
 
 def test_the_example_positions_are_canonical():

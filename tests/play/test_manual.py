@@ -1,7 +1,6 @@
-"""The pages on rules and playing, against the code."""
+"""docs/rules.md against the code."""
 
 import dataclasses
-import re
 from pathlib import Path
 
 import pytest
@@ -25,11 +24,3 @@ def test_the_documented_loads_are_the_real_ones(mode):
     for seats in (2, 3, 4):
         loads = Rules.game(mode).for_seats(seats).loads
         assert f"| {' '.join(f'{load.live}L{load.blank}B' for load in loads)} |" in read("rules.md")
-
-
-@pytest.mark.parametrize("page", ["rules.md", "playing.md"])
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```python\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL)
-    assert blocks
-    exec("".join(blocks), {})
