@@ -65,7 +65,10 @@ def find_browser() -> str | None:
 def _add_pictures(charts: Sequence[dict[str, Any]]) -> None:
     if not charts:
         return
-    from playwright.sync_api import sync_playwright
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        raise BuckshotError("a chart's picture needs Playwright: pip install playwright") from None
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_browser()).new_page()

@@ -1,4 +1,5 @@
 import base64
+import sys
 
 import nbformat
 
@@ -33,3 +34,14 @@ def test_a_failing_notebook_is_left_as_it_was(tmp_path, capsys):
     assert main([str(path)]) == 1
     assert path.read_bytes() == before
     assert "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_without_playwright_it_says_what_to_install(tmp_path, capsys, monkeypatch):
+    def draw_a_chart(notebook, *args, **keywords):
+        notebook.cells[0].outputs = [nbformat.v4.new_output("display_data", {PLOTLY: {}})]
+
+    monkeypatch.setattr("buckshot.notebooks.refresh.execute", draw_a_chart)
+    monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
+    write_notebook(tmp_path / "report.ipynb", "chart")
+    assert main([str(tmp_path / "report.ipynb")]) == 1
+    assert "pip install playwright" in capsys.readouterr().err
