@@ -108,17 +108,22 @@ def worths(rows: Sequence[Row], rules: Rules) -> list[Worth]:
     return sorted(found, key=lambda worth: -worth.yours.value)
 
 
+def decisions(table: Table) -> Iterator[Position]:
+    """What p1 sees at each move, which the caller must play. The dealer plays in between."""
+    while not table.is_over:
+        stop_if_cancelled()
+        if table.dealer_to_move:
+            table.advance_dealer()
+        else:
+            yield table.view(Seat.P1)
+
+
 def last_shells(rules: Rules, seed: tuple[int, int]) -> Row:
     """Each choice between spending and keeping that the solver meets on a load's last shell."""
     table, solver = Table(rules, seed=seed), SolverPlayer(rules, node_limit=NODE_LIMIT)
     gains: dict[str, list[float]] = {}
     priced_load = 0
-    while not table.is_over:
-        stop_if_cancelled()
-        if table.dealer_to_move:
-            table.advance_dealer()
-            continue
-        position = table.view(Seat.P1)
+    for position in decisions(table):
         if len(position.tube) == 1 and table.load != priced_load:
             priced_load = table.load
             for label, gain in spending_gains(position, rules):

@@ -6,16 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from buckshot.analysis.intervals import Estimate
-from buckshot.analysis.jobs import stop_if_cancelled
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
-from buckshot.model.seats import Seat
 from buckshot.play.players import BaselinePlayer
 from buckshot.play.streams import stream
 from buckshot.play.table import Table
 from buckshot.solver.advise import advise
-from buckshot.studies.items import DIGITS, Row, by_round, mean_of
+from buckshot.studies.items import DIGITS, Row, by_round, decisions, mean_of
 from buckshot.studies.stored import Study
 
 # The baseline hoards what it cannot use, and full hands make long searches.
@@ -35,12 +33,7 @@ def mistakes_in_round(rules: Rules, seed: tuple[int, int]) -> Row:
     """What each of the baseline's moves gave up, filed under the move that it should have made."""
     table, baseline, rng = Table(rules, seed=seed), BaselinePlayer(rules), stream(seed, "player")
     row: Row = {"decisions": 0, "limited": 0, "mistakes": []}
-    while not table.is_over:
-        stop_if_cancelled()
-        if table.dealer_to_move:
-            table.advance_dealer()
-            continue
-        position = table.view(Seat.P1)
+    for position in decisions(table):
         move = baseline(position, table.legal_moves(), rng)
         advice = advise(position, rules, node_limit=NODE_LIMIT)
         loss = next(ranked.loss for ranked in advice.moves if ranked.move == move)
