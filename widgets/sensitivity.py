@@ -16,25 +16,13 @@ from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.sensitivity import prices_markup
 from buckshot.draw.theme import standalone
-from buckshot.model.items import HAND_SIZE
 from buckshot.play.players import NODE_LIMIT
 from buckshot.widgets import forms
 from buckshot.widgets.chart import Chart
 from buckshot.widgets.editor import Editor
+from buckshot.widgets.sensitivity_values import alternatives, values_to_try
 from buckshot.widgets.surface import Surface
 
-# The eight settings but for the size of a deal, then the assumed rules that are not among them.
-VALUES: dict[str, list[Any]] = {
-    "reload_turn": ["p1", "keep", "dealer"],
-    "saw_survives": [True, False],
-    "clear_cuffs": [True, False],
-    "item_limit": [4, 8],
-    "med_success": [0.25, 0.5, 0.75],
-    "med_heal": [1, 2],
-    "heal_floor": [1, 2],
-    "drift_exempt_item": ["saw", "beer"],
-    "deal_order": ["seat", "random"],
-}
 ROUNDS = (100, 400, 2000)
 PLAYED_NODE_LIMIT = 30_000
 
@@ -137,12 +125,12 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
 
     def _arguments(self) -> dict[str, Any]:
         query = self._editor.query
-        offered = self._changes or _values(query.rules)
+        offered = self._changes or values_to_try(query.rules)
         chosen = {name: offered[name] for name in self._chosen.values() if name in offered}
         # A classic search needs the room to look through its reloads.
         played = query.rules.horizon == "fitted" and query.rules.deals_items
         return {
-            "changes": chosen or self._changes or _alternatives(query.rules),
+            "changes": chosen or self._changes or alternatives(query.rules),
             "rules": query.rules,
             "positions": query.position,
             "grid": len(chosen) == 2,
@@ -190,7 +178,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         self._controls.markup = self._menus()
 
     def _menus(self) -> str:
-        names = {name: name for name in self._changes or _values(self._editor.rules)}
+        names = {name: name for name in self._changes or values_to_try(self._editor.rules)}
         counts = {str(count): f"{count:,}" for count in sorted({*ROUNDS, self._rounds})}
         menus = (
             ("Rule", "across", {"": "all, one at a time"} | names, self._chosen["across"]),
@@ -204,25 +192,3 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         start = Action("Price the rules", ("start",))
         button = forms.push_button(start, "Price the rules", enabled=True)
         return div("bs-row", *fields, button, style="align-items:end")
-
-
-def _values(rules: bs.Rules) -> dict[str, list[Any]]:
-    """`VALUES`, with deals of one item fewer and one more than these rules give."""
-    low, high = rules.items_per_load
-    shifts = [shift for shift in (-1, 0, 1) if low + shift >= 0 and high + shift <= HAND_SIZE]
-    return VALUES | {"items_per_load": [(low + shift, high + shift) for shift in shifts]}
-
-
-def _alternatives(rules: bs.Rules) -> dict[str, list[Any]]:
-    """Each value that differs from `rules`. With no deal, none is added, so it stays exact."""
-    acts = {
-        "items_per_load": rules.deals_items,
-        "drift_exempt_item": rules.counter_drift and bs.Item.ADRENALINE in rules.item_pool,
-        "deal_order": bool(rules.table_caps),
-    }
-    others = {
-        name: [value for value in values if rules.replace(**{name: value}) != rules]
-        for name, values in _values(rules).items()
-        if acts.get(name, True)
-    }
-    return {name: values for name, values in others.items() if values}
