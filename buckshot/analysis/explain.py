@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.analysis.explain_lines import Forecast
 from buckshot.analysis.explain_tree import Grower, Node, Tree
+from buckshot.engine.packing import unpack_move
 from buckshot.model import settings
 from buckshot.model.errors import IllegalMoveError
 from buckshot.model.events import Started
@@ -17,7 +18,6 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.sights import Sights
-from buckshot.play.steps import label_of
 from buckshot.solver.advise import choices, read_node_limit, starts_within
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.passes import counted, limit_sentence
@@ -140,7 +140,7 @@ def explain(
         rules=question.rules,
         opponent=question.opponent,
         seat=question.seat,
-        move=label_of(code, starts.states[0]),
+        move=unpack_move(code, starts.states[0]),
         value=min(sum((node.chance or 0.0) * node.value for node in outcomes), 1.0),
         outcomes=outcomes,
         risk=forecast.risk,

@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeVar
 
 from buckshot.analysis.explain_lines import Line, Lines
 from buckshot.engine.calls import legal_moves
+from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import MOVER, State, shared
 from buckshot.model.events import Acted
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.play.sights import Sights
-from buckshot.play.steps import label_of
 from buckshot.solver.passes import Pass, deepest_pass
 from buckshot.solver.question import Question
 from buckshot.solver.ranking import only_spends, tied_groups, useful_first
@@ -141,7 +141,7 @@ class Grower:
         groups = (useful_first(group, spends.__getitem__) for group in tied_groups(worths))
         return tuple(
             Node(
-                move=label_of(moves[index], starts.states[0]),
+                move=unpack_move(moves[index], starts.states[0]),
                 event=None,
                 chance=None,
                 value=worths[index],

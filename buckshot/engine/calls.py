@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -31,13 +31,13 @@ class Outcome(NamedTuple):
 def legal_moves(state: State, rules: Constants, items: int = ALL_ITEMS) -> list[int]:
     """The mover's moves in the standard order, using only the set `items`. It needs shells."""
     moves = np.empty(MAX_MOVES, np.int64)
-    count = _legal_moves(*state, items, rules, moves)
-    return list(moves[:count].tolist())
+    count = _legal_moves(*state, items, np.asarray(rules), moves)
+    return cast(list[int], moves[:count].tolist())
 
 
 def dealer_moves(state: State, rules: Constants) -> list[tuple[int, float]]:
     """The one or two moves that the script can make next, with their chances."""
-    move, chance, otherwise = _dealer_choice(*state, rules)
+    move, chance, otherwise = _dealer_choice(*state, np.asarray(rules))
     choices = [(int(move), float(chance)), (int(otherwise), 1 - float(chance))]
     return [choice for choice in choices if choice[1] > 0]
 
@@ -46,9 +46,9 @@ def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
     """Every branch of a move that has some chance."""
     chances = np.empty(MAX_BRANCHES)
     states = np.empty((MAX_BRANCHES, STATE_WORDS), np.int64)
-    count = _outcomes(*state, move, rules, chances, states)
+    count = _outcomes(*state, move, np.asarray(rules), chances, states)
     return [
-        Outcome(branch, chance, State(*states[branch].tolist()))
+        Outcome(branch, chance, State._make(states[branch].tolist()))
         for branch, chance in enumerate(chances[:count].tolist())
         if chance > 0
     ]
@@ -56,7 +56,7 @@ def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
 
 def load_kernels() -> None:
     """Compile these kernels or read them from disk, mending a damaged cache."""
-    state, rules = State(0, 0, 0, 0, 0), constants_for(Rules.game(), (1, 1))
+    state, rules = State(0, 0, 0, 0, 0), np.asarray(constants_for(Rules.game(), (1, 1)))
     jit.load(_legal_moves, *state, 0, rules, np.empty(0, np.int64))
     jit.load(_dealer_choice, *state, rules)
     jit.load(_outcomes, *state, 0, rules, np.empty(0), np.empty((1, STATE_WORDS), np.int64))
@@ -67,29 +67,30 @@ def state_in_row(states: Any, row: int) -> State:
     return State(states[row, 0], states[row, 1], states[row, 2], states[row, 3], states[row, 4])
 
 
-# These take a State word by word, because numba is slow to recognise a named tuple.
+# These take a State word by word, and the rules boxed in an array of no dimensions, because numba
+# is slow to take in a named tuple or a record.
 
 
 @kernel
 def _legal_moves(
-    p1: int, p2: int, p3: int, p4: int, shared: int, items: int, rules: Constants, out: Any
+    p1: int, p2: int, p3: int, p4: int, shared: int, items: int, boxed: Any, out: Any
 ) -> int:
-    return list_legal_moves(State(p1, p2, p3, p4, shared), items, rules, out)
+    return list_legal_moves(State(p1, p2, p3, p4, shared), items, boxed[()], out)
 
 
 @kernel
 def _dealer_choice(
-    p1: int, p2: int, p3: int, p4: int, shared: int, rules: Constants
+    p1: int, p2: int, p3: int, p4: int, shared: int, boxed: Any
 ) -> tuple[int, float, int]:
-    return dealer_choice(State(p1, p2, p3, p4, shared), rules)
+    return dealer_choice(State(p1, p2, p3, p4, shared), boxed[()])
 
 
 @kernel
 def _outcomes(
-    p1: int, p2: int, p3: int, p4: int, shared: int, move: int, rules: Any, chances: Any, out: Any
+    p1: int, p2: int, p3: int, p4: int, shared: int, move: int, boxed: Any, chances: Any, out: Any
 ) -> int:
     """Fill `chances[branch]` and the row `out[branch]`, and return the number of branches."""
-    state = State(p1, p2, p3, p4, shared)
+    state, rules = State(p1, p2, p3, p4, shared), boxed[()]
     count = branch_count(state, move, rules)
     for branch in range(count):
         chances[branch] = branch_chance(state, move, branch, rules)

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 
 from buckshot.engine import state as fields
-from buckshot.engine.bits import contains, get, only, put
+from buckshot.engine.bits import below, contains, get, only, put, size_of, without_lowest
 from buckshot.engine.constants import Constants, constants_for
-from buckshot.engine.hands import hand_size, item_at, with_item
+from buckshot.engine.hands import (
+    ADRENALINE,
+    NO_ITEM,
+    SLOT_BITS,
+    after_front,
+    copies_of,
+    front_item,
+    stretches_of,
+)
 from buckshot.engine.moves import ITEM, OWNER, SLOT, TARGET, is_shot
 from buckshot.engine.state import MAX_SEATS, State, of_seat, shared
 from buckshot.engine.tube import CHAMBER, has_seen, shell_count
@@ -24,6 +33,8 @@ _MEMORY = {
     DealerPlan.AIM_P1: (fields.NO_BELIEF, fields.AIM_PLAYER),
 }
 _BELIEVES_LIVE = (fields.BELIEVES_LIVE, fields.AIM_PLAYER)
+# Calling an enum is many times slower than this.
+_ITEM_OF_CODE = {int(item): item for item in Item}
 
 
 def engine_charges(charges: int, maximum: int, rules: Rules) -> int:
@@ -43,17 +54,25 @@ def constants_of(position: Position, rules: Rules) -> Constants:
 
 def pack_hand(items: Iterable[Item]) -> int:
     hand = 0
-    for item in items:
-        hand = with_item(hand, int(item))
+    for slot, item in enumerate(items):
+        hand |= item << (slot * SLOT_BITS)
     return hand
 
 
+@functools.lru_cache(maxsize=1024)
 def unpack_hand(hand: int) -> tuple[Item, ...]:
-    return tuple(Item(item_at(hand, slot)) for slot in range(hand_size(hand)))
+    items = []
+    while hand:
+        items.append(_ITEM_OF_CODE[front_item(hand)])
+        hand = after_front(hand)
+    return tuple(items)
 
 
 def offsets_of(offsets: Iterable[int]) -> int:
-    return sum(map(only, set(offsets)))
+    members = 0
+    for offset in offsets:
+        members |= only(offset)
+    return members
 
 
 def pack(position: Position, rules: Rules) -> State:
@@ -86,15 +105,19 @@ def pack(position: Position, rules: Rules) -> State:
         (fields.DOSED, position.dealer_dosed),
         (fields.NEXT_LOAD, min(position.load, last_load) if rules.load_order == "sequence" else 0),
     ):
-        word = put(word, field, int(value))
+        if value:
+            word = put(word, field, int(value))
     return State._make([*words, *[0] * (MAX_SEATS - len(words)), word])
 
 
 def _pack_seat(seat: SeatState, types: dict[int, Shell], rules: Rules) -> int:
     word = put(0, fields.HAND, pack_hand(seat.hand))
-    word = put(word, fields.SEEN, offsets_of(at for at, _ in seat.known if at in types))
     word = put(word, fields.CHARGES, engine_charges(seat.charges, seat.maximum, rules))
-    return put(put(word, fields.CUFFED, int(seat.cuffed)), fields.SKIPPED, int(seat.skipped))
+    if seat.known:
+        word = put(word, fields.SEEN, offsets_of(at for at, _ in seat.known if at in types))
+    if seat.cuffed or seat.skipped:
+        word = put(word, fields.CUFFED if seat.cuffed else fields.SKIPPED, 1)
+    return word
 
 
 def unpack(state: State, rules: Rules, maxima: Iterable[int], load: int = 1) -> Position:
@@ -148,16 +171,23 @@ def _unpack_plan(state: State) -> DealerPlan | None:
 
 def unpack_move(move: int, state: State) -> Move:
     """The labelled form of a move that is about to be made in `state`."""
-    mover, target = shared(state, fields.MOVER), Seat(get(move, TARGET))
+    item, copy = get(move, ITEM), None
+    if item not in (NO_ITEM, ADRENALINE):
+        hand = of_seat(state, get(move, OWNER), fields.HAND)
+        if without_lowest(stretches_of(hand, item)):
+            copy = 1 + size_of(copies_of(hand, item) & below(get(move, SLOT) * SLOT_BITS))
+    return _labelled(move, shared(state, fields.MOVER), copy)
+
+
+@functools.lru_cache(maxsize=4096)
+def _labelled(move: int, mover: int, copy: int | None) -> Move:
+    target = Seat(get(move, TARGET))
     if is_shot(move):
         return Move(target=None if target == mover else target)
     item, owner = Item(get(move, ITEM)), get(move, OWNER)
-    hand = unpack_hand(of_seat(state, owner, fields.HAND))
-    slots = [slot for slot, held in enumerate(hand) if held is item]
-    scattered = slots[-1] - slots[0] >= len(slots) and item is not Item.ADRENALINE
     return Move(
         item=item,
         target=target if item in (Item.HANDCUFFS, Item.JAMMER) else None,
         stolen_from=None if owner == mover else Seat(owner),
-        copy=slots.index(get(move, SLOT)) + 1 if scattered else None,
+        copy=copy,
     )

@@ -8,6 +8,7 @@ from buckshot.model.position import (
     MAX_CHARGES,
     MAX_PHONE_READS,
     MAX_SHELLS,
+    SEATS,
     DealerPlan,
     Position,
     SeatState,
@@ -17,8 +18,8 @@ from buckshot.model.seats import Seat
 
 
 def position_faults(position: Position) -> list[str]:
-    if not 2 <= len(position.seats) <= len(Seat):
-        return [f"a table has 2 to {len(Seat)} seats, not {len(position.seats)}"]
+    if not 2 <= len(position.seats) <= len(SEATS):
+        return [f"a table has 2 to {len(SEATS)} seats, not {len(position.seats)}"]
     faults = [fault for seat, state in position.by_seat() for fault in _seat_faults(seat, state)]
     faults += _turn_faults(position)
     # Knowledge is checked against the tube, so a faulty tube would only repeat itself there.

@@ -9,7 +9,7 @@ from typing import Self
 from buckshot.engine import calls
 from buckshot.engine.deals import Hands
 from buckshot.engine.hands import in_item_order, with_item
-from buckshot.engine.packing import constants_of, pack
+from buckshot.engine.packing import constants_of, pack, unpack_hand, unpack_move
 from buckshot.engine.state import (
     DEALER,
     HAND,
@@ -28,11 +28,11 @@ from buckshot.engine.turns import reload, skip_cuffed_mover
 from buckshot.model.errors import IllegalMoveError, PositionError
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started
 from buckshot.model.moves import Move
-from buckshot.model.position import Position
+from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.sights import Sights, hand_of
-from buckshot.play.steps import Step, event_of, label_of
+from buckshot.play.sights import Sights
+from buckshot.play.steps import Step, event_of
 
 
 class Ledger:
@@ -40,6 +40,9 @@ class Ledger:
 
     Attributes:
         state: The engine's state, with only the shells that somebody has seen pinned.
+        mover: The seat whose turn it is.
+        is_over: At most one seat is alive.
+        dealer_to_move: The next act is the scripted dealer's.
         load: The number of the load in the tube.
         steps: Every move so far, and every thought of the dealer's, in the engine's terms.
     """
@@ -50,28 +53,19 @@ class Ledger:
         self.seats = len(position.seats)
         self.maxima = tuple(seat.maximum for seat in position.seats)
         self.constants = constants_of(position, rules)
-        self.state = self._dealt(pack(started.truth or position, rules), ())
-        if not position.is_over:
-            self.state = skip_cuffed_mover(self.state)
+        self._choices: dict[Move, int] | None = None
+        state = self._dealt(pack(started.truth or position, rules), ())
+        self._arrive_at(state if position.is_over else skip_cuffed_mover(state))
         self.load = 0 if started.seat is None else position.load
         self.steps: list[Step] = []
         self._opening = self.state
         self._sights = Sights(position)
         self._history: list[Step | Loaded] = []
-        self._choices: dict[Move, int] | None = None
-
-    @property
-    def mover(self) -> Seat:
-        return Seat(shared(self.state, MOVER))
-
-    @property
-    def is_over(self) -> bool:
-        return living_count(self.state) <= 1
 
     @property
     def winner(self) -> Seat | None:
         """The last seat alive, or None while the round goes on."""
-        living = [seat for seat in Seat if is_alive(self.state, seat)]
+        living = [seat for seat in SEATS if is_alive(self.state, seat)]
         return living[0] if len(living) == 1 else None
 
     @property
@@ -86,14 +80,8 @@ class Ledger:
         return next(eliminated, None)
 
     @property
-    def dealer_to_move(self) -> bool:
-        """Whether the next act is the scripted dealer's."""
-        scripted = self.opponent == "dealer" and shared(self.state, MOVER) == DEALER
-        return scripted and not self.is_over
-
-    @property
     def hands(self) -> Hands:
-        return tuple(hand_of(of_seat(self.state, seat, HAND)) for seat in range(self.seats))
+        return tuple(unpack_hand(of_seat(self.state, seat, HAND)) for seat in range(self.seats))
 
     def view(self, seat: Seat | str) -> Position:
         """The position as `seat` has seen it, and no more."""
@@ -124,14 +112,14 @@ class Ledger:
             state = self.state
             stopped = self.is_over or not shell_count(state)
             moves = [] if stopped else calls.legal_moves(state, self.constants)
-            self._choices = {label_of(move, state): move for move in moves}
+            self._choices = {unpack_move(move, state): move for move in moves}
         return self._choices
 
     def find_move(self, move: Move | str) -> int:
         """The engine's code for a move or its label. Without `#k` it means the first copy."""
         choices = self.choices()
-        if isinstance(move, Move) and move in choices:
-            return choices[move]
+        if isinstance(move, Move) and (code := choices.get(move)) is not None:
+            return code
         if self.is_over:
             raise IllegalMoveError(f"cannot {move}: the round is over")
         if not isinstance(move, Move | str):
@@ -157,7 +145,7 @@ class Ledger:
         self._sights.watch(step, self.constants)
         self.steps.append(step)
         self._history.append(step)
-        self.state, self._choices = after, None
+        self._arrive_at(after)
 
     def enter_load(self, live: int, blank: int, dealt: Hands) -> None:
         """Fill the empty tube, and deal."""
@@ -169,8 +157,16 @@ class Ledger:
             state = with_shared(state, NEXT_LOAD, shared(self.state, NEXT_LOAD))
         state = State._make(map(int, skip_cuffed_mover(state)))
         self.load += 1
-        self.state, self._choices = self._dealt(state, dealt), None
+        self._arrive_at(self._dealt(state, dealt))
         self._history.append(Loaded(self.load, live, blank, dealt))
+
+    def _arrive_at(self, state: State) -> None:
+        self.state = state
+        self.mover = SEATS[shared(state, MOVER)]
+        self.is_over = living_count(state) <= 1
+        scripted = self.opponent == "dealer" and self.mover == DEALER
+        self.dealer_to_move = scripted and not self.is_over
+        self._choices = None
 
     def _dealt(self, state: State, dealt: Hands) -> State:
         for seat in range(self.seats):

@@ -15,12 +15,20 @@ from buckshot.engine.moves import ITEM, REASON
 from buckshot.engine.packing import offsets_of, shown_charges, unpack_hand
 from buckshot.engine.state import State, of_seat, shared, with_shared
 from buckshot.engine.tube import CHAMBER, fire_chance, replace_chamber, shell_count, show, view_of
-from buckshot.model.position import MAX_PHONE_READS, DealerPlan, Position, SeatState, Shell, Tube
+from buckshot.model.position import (
+    MAX_PHONE_READS,
+    SEATS,
+    DealerPlan,
+    Position,
+    SeatState,
+    Shell,
+    Tube,
+)
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.steps import Step
 
-hand_of = functools.lru_cache(maxsize=2**14)(unpack_hand)
+_Known = tuple[tuple[int, Shell], ...]
 
 _TWO_SHELLS = 2
 
@@ -38,7 +46,6 @@ class Sights:
     def watch(self, step: Step, rules: Constants) -> None:
         mover, item = shared(step.before, fields.MOVER), get(step.move, ITEM)
         shells, left = shell_count(step.before), shell_count(step.after)
-        flips = (shared(state, fields.FLIPPED) for state in (step.before, step.after))
         if mover == fields.DEALER and not is_thought(step.move):
             self._plan = _plan_after(self._plan, step, rules)
         if left < shells:
@@ -49,7 +56,7 @@ class Sights:
             self._looked[mover] |= only(CHAMBER)
         elif item == PHONE and not phone_is_silent(mover, shells, rules):
             self._calls[mover] = (*self._calls[mover], shells)[-MAX_PHONE_READS:]
-        elif item == INVERTER and not any(flips):
+        elif item == INVERTER and not _is_flipped(step.before) and not _is_flipped(step.after):
             # Only the dealer's leaves the flip alone: it makes the chamber live, as all know.
             self._flip_settled, self._made_live = False, True
             self._looked[mover] |= only(CHAMBER)
@@ -77,14 +84,12 @@ class Sights:
             looked[fields.DEALER] |= only(shell_count(state) - 1)
             calls[fields.DEALER] = tuple(n for n in calls[fields.DEALER] if n != _TWO_SHELLS)
         seats = tuple(
-            SeatState(
-                charges=shown_charges(of_seat(state, seat, fields.CHARGES), maximum, rules),
-                maximum=maximum,
-                hand=hand_of(of_seat(state, seat, fields.HAND)),
-                cuffed=bool(of_seat(state, seat, fields.CUFFED)),
-                skipped=bool(of_seat(state, seat, fields.SKIPPED)),
-                known=_own_sights(state, seat) if seat == viewer else _untold(looked[seat]),
-                phoned=() if seat == viewer else calls[seat],
+            _seat_state(
+                state[seat],
+                shown_charges(get(state[seat], fields.CHARGES), maximum, rules),
+                maximum,
+                _own_sights(state, seat) if seat == viewer else _untold(looked[seat]),
+                () if seat == viewer else calls[seat],
             )
             for seat, maximum in enumerate(maxima)
         )
@@ -93,7 +98,7 @@ class Sights:
             shared(state, fields.BLANK),
             bool(shared(state, fields.FLIPPED)),
         )
-        mover = Seat(shared(state, fields.MOVER))
+        mover = SEATS[shared(state, fields.MOVER)]
         mid_turn = against_dealer and mover == fields.DEALER and len(tube) > 0
         return Position(
             seats=seats,
@@ -120,7 +125,7 @@ def _plan_after(plan: DealerPlan | None, step: Step, rules: Constants) -> Dealer
     if item == NO_ITEM or not shell_count(step.after):
         return None
     if item in (GLASS, INVERTER):
-        looks = item == GLASS or not shared(step.before, fields.FLIPPED)
+        looks = item == GLASS or not _is_flipped(step.before)
         return DealerPlan.SEEN if looks and not sawed else None
     if item == SAW:
         return plan if plan is DealerPlan.SEEN else DealerPlan.AIM_P1
@@ -130,17 +135,36 @@ def _plan_after(plan: DealerPlan | None, step: Step, rules: Constants) -> Dealer
     return plan
 
 
+@functools.lru_cache(maxsize=1024)
+def _seat_state(
+    word: int, charges: int, maximum: int, known: _Known, phoned: tuple[int, ...]
+) -> SeatState:
+    """Most moves leave most seats as they were."""
+    cuffed, skipped = bool(get(word, fields.CUFFED)), bool(get(word, fields.SKIPPED))
+    hand = unpack_hand(get(word, fields.HAND))
+    return SeatState(charges, maximum, hand, cuffed, skipped, known, phoned)
+
+
+def _is_flipped(state: State) -> bool:
+    return bool(shared(state, fields.FLIPPED))
+
+
 def _members(offsets: int) -> list[int]:
     return [offset for offset in range(offsets.bit_length()) if contains(offsets, offset)]
 
 
-def _own_sights(state: State, seat: int) -> tuple[tuple[int, Shell], ...]:
-    live = shared(state, fields.PINNED_LIVE)
+def _own_sights(state: State, seat: int) -> _Known:
+    seen = of_seat(state, seat, fields.SEEN)
+    return _told(seen, seen & shared(state, fields.PINNED_LIVE))
+
+
+@functools.cache
+def _told(offsets: int, live: int) -> _Known:
     return tuple(
-        (offset, Shell.LIVE if contains(live, offset) else Shell.BLANK)
-        for offset in _members(of_seat(state, seat, fields.SEEN))
+        (at, Shell.LIVE if contains(live, at) else Shell.BLANK) for at in _members(offsets)
     )
 
 
-def _untold(offsets: int) -> tuple[tuple[int, Shell], ...]:
+@functools.cache
+def _untold(offsets: int) -> _Known:
     return tuple((offset, Shell.UNTOLD) for offset in _members(offsets))

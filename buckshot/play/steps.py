@@ -2,30 +2,25 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from buckshot.engine.bits import get
 from buckshot.engine.dealer import Reason, is_scripted, is_thought
 from buckshot.engine.effects import phone_reading
-from buckshot.engine.moves import OWNER, REASON
+from buckshot.engine.moves import REASON
 from buckshot.engine.packing import shown_charges, unpack_move
 from buckshot.engine.state import (
     CHARGES,
     CUFFED,
-    HAND,
     MOVER,
     State,
     of_seat,
     shared,
-    with_seat,
-    with_shared,
 )
 from buckshot.engine.tube import acts_live
 from buckshot.model.events import Acted, Thought
 from buckshot.model.items import Item
-from buckshot.model.moves import Move
 from buckshot.model.position import Shell
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -44,14 +39,7 @@ class Step(NamedTuple):
     load: int
 
 
-def label_of(move: int, state: State) -> Move:
-    return _label(move, shared(state, MOVER), of_seat(state, get(move, OWNER), HAND))
-
-
-@functools.lru_cache(maxsize=2**14)
-def _label(move: int, mover: int, owners_hand: int) -> Move:
-    state = with_shared(State(0, 0, 0, 0, 0), MOVER, mover)
-    return unpack_move(move, with_seat(state, get(move, OWNER), HAND, owners_hand))
+label_of = unpack_move
 
 
 def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought:
@@ -60,7 +48,7 @@ def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought
     reason = Reason(get(move, REASON)).name.lower() if is_scripted(move) else None
     if reason and is_thought(move):
         return Thought(reason, _shell(acts_live(before, branch)))
-    seat, label = Seat(shared(before, MOVER)), label_of(move, before)
+    seat, label = Seat(shared(before, MOVER)), unpack_move(move, before)
     sees_chamber = label.item in (None, Item.BEER, Item.GLASS)
     shell, offset = None, None
     if branch != UNSEEN and (sees_chamber or (reason and label.item is Item.INVERTER)):

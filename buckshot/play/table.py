@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from buckshot.engine import calls, deals
-from buckshot.engine.bits import below, contains, get
+from buckshot.engine.bits import below, contains, get, put
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.deals import Draw, Drift, Hands, draw_from, draw_weighted
 from buckshot.engine.hands import NO_ITEM
@@ -21,7 +21,6 @@ from buckshot.engine.state import (
     State,
     is_alive,
     shared,
-    with_shared,
 )
 from buckshot.engine.tube import shell_count
 from buckshot.model import settings
@@ -29,7 +28,7 @@ from buckshot.model.errors import IllegalMoveError, PositionError, RulesError
 from buckshot.model.events import Event, Started
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
-from buckshot.model.position import Position, SeatState
+from buckshot.model.position import SEATS, Position, SeatState
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.model.settings import Load
@@ -189,8 +188,9 @@ class Table(Ledger):
         self._coins: dict[tuple[int, int], Draw] = {}
 
     def _truth(self) -> State:
-        state = with_shared(self.state, PINNED, below(shell_count(self.state)))
-        return with_shared(state, PINNED_LIVE, self._live_offsets)
+        *seats, word = self.state
+        word = put(word, PINNED, below(shell_count(self.state)))
+        return State._make((*seats, put(word, PINNED_LIVE, self._live_offsets)))
 
     def _take(self, move: int) -> None:
         possible = calls.outcomes(self._truth(), move, self.constants)
@@ -223,7 +223,7 @@ class Table(Ledger):
             load, self._deck = deals.draw_load(original, self._deck, rules, draw)
             self._drawn[original] = load, count
         load, count = self._drawn[original]
-        living = (seat for seat in Seat if is_alive(self.state, seat))
+        living = (seat for seat in SEATS if is_alive(self.state, seat))
         draws = {seat: self._draw("deal", number, seat) for seat in living}
         pool, order = deals.dealt_pool(number, self.maxima, rules), self._draw("order", number)
         dealt = deals.deal(self.hands, count, pool, self._drift, rules, draws, order)

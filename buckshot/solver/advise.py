@@ -10,7 +10,7 @@ from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import DEALER, MOVER, shared
 from buckshot.engine.tube import is_blind, view_of
 from buckshot.model import settings
-from buckshot.model.position import Position
+from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.solver.advice import Advice, RankedMove
@@ -100,7 +100,7 @@ def answer(
         seat=question.seat,
         reloads=None if question.reloads == TO_THE_END else question.reloads,
         value=deepest.result.value,
-        mover=Seat(shared(starts.states[0], MOVER)),
+        mover=SEATS[shared(starts.states[0], MOVER)],
         moves=_rank(question, starts, moves, deepest.result),
         states=states,
         exact=exact,
@@ -142,14 +142,14 @@ def _rank(
 ) -> tuple[RankedMove, ...]:
     rules, scores = question.constants, weighing.scores
     spends = [only_spends(move, starts.states, rules) for move in moves]
-    rows = []
+    rows, top = [], max(scores, default=0.0)
     for place, group in enumerate(tied_groups(scores)):
         leading, trailing = useful_first(group, spends.__getitem__)
         rows += [
             RankedMove(
                 move=unpack_move(moves[index], starts.states[0]),
                 value=weighing.worths[index],
-                loss=max(scores) - scores[index] if place else 0.0,
+                loss=top - scores[index] if place else 0.0,
                 is_best=place == 0 and index in leading,
                 spends_only=spends[index],
             )

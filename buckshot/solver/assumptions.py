@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.solver.horizon_store import horizon_clause
@@ -12,7 +14,8 @@ from buckshot.solver.question import Question
 
 def brief_assumptions(question: Question, exact: bool, met_horizon: bool, limit: str | None) -> str:
     """The rule set and the opponent; how far the search looked; and any limit that it met."""
-    lines = [_model(question), _reach(question, exact, met_horizon, limit is None)]
+    model = _model(question.rules, question.scripted)
+    lines = [model, _reach(question, exact, met_horizon, limit is None)]
     return "\n".join([*lines, limit] if limit else lines)
 
 
@@ -32,9 +35,7 @@ def full_assumptions(question: Question, brief: str) -> str:
         lines.append(
             f"A searched reload deals each seat one fixed hand of {size}, not a random one."
         )
-    lines.append("Settings:")
-    lines += [f"  {name} = {rules.written(name)}: {Rules.about(name)}" for name in RULE_FLAGS]
-    return "\n".join(lines)
+    return "\n".join([*lines, _settings(rules)])
 
 
 _DEALER = (
@@ -47,11 +48,17 @@ _MINIMISER = (
 )
 
 
-def _model(question: Question) -> str:
-    rules = question.rules
+@functools.lru_cache(maxsize=64)
+def _settings(rules: Rules) -> str:
+    rows = (f"  {name} = {rules.written(name)}: {Rules.about(name)}" for name in RULE_FLAGS)
+    return "\n".join(["Settings:", *rows])
+
+
+@functools.lru_cache(maxsize=64)
+def _model(rules: Rules, scripted: bool) -> str:
     changes = ", ".join(f"{name}={rules.written(name)}" for name in rules.changes())
     setting = MODE_NAMES[rules.mode] + (f"; {changes}" if changes else "")
-    if question.scripted:
+    if scripted:
         opponent = f"the scripted dealer ({rules.dealer_brain} script)"
     else:
         opponent = "the minimiser (opponent solver), so these are that model's values"

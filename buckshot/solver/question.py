@@ -74,26 +74,28 @@ def pose(
 
 def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) -> str:
     """The opponent asked for, or the rules' usual one wherever it can play."""
-    obstacles = [
-        f"the scripted dealer {obstacle}; use the opponent solver"
-        for obstacle, applies in (
-            (f"plays only at a table of two, not {seats}", seats != 2),
-            ("does not play multiplayer", rules.multiplayer),
-            (f"plays only against p1, so {seat} cannot be advised", seat is not Seat.P1),
-        )
-        if applies
-    ]
+    obstacle = _obstacle_to_dealer(rules, seats, seat)
     if opponent is None:
-        return "solver" if obstacles else rules.default_opponent
+        return "solver" if obstacle else rules.default_opponent
     opponent = settings.named("opponent", read_opponent, opponent)
-    if opponent == "dealer" and obstacles:
-        raise RulesError(obstacles[0])
+    if opponent == "dealer" and obstacle:
+        raise RulesError(f"the scripted dealer {obstacle}; use the opponent solver")
     return opponent
 
 
+def _obstacle_to_dealer(rules: Rules, seats: int, seat: Seat) -> str | None:
+    if seats != 2:
+        return f"plays only at a table of two, not {seats}"
+    if rules.multiplayer:
+        return "does not play multiplayer"
+    return None if seat is Seat.P1 else f"plays only against p1, so {seat} cannot be advised"
+
+
 def _reloads(position: Position, rules: Rules, reloads: int | None) -> int:
-    reloads = rules.default_reloads if reloads is None else reloads
-    reloads = settings.named("reloads", read_reloads, reloads)
+    if reloads is None:
+        reloads = rules.default_reloads
+    else:
+        reloads = settings.named("reloads", read_reloads, reloads)
     if not rules.deals_items and rules.horizon == "fitted":
         # With nothing dealt there is nothing to fit: the rest of the round is small enough.
         charges = sum(seat.charges for seat in position.seats)
@@ -126,6 +128,8 @@ def _dealer_faults(position: Position, rules: Rules, opponent: str) -> Iterator[
         return
     if any(size < 3 for size in dealer.phoned):
         yield f"{phoned_token(Seat.P2, dealer)}: the dealer phones only on 3 shells or more"
+    if plan is None:
+        return
     if plan is DealerPlan.BELIEVES_BLANK and rules.dealer_brain != "story":
         yield f"{token}: only the story dealer keeps a belief about a shell he has not seen"
     if plan is DealerPlan.AIM_SELF and rules.dealer_brain != "endless":

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from buckshot.engine.bits import get
 from buckshot.engine.calls import outcomes
 from buckshot.engine.constants import Constants
-from buckshot.engine.effects import pay_for
+from buckshot.engine.effects import pay_for, phone_is_silent
 from buckshot.engine.hands import ADRENALINE, CIGARETTES, GLASS, MEDICINE, PHONE
 from buckshot.engine.moves import ITEM, OWNER
-from buckshot.engine.state import FLIPPED, MOVER, State, shared
+from buckshot.engine.state import BLANK, FLIPPED, LIVE, MOVER, PINNED, State, shared
 from buckshot.engine.tube import has_seen, shell_count, show, unseen_counts
 
 TIE = 1e-9
@@ -22,12 +22,22 @@ def only_spends(move: int, starts: Sequence[State], rules: Constants) -> bool:
     """Whether every outcome of a move is the same position, less one of the mover's own items."""
     if get(move, ITEM) not in _MAY_DO_NOTHING or get(move, OWNER) != shared(starts[0], MOVER):
         return False
+    if get(move, ITEM) in (GLASS, PHONE) and _must_tell_something(move, starts[0], rules):
+        return False
     for start in starts:
         spent = pay_for(start, move)
         for _, _, after in outcomes(start, move, rules):
             if after != spent and _with_deductions(after, rules) != _with_deductions(spent, rules):
                 return False
     return True
+
+
+def _must_tell_something(move: int, state: State, rules: Constants) -> bool:
+    """A quick answer for the usual look: at a mixed tube that nobody has seen into."""
+    if shared(state, PINNED) or not (shared(state, LIVE) and shared(state, BLANK)):
+        return False
+    mover = shared(state, MOVER)
+    return get(move, ITEM) == GLASS or not phone_is_silent(mover, shell_count(state), rules)
 
 
 def _with_deductions(state: State, rules: Constants) -> State:
@@ -49,7 +59,7 @@ def tied_groups(scores: Sequence[float]) -> list[list[int]]:
     A group keeps the order given, so that rounding in the last digits decides nothing.
     """
     groups: list[list[int]] = []
-    for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
+    for index in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
         if not groups or scores[groups[-1][0]] - scores[index] > TIE:
             groups.append([])
         groups[-1].append(index)
@@ -58,5 +68,7 @@ def tied_groups(scores: Sequence[float]) -> list[list[int]]:
 
 def useful_first(group: list[int], spends: Callable[[int], bool]) -> tuple[list[int], list[int]]:
     """A tied group's leading moves, and those that follow because they only spend an item."""
+    if len(group) == 1:
+        return group, []
     useful = [index for index in group if not spends(index)]
     return (useful, [index for index in group if index not in useful]) if useful else (group, [])
