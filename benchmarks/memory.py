@@ -1,4 +1,4 @@
-"""The memory of one Jupyter kernel over 10,000 calls of `advise`, then 2,000 edits of an editor.
+"""Memory over 10,000 calls of `advise` in one Jupyter kernel, and over a batch ten times as long.
 
     python -m benchmarks.memory
 
@@ -8,19 +8,23 @@ Python's own blocks does not, so it shows even a small leak.
 
 import gc
 import itertools
+import multiprocessing
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import psutil
 from jupyter_client.manager import run_kernel
 
 import buckshot as bs
+from benchmarks.rounds import cost_of
 from buckshot.play.table import Table
 
 CALLS = 10_000
-EDITS = 2_000
-READINGS = 10
+EDITS = 500
+READINGS = 5
+SHORT_BATCH = 400
 
 
 def played_positions() -> Iterator[str]:
@@ -60,10 +64,21 @@ def in_kernel() -> None:
     watch("edits", EDITS, edit)
 
 
+def compare_batches() -> None:
+    """Each is played in a process of its own, so that the peak is its alone."""
+    print("  rounds  seconds  CPU seconds  outside the search  peak MB")
+    for rounds in (SHORT_BATCH, 10 * SHORT_BATCH):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            seconds, cpu, searching, peak = pool.submit(cost_of, rounds, "don", 2).result()
+        print(f"{rounds:8,} {seconds:8.1f} {cpu:12.1f} {cpu - searching:19.1f} {peak:8.0f}")
+
+
 def main() -> None:
     with run_kernel(cwd=Path(__file__).resolve().parent.parent) as kernel:
         reply = kernel.execute_interactive("from benchmarks import memory; memory.in_kernel()")
-    sys.exit(reply["content"]["status"] != "ok")
+    if reply["content"]["status"] != "ok":
+        sys.exit(1)
+    compare_batches()
 
 
 if __name__ == "__main__":

@@ -18,9 +18,8 @@ from buckshot.analysis.results import Batch
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import NODE_LIMIT, Player, SolverPlayer
+from buckshot.play.players import MEMORY_MB, NODE_LIMIT, Player, SolverPlayer
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.search import MEMORY_MB
 
 CHUNK_ROUNDS = 25
 

@@ -15,21 +15,26 @@ from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import Player, SolverPlayer, make_player, player_name, read_memory
+from buckshot.play.players import (
+    MEMORY_MB,
+    Player,
+    SolverPlayer,
+    make_player,
+    player_name,
+    read_memory,
+)
 from buckshot.play.round import finish_round, opponent_of
 from buckshot.play.streams import Seed
 from buckshot.play.table import Carry, Table, read_rules, read_seats
 from buckshot.solver.advise import read_node_limit
-from buckshot.solver.choose import Choice
+from buckshot.solver.choose import Choice, Chooser
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.question import Question, choose_opponent, pose
-from buckshot.solver.search import MEMORY_MB
 
 MOST_ROUNDS = 10**7
 REMEMBERED_CHOICES = 4096
 
 Opponents = Player | str | Sequence[Player | str] | None
-_Chooser = Callable[[Position, tuple[Move, ...]], Choice]
 
 
 class Played(NamedTuple):
@@ -80,38 +85,55 @@ class Lineup:
         """Play a table to its end, inside a job's chunk."""
         stop_if_cancelled()
         players = [
-            _WatchedSolver(self.rules, chooser=self._choosers[seat])
-            if seat in self._choosers
-            else player
-            for seat, player in enumerate(self.players)
+            _WatchedSolver(self.rules, lineup=self) if isinstance(player, SolverPlayer) else player
+            for player in self.players
         ]
         winner, own = finish_round(table, players).winner, players[self.seat]
         assert winner is not None
         return Played(winner, own.choices if isinstance(own, _WatchedSolver) else [])
 
+    def choose(
+        self, position: Position, moves: tuple[Move, ...], chooser: Chooser | None = None
+    ) -> Choice:
+        """The choice of the solver that is to move."""
+        at_start = self.start is not None and position.load == self.start.load
+        if at_start or not self.rules.deals_items:
+            # Many rounds meet this position. Which comes first is up to the threads, so it is
+            # searched apart from any round's table.
+            return self._recall(position, moves)
+        return _choose(self.players, position, moves, chooser)
+
     @functools.cached_property
-    def _choosers(self) -> dict[int, _Chooser]:
-        """Each solver, with its recent choices kept. A rollout meets the same ones many times."""
-        return {
-            seat: functools.lru_cache(REMEMBERED_CHOICES)(player.choose)
-            for seat, player in enumerate(self.players)
-            if isinstance(player, SolverPlayer)
-        }
+    def _recall(self) -> Callable[[Position, tuple[Move, ...]], Choice]:
+        return functools.lru_cache(REMEMBERED_CHOICES)(functools.partial(_choose, self.players))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_choosers"}
+        return {name: value for name, value in vars(self).items() if name != "_recall"}
+
+
+def _choose(
+    players: Sequence[Player],
+    position: Position,
+    moves: tuple[Move, ...],
+    chooser: Chooser | None = None,
+) -> Choice:
+    solver = players[position.turn]
+    assert isinstance(solver, SolverPlayer)
+    return solver.choose(position, moves, chooser)
 
 
 @dataclass(frozen=True, kw_only=True)
 class _WatchedSolver(SolverPlayer):
     """Notes each choice, and lets a cancelled job stop between searches."""
 
-    chooser: _Chooser
+    lineup: Lineup
     choices: list[Choice] = field(default_factory=list)
 
-    def choose(self, position: Position, moves: tuple[Move, ...]) -> Choice:
+    def choose(
+        self, position: Position, moves: tuple[Move, ...], chooser: Chooser | None = None
+    ) -> Choice:
         stop_if_cancelled()
-        self.choices.append(self.chooser(position, moves))
+        self.choices.append(self.lineup.choose(position, moves, chooser))
         return self.choices[-1]
 
 

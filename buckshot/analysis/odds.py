@@ -24,7 +24,7 @@ from buckshot.analysis.reports import Report, share
 from buckshot.model import settings, shapes, storage
 from buckshot.model.errors import BuckshotError, FileFormatError, RulesError
 from buckshot.model.rules import Rules
-from buckshot.play.players import NODE_LIMIT
+from buckshot.play.players import MEMORY_MB, NODE_LIMIT
 from buckshot.play.table import Carry, Table, read_rules
 from buckshot.solver.horizon_store import was_fitted_to
 from buckshot.solver.passes import deepest_pass
@@ -231,6 +231,7 @@ def story_odds(
     *,
     rounds: int = ROUNDS,
     seed: int = 0,
+    memory: int = MEMORY_MB,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Valuing openings",
@@ -239,7 +240,8 @@ def story_odds(
     """The chance of clearing story mode. What `rules` changes applies to all three stages."""
     rules = Rules.game(STAGES[0]) if rules is None else read_rules(rules)
     rounds, seed = read_job(rounds, seed)
-    lineups = [_lineup(Rules.from_dict(rules.to_dict() | {"mode": stage})) for stage in STAGES]
+    by_stage = (Rules.from_dict(rules.to_dict() | {"mode": stage}) for stage in STAGES)
+    lineups = [_lineup(each, memory) for each in by_stage]
     stages = []
     for lineup in lineups:
         work = functools.partial(_opening_values, lineup, seed, None)
@@ -255,13 +257,14 @@ def set_odds(
     sets: int = 10,
     rounds: int = ROUNDS,
     seed: int = 0,
+    memory: int = MEMORY_MB,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Valuing openings",
     resume: bool = True,
 ) -> SetOdds:
     """The chances of Double or Nothing's sets, and the cash-out table for a first `pot`."""
-    lineup, (rounds, seed) = _lineup(read_rules(rules)), read_job(rounds, seed)
+    lineup, (rounds, seed) = _lineup(read_rules(rules), memory), read_job(rounds, seed)
     pot = settings.named("pot", _read_pot, pot)
     sets = settings.named("sets", _read_sets, sets)
     if resume and (shipped := _shipped(lineup, rounds, seed)):
@@ -293,8 +296,10 @@ def _shipped(lineup: Lineup, rounds: int, seed: int) -> SetOdds | None:
     return odds if odds and (odds.rules, odds.horizon, odds.rounds, odds.seed) == asked else None
 
 
-def _lineup(rules: Rules) -> Lineup:
-    return line_up(rules, opponent="dealer", reloads=0, node_limit=_PLAYING_NODE_LIMIT)
+def _lineup(rules: Rules, memory: int = MEMORY_MB) -> Lineup:
+    return line_up(
+        rules, opponent="dealer", reloads=0, node_limit=_PLAYING_NODE_LIMIT, memory=memory
+    )
 
 
 def _is_fitted(lineup: Lineup) -> bool:
@@ -341,7 +346,7 @@ def _value(lineup: Lineup, table: Table) -> float:
     stop_if_cancelled()
     question = lineup.question(table)
     starts = starts_of(question)
-    with Search(question) as search:
+    with Search(question, lineup.memory) as search:
         return deepest_pass(
             search, question.reloads, NODE_LIMIT, lambda: search.value(starts)
         ).result

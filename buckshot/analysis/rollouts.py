@@ -20,8 +20,7 @@ from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import Player
-from buckshot.solver.search import MEMORY_MB
+from buckshot.play.players import MEMORY_MB, Player
 
 if TYPE_CHECKING:
     from pandas import DataFrame

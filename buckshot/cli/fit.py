@@ -6,7 +6,7 @@ import argparse
 import json
 
 from buckshot.cli import options
-from buckshot.cli.sampling import count
+from buckshot.cli.sampling import count, memory
 from buckshot.model import settings
 from buckshot.model.rules import read_opponent
 
@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--node-limit", type=count(1, 10**15), metavar="N", help="states for one sample at most")
     add("--seed", type=count(0, 10**18 - 1), metavar="N", default=0, help="the seed (default 0)")
     add("--threads", type=count(1, 1024), metavar="N", help="threads (default: one a core)")
+    options.add_memory(parser)
     add("--out", metavar="FILE", help="write the fit there, instead of keeping it for searches")
     options.add_json(parser)
     options.add_rules(parser)
@@ -37,7 +38,8 @@ def run(args: argparse.Namespace) -> int:
     from buckshot.solver.horizon_store import fit_path
 
     names = ("opponent", "seats", "quick", "samples", "seed", "node_limit", "threads")
-    horizon = fit(rules, keep=args.out is None, **{name: getattr(args, name) for name in names})
+    given = {name: getattr(args, name) for name in names} | memory(args)
+    horizon = fit(rules, keep=args.out is None, **given)
     if args.out is not None:
         horizon.save(args.out)
     path = args.out or fit_path(rules, horizon.opponent, horizon.seats)

@@ -75,12 +75,12 @@ def add_search(parser: argparse.ArgumentParser, node_limit: int = 40_000_000) ->
     add_memory(group)
 
 
-def add_memory(parser: argparse._ActionsContainer) -> None:
+def add_memory(parser: argparse._ActionsContainer, default: int = 512) -> None:
     parser.add_argument(
         "--memory",
         type=checked(settings.whole(1, 2**20)),
         metavar="MB",
-        help="megabytes for the search's table at most (default 512)",
+        help=f"megabytes for each search's table at most (default {default})",
     )
 
 

@@ -13,7 +13,7 @@ PLAYERS = ("solver", "classic", "baseline", "random")
 
 
 def add_job(parser: argparse.ArgumentParser, rounds: int, about_rounds: str) -> None:
-    """Add the options that `job` reads."""
+    """Add the options that `job` and `memory` read."""
     group = parser.add_argument_group("the job")
     group.add_argument(
         "--rounds",
@@ -28,6 +28,7 @@ def add_job(parser: argparse.ArgumentParser, rounds: int, about_rounds: str) -> 
     group.add_argument(
         "--threads", type=count(1, 1024), metavar="N", help="threads (default: one a core)"
     )
+    options.add_memory(group, default=96)
     group.add_argument(
         "--no-resume", action="store_true", help="neither use nor keep finished chunks on disk"
     )
@@ -61,7 +62,11 @@ def add_players(parser: argparse.ArgumentParser, node_limit: int) -> None:
 
 def players(args: argparse.Namespace) -> dict[str, Any]:
     names = ("player", "seat", "opponent", "reloads", "node_limit")
-    return {name: getattr(args, name) for name in names}
+    return {name: getattr(args, name) for name in names} | memory(args)
+
+
+def memory(args: argparse.Namespace) -> dict[str, Any]:
+    return {} if args.memory is None else {"memory": args.memory}
 
 
 def job(args: argparse.Namespace) -> dict[str, Any]:

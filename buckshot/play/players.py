@@ -21,15 +21,16 @@ from buckshot.model.position import Position
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
 from buckshot.solver.advise import answer, read_node_limit
-from buckshot.solver.choose import Choice, best_move
+from buckshot.solver.choose import Choice, Chooser, best_move
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.question import pose
-from buckshot.solver.search import MEMORY_MB
 
 Player = Callable[[Position, tuple[Move, ...], random.Random], Move | str]
 
 PLAYER_NAMES = ("solver", "classic", "baseline", "random", "dealer")
 NODE_LIMIT = 5_000_000
+# Enough for that limit, and small enough that a long batch takes no more than a short one.
+MEMORY_MB = 96
 
 read_memory = settings.whole(1, 2**20)
 
@@ -49,12 +50,15 @@ class SolverPlayer:
     horizon: Horizon | None = None
     memory: int = MEMORY_MB
 
-    def choose(self, position: Position, moves: tuple[Move, ...]) -> Choice:
-        """The best of `moves`, with the win chance that it quotes."""
+    def choose(
+        self, position: Position, moves: tuple[Move, ...], chooser: Chooser | None = None
+    ) -> Choice:
+        """The best of `moves`, with the win chance that it quotes. A `chooser` saves time."""
         question = pose(
             position, self.rules, self.opponent, position.turn, self.reloads, self.horizon
         )
-        choice = best_move(question, self.node_limit, self.memory)
+        search = chooser.best_move if chooser else best_move
+        choice = search(question, self.node_limit, self.memory)
         if choice.move in moves:
             return choice
         allowed = set(map(_any_copy, moves))

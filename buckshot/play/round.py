@@ -22,6 +22,7 @@ from buckshot.play.players import (
 )
 from buckshot.play.streams import Seed, stream
 from buckshot.play.table import Carry, Table, read_rules
+from buckshot.solver.choose import Chooser
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
@@ -103,29 +104,24 @@ def finish_round(
     ]
     generators: dict[Seat, random.Random] = {}
     quotes, last_load = [], table.load + MOST_LOADS
-    while not table.is_over:
-        if table.load > last_load:
-            raise RulesError(f"the round with seed {table.seed} did not end in {MOST_LOADS} loads")
-        if table.dealer_to_move:
-            table.advance_dealer()
-            continue
-        seat = table.mover
-        player, position, moves = seated[seat], table.view(seat), table.legal_moves()
-        if isinstance(player, SolverPlayer):
-            choice = player.choose(position, moves)
-            quotes.append(Quote(seat, len(table.steps), choice.value))
-            table.play(choice.move)
-            continue
-        if seat not in generators:
-            generators[seat] = stream(table.seed, "player", seat)
-        try:
-            move = player(position, moves, generators[seat])
-        except Exception as error:
-            raise _failure(names[seat], position, f"raised {error!r}") from error
-        try:
-            table.play(move)
-        except IllegalMoveError as error:
-            raise _failure(names[seat], position, f"chose badly: {error}") from None
+    with Chooser() as chooser:
+        while not table.is_over:
+            if table.load > last_load:
+                raise RulesError(
+                    f"the round with seed {table.seed} did not end in {MOST_LOADS} loads"
+                )
+            if table.dealer_to_move:
+                table.advance_dealer()
+                continue
+            seat = table.mover
+            if isinstance(player := seated[seat], SolverPlayer):
+                choice = player.choose(table.view(seat), table.legal_moves(), chooser)
+                quotes.append(Quote(seat, len(table.steps), choice.value))
+                table.play(choice.move)
+                continue
+            if seat not in generators:
+                generators[seat] = stream(table.seed, "player", seat)
+            _let_move(table, player, names[seat], generators[seat])
     return Round(table, names, tuple(quotes))
 
 
@@ -141,6 +137,18 @@ def opponent_of(players: Sequence[Player | str]) -> str:
     if scripted not in ([], [Seat.P2]):
         raise RulesError("the scripted dealer can sit only at p2")
     return "dealer" if scripted else "solver"
+
+
+def _let_move(table: Table, player: Player, name: str, rng: random.Random) -> None:
+    position, moves = table.view(table.mover), table.legal_moves()
+    try:
+        move = player(position, moves, rng)
+    except Exception as error:
+        raise _failure(name, position, f"raised {error!r}") from error
+    try:
+        table.play(move)
+    except IllegalMoveError as error:
+        raise _failure(name, position, f"chose badly: {error}") from None
 
 
 def _failure(name: str, position: Position, what: str) -> PlayerError:

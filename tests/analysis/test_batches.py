@@ -111,9 +111,9 @@ def test_a_position_met_again_is_not_searched_again(monkeypatch):
     searched = []
 
     class Counting(SolverPlayer):
-        def choose(self, position, moves):
+        def choose(self, position, moves, chooser):
             searched.append(position)
-            return super().choose(position, moves)
+            return super().choose(position, moves, chooser)
 
     def play():
         searched.clear()
@@ -124,6 +124,19 @@ def test_a_position_met_again_is_not_searched_again(monkeypatch):
     monkeypatch.setattr(lineups, "REMEMBERED_CHOICES", 0)
     assert play() == result
     assert len(searched) == result.searches
+
+
+def test_only_a_load_that_rounds_share_is_searched_apart_from_their_tables():
+    alone = {}
+
+    class Noting(SolverPlayer):
+        def choose(self, position, moves, chooser):
+            alone.setdefault(position.load, set()).add(chooser is None)
+            return super().choose(position, moves, chooser)
+
+    rules = bs.Rules.game(items_per_load=1)
+    bs.batch(5, rules, player=Noting(rules), start="p1=4 p2=4 tube=1L1B", resume=False)
+    assert (alone[1], alone[2]) == ({True}, {False})
 
 
 def test_a_lineup_that_has_played_can_still_go_to_another_process():

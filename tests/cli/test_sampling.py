@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 import buckshot as bs
+from buckshot.solver.search import Search
 
 QUICK = ("batch", "--mode", "story1", "--rounds", 30, "--seed", 2)
 
@@ -70,6 +71,29 @@ def test_odds(buckshot):
     assert "Stage 1: 82.92%" in buckshot("odds", "--mode", "story", "--rounds", 2).out
     words = ("--items-per-load", 1, "--rounds", 5, "--sets", 2, "--pot", 50, "--json")
     assert [row["pot"] for row in json.loads(buckshot("odds", *words).out)["cash_out"]] == [50, 100]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "batch --rounds 1 --luck",
+        "rollout p1=2/2 p2=2/2 tube=1L2B --rounds 1",
+        "odds --rounds 2",
+        "odds --mode story --rounds 1",
+        "fit --quick --samples 100 --node-limit 100 --out fit.json",
+    ],
+)
+def test_memory_reaches_every_search(buckshot, monkeypatch, tmp_path, words):
+    sizes, start = set(), Search.__init__
+
+    def noting(self, question, memory=None, *more):
+        sizes.add(memory)
+        start(self, question, memory, *more)
+
+    monkeypatch.setattr(Search, "__init__", noting)
+    monkeypatch.chdir(tmp_path)
+    assert buckshot(*words.split(), "--items-per-load", 1, "--memory", 3).code == 0
+    assert sizes == {3}
 
 
 @pytest.mark.parametrize(

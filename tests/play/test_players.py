@@ -4,6 +4,7 @@ import pytest
 
 from buckshot import PlayerError, Position, Rules, RulesError, Table, advise, play_round
 from buckshot.play.players import PLAYER_NAMES, make_player
+from buckshot.solver.choose import Chooser
 
 
 def pick(name, start, rules=None, **options):
@@ -33,6 +34,35 @@ def test_the_baseline_follows_its_list(start, move):
 def test_the_solver_plays_the_advice():
     start = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B"
     assert pick("solver", start) == str(advise(start).best)
+
+
+@pytest.mark.parametrize(
+    ("mode", "players", "node_limit"),
+    [
+        ("don", ["solver", "dealer"], 100_000),
+        ("don", ["solver", "dealer"], 30),
+        ("story3", ["classic", "dealer"], 2000),
+        ("mp", ["solver", "solver", "solver"], 2000),
+    ],
+)
+def test_a_shared_table_changes_no_choice(mode, players, node_limit):
+    rules, saved = Rules.game(mode, items_per_load=2), 0
+    for seed in range(4):
+        table = Table(rules, seed=seed, seats=len(players))
+        solver = make_player(players[0], rules, table.opponent, reloads=0, node_limit=node_limit)
+        with Chooser() as chooser:
+            while not table.is_over:
+                if table.dealer_to_move:
+                    table.advance_dealer()
+                    continue
+                asked = table.view(table.mover), table.legal_moves()
+                before = chooser._search
+                shared, alone = solver.choose(*asked, chooser), solver.choose(*asked)
+                saved += chooser._search is before
+                if alone.complete or not shared.complete:
+                    assert shared == (alone.move, pytest.approx(alone.value), alone.complete)
+                table.play(shared.move)
+    assert saved
 
 
 def test_the_classic_player_reads_six_charges_as_its_five():
