@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from buckshot.model.errors import NotationError, PositionError, shortened
+from buckshot.model.errors import NotationError, PositionError, quoted, shortened
 from buckshot.model.items import Item
 from buckshot.model.position import DealerPlan, Position, SeatState, Shell, Tube
 from buckshot.model.seats import Seat
@@ -88,7 +88,7 @@ def dealer_token(position: Position) -> str:
 
 def read_position(line: str) -> Position:
     if not isinstance(line, str):
-        raise NotationError(f"a position is a line of text, not {type(line).__name__}")
+        raise NotationError(f"a position is a line of text, not {quoted(line)}")
     # Tidying can spell one character as several.
     if len(line) > MAX_LINE_LENGTH or len(line := tidied(line)) > MAX_LINE_LENGTH:
         raise NotationError(f"a position is at most {MAX_LINE_LENGTH} characters, not {len(line)}")

@@ -219,7 +219,7 @@ class Rules:
     def from_dict(cls, settings: Mapping[str, Any]) -> Rules:
         """Rules from `preset` (default `game`), `mode` (default `don`) and any changes."""
         if not isinstance(settings, Mapping):
-            raise RulesError(f"rules are names with values, not {type(settings).__name__}")
+            raise RulesError(f"rules are names with values, not {quoted(settings)}")
         changes = {str(name).replace("-", "_"): value for name, value in settings.items()}
         preset = read.named("preset", read.choice(*PRESETS), changes.pop("preset", "game"))
         mode = read.named("mode", read_mode, changes.pop("mode", "don"))

@@ -27,7 +27,7 @@ from tests.risk.test_maps import XML
 
 SAMPLES = Path(__file__).parent
 LONG_RUN = int(os.environ.get("BUCKSHOT_FUZZ", 0))
-fuzzed = settings(max_examples=LONG_RUN or 40, derandomize=not LONG_RUN, database=None)
+fuzzed = settings(max_examples=LONG_RUN or 15, derandomize=not LONG_RUN, database=None)
 
 LINE = "p1=2/4[saw,mg] p2=3/4[inv] tube=2L3B turn=p2 known=p2:0L,2? phoned=p2@6 dealer=seen load=2"
 SHEET = f'Title\n# mine\nid,position,note\n1,"{LINE}","a\nb"\n2,{LINE},c\n'

@@ -176,7 +176,7 @@ def test_an_item_is_read_by_token_and_by_full_name(item):
         ("p1=2 p2=2 p3=2 tube=1L turn=p2 dealer=med", "dealer=med", "table of two"),
         ("p1=2 p2=2 turn=p2 dealer=med", "dealer=med", "needs shells"),
         ("p1=2 p2=2 " + "x" * 4000, "position", "at most 4000 characters"),
-        (None, "NoneType", "line of text"),
+        (None, "None", "line of text"),
     ],
     ids=lambda value: str(value)[:40],
 )
