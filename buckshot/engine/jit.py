@@ -22,6 +22,7 @@ from numba.extending import register_jitable
 
 from buckshot import __version__
 from buckshot.engine.kernel_cache import KernelCache
+from buckshot.engine.linking import KernelCompiler, PartCompiler
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_SHELLS
 
@@ -31,6 +32,7 @@ ENABLED = not numba.config.DISABLE_JIT
 
 # Kernels never allocate, so reference counting (_nrt) would be pure overhead.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_PART_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Packages whose kernels call no others. All the rest are built on the engine's.
 _SEPARATE_GAMES = ("risk", "tournament")
@@ -38,7 +40,7 @@ _SEPARATE_GAMES = ("risk", "tournament")
 
 def helper(function: Function) -> Function:
     """A function that kernels compile into themselves, and that Python can call as it is."""
-    register = register_jitable(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    register = register_jitable(forceinline=True, **_PART_OPTIONS)
     return cast(Function, register(function))
 
 
@@ -52,12 +54,13 @@ def routine(function: Function) -> Function:
 
     Never pass one an integer literal: numba compiles a second copy, and a cached recursion crashes.
     """
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    # Unless it is said, `forceinline` is inherited from whichever function calls this one first.
+    return cast(Function, numba.njit(forceinline=False, **_PART_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
     """An entry point from Python. It releases the GIL, and is cached on disk."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     if ENABLED:
         compiled._cache = KernelCache(function, _kernel_folder(_game_of(function)))
     return cast(Function, compiled)
@@ -81,7 +84,7 @@ def _in_a_hurry() -> Iterator[None]:
     config = numba.config
     with global_compiler_lock:
         level, vectorising, collecting = config.OPT, config.LOOP_VECTORIZE, gc.isenabled()
-        config.OPT, config.LOOP_VECTORIZE = type(level)(1), False
+        config.OPT, config.LOOP_VECTORIZE = type(level)(2), False
         gc.disable()
         try:
             yield
