@@ -1,6 +1,7 @@
 """Set-up shared by the tests and the notebooks."""
 
 import os
+import signal
 import tempfile
 
 import pytest
@@ -24,6 +25,8 @@ def pytest_configure(config):
     os.environ["BUCKSHOT_DATA_DIR"] = folder.name
     # This run has read its options, and a pytest that a test starts must not inherit them.
     os.environ.pop("PYTEST_ADDOPTS", None)
+    # A shell's background job starts deaf to Ctrl-C, and the tests that press it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
