@@ -72,6 +72,9 @@ def advanced(members: int) -> int:
     return members >> 1
 
 
+_LEAN = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+
+
 def _native(result: Any, emit: Callable[..., Any]) -> Callable[[Function], Function]:
     """In kernels, replace a one-argument Python function with the LLVM that `emit` builds."""
 
@@ -88,8 +91,7 @@ def _native(result: Any, emit: Callable[..., Any]) -> Callable[[Function], Funct
     operation = intrinsic(define)
 
     def register(function: Function) -> Function:
-        options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-        overload(function, options, strict=False)(lambda value: lambda value: operation(value))
+        overload(function, _LEAN, strict=False)(lambda value: lambda value: operation(value))
         return function
 
     return register
@@ -118,16 +120,15 @@ def bit_length(number: int) -> int:
 
 
 def _emit_scramble(builder: Any, word: Any) -> Any:
-    product = builder.mul(word, _WORD(_GOLDEN))
-    folded = builder.xor(product, builder.lshr(product, _WORD(32)))
-    return builder.and_(folded, _WORD(2**63 - 1))
+    product = builder.and_(builder.mul(word, _WORD(_GOLDEN)), _WORD(2**63 - 1))
+    return builder.xor(product, builder.lshr(product, _WORD(32)))
 
 
 @_native(types.int64, _emit_scramble)
 def scramble(word: int) -> int:
-    """One round of hashing. The result is never negative."""
-    product = int(word) * _GOLDEN % 2**64
-    return (product ^ product // 2**32) % 2**63
+    """One round of hashing: a permutation of the words that are not negative."""
+    product = int(word) * _GOLDEN % 2**63
+    return product ^ product // 2**32
 
 
 @_native(types.int64, lambda builder, number: builder.bitcast(number, _WORD))
@@ -146,16 +147,31 @@ def read_shared(cell: Any) -> int:
     return int(cell[0])
 
 
-def _emit_prefetch(builder: Any, address: Any) -> Any:
-    number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
-    signature = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
-    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-    reading, every_level, data_cache = number(0), number(3), number(1)
-    builder.call(function, [builder.bitcast(address, pointer), reading, every_level, data_cache])
-    return _WORD(0)
+@_native(types.CPointer(types.int64), lambda _builder, address: address)
+def bare(words: Any) -> Any:
+    """An array without its shape, so that a call passes one word for it and not seven."""
+    return words
 
 
-@_native(types.int64, _emit_prefetch)
-def prefetch(words: Any) -> int:
-    """Hint that `words[0]` will be read soon."""
+@intrinsic
+def _prefetch(_typing_context: Any, words: Any, index: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        signature = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        address = builder.bitcast(builder.gep(values[0], [values[1]]), pointer)
+        reading, every_level, data_cache = number(0), number(3), number(1)
+        builder.call(function, [address, reading, every_level, data_cache])
+        return _WORD(0)
+
+    return types.int64(words, index), generate
+
+
+def prefetch(words: Any, index: int) -> int:
+    """Hint that this one of the `bare` words will be read soon."""
     return 0
+
+
+overload(prefetch, _LEAN, strict=False)(
+    lambda words, index: lambda words, index: _prefetch(words, index)
+)

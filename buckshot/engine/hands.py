@@ -1,6 +1,6 @@
 """A hand packed into one integer: four bits a slot, oldest item lowest, no gaps."""
 
-from buckshot.engine.bits import below, lowest, only, size_of
+from buckshot.engine.bits import below, contains, lowest, only, size_of
 from buckshot.engine.jit import helper
 from buckshot.model.items import HAND_SIZE, Item
 
@@ -99,6 +99,18 @@ def without_first(hand: int, item: int) -> int:
 def with_item(hand: int, item: int) -> int:
     """The hand with `item` at its end. There must be room."""
     return hand | (item << (hand_size(hand) * SLOT_BITS))
+
+
+@helper
+def keeping(hand: int, items: int) -> int:
+    """The hand with only the items of this set, in their order."""
+    kept = count = 0
+    while hand:
+        if contains(items, front_item(hand)):
+            kept |= front_item(hand) << (count * SLOT_BITS)
+            count += 1
+        hand = after_front(hand)
+    return kept
 
 
 @helper

@@ -113,9 +113,11 @@ def list_legal_moves(state: State, items: int, rules: Constants, out: Any) -> in
             out[end] = shot_at(seat)
             end += 1
 
+    hand = of_seat(state, mover, HAND)
+    if item_types(hand) & items == 0:
+        return end
     usable = items & ~_banned_items(state, rules) & ~only(ADRENALINE)
     end = _add_uses(state, mover, usable, rules, out, end)
-    hand = of_seat(state, mover, HAND)
     if items & only(ADRENALINE) and holds(hand, ADRENALINE):
         if rules.adrenaline_can_lapse:
             out[end] = use_of(ADRENALINE, mover, first_slot(copies_of(hand, ADRENALINE)))

@@ -29,6 +29,11 @@ def shell_count(state: State) -> int:
 
 
 @helper
+def is_one_type(state: State) -> bool:
+    return shared(state, LIVE) == 0 or shared(state, BLANK) == 0
+
+
+@helper
 def draw_chance(state: State, offset: int, live: int) -> float:
     """The chance that the shell at `offset` is of this type."""
     pinned, pinned_live = shared(state, PINNED), shared(state, PINNED_LIVE)

@@ -33,6 +33,7 @@ MEMORY_MB = 512
 _WORD_BYTES = 8
 _WORDS_PER_MB = 2**20 // _WORD_BYTES
 _MOST_IDLE_WORDS = 128 * _WORDS_PER_MB
+_UNWATCHED_NODES = 20_000  # a few milliseconds
 _POLL_SECONDS = 0.02
 _EVERY_MOVE_EXACT = 4.0
 
@@ -99,10 +100,10 @@ class Search:
         self._workspace = _workspace(megabytes * _WORDS_PER_MB)
         self._work = work = self._workspace.work
         seats = len(question.position.seats)
-        entry_words = table.NARROW_ENTRY if seats == 2 else table.WIDE_ENTRY
+        words = len(self._workspace.words)
         work["advised"], work["scripted"] = question.seat, question.scripted
-        work["entry_words"] = entry_words
-        work["bucket_limit"] = len(self._workspace.words) // (entry_words * table.BUCKET_ENTRIES)
+        work["annex"] = annex = 0 if seats == 2 else words // 2
+        work["bucket_limit"] = (words - annex) // table.BUCKET_WORDS
         work["cancel"], work["nodes"], work["dealt"] = 0, 0, 0
         for seat in range(seats if question.reloads else 0):
             for number in range(rules["fixed_deal_size"]):
@@ -161,7 +162,7 @@ class Search:
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
         records = self._rules, self._question.horizon.record, work
         self._run(lambda: weigh_moves(*arrays, margin, worths, *records, self._workspace.words))
-        used = int(work["buckets"] * work["entry_words"]) * table.BUCKET_ENTRIES
+        used = int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["annex"] else 1)
         self._most_words = max(self._most_words, used)
         if self._cancel is not None and self._cancel.is_set():
             raise SearchCancelled
@@ -170,6 +171,17 @@ class Search:
         return list(worths.tolist())
 
     def _run(self, call: Callable[[], None]) -> None:
+        """Most searches are too short to be worth a thread. The rest resume from the table."""
+        work = self._work
+        limit = int(work["node_limit"])
+        work["node_limit"] = min(limit, self.nodes + _UNWATCHED_NODES)
+        call()
+        work["node_limit"] = limit
+        if work["stopped"] and self.nodes < limit:
+            work["stopped"] = work["choice_top"] = 0
+            self._run_watched(call)
+
+    def _run_watched(self, call: Callable[[], None]) -> None:
         """Compiled code cannot be interrupted, so it runs in a thread while this one listens."""
         interruptible = threading.current_thread() is threading.main_thread()
         if not jit.ENABLED or not (interruptible or self._cancel):

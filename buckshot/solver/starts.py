@@ -17,7 +17,7 @@ from buckshot.engine.state import DEALER, FLIPPED, PINNED_LIVE, SEEN, State, sha
 from buckshot.engine.tube import CHAMBER, draw_chance, has_seen, keep_pinned, pin
 from buckshot.engine.turns import skip_cuffed_mover
 from buckshot.model.position import DealerPlan, Position
-from buckshot.solver.kernels.shortcuts import sort_hand
+from buckshot.solver.kernels.merging import sort_hand
 from buckshot.solver.question import Question
 
 MAX_STARTS = 20_000

@@ -5,10 +5,12 @@ Children are pushed well before they are searched, so that their table entries a
 
 from typing import Any
 
-from buckshot.engine.bits import get
-from buckshot.engine.dealer import NO_MOVE, dealer_choice
+from buckshot.engine.bits import get, put
+from buckshot.engine.dealer import dealer_choice, is_scripted
+from buckshot.engine.effects import move_branch_chance, play_move
+from buckshot.engine.hands import PHONE
 from buckshot.engine.jit import helper, routine
-from buckshot.engine.moves import OWNER, TARGET, is_shot
+from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
 from buckshot.engine.state import (
     BELIEF,
     DEALER,
@@ -33,7 +35,10 @@ from buckshot.solver.kernels.context import (
     Context,
 )
 from buckshot.solver.kernels.horizon import horizon_value
-from buckshot.solver.kernels.shortcuts import after_sure_smokes, simplified, with_hands_in_order
+from buckshot.solver.kernels.merging import simplified, with_hands_in_order
+from buckshot.solver.kernels.shortcuts import after_sure_smokes
+
+_UNSURE = -1
 
 
 @helper
@@ -76,9 +81,35 @@ def _push_child(state: State, chance: float, context: Context) -> None:
 
 
 @routine
+def _push_sorted(state: State, chance: float, context: Context) -> None:
+    _push_child(state, chance, context)
+
+
+@routine
 def push_state(state: State, chance: float, context: Context) -> None:
     """Push a state whose hands may be in any order."""
-    _push_child(with_hands_in_order(state, context), chance, context)
+    _push_sorted(with_hands_in_order(state, context), chance, context)
+
+
+@helper
+def _two_seats_of(state: State) -> State:
+    return State(state.p1, state.p2, 0, 0, state.shared)
+
+
+@helper
+def _step_of_two(state: State, move: int, branch: int, context: Context) -> State:
+    """`step` at a table of two. Masking off the other seats lets the compiler drop their code."""
+    state = with_shared(_two_seats_of(state), MOVER, shared(state, MOVER) % 2)
+    move = put(put(move, OWNER, get(move, OWNER) % 2), TARGET, get(move, TARGET) % 2)
+    return _two_seats_of(step(state, move, branch, context.rules))
+
+
+@routine
+def stepped(state: State, move: int, branch: int, context: Context) -> State:
+    """`step`, as a call. Copied into a loop, it works out every item's effect before the loop."""
+    if context.rules.seats == 2:
+        return _step_of_two(state, move, branch, context)
+    return play_move(state, move, branch, context.rules)
 
 
 @helper
@@ -88,45 +119,89 @@ def _with_item_counted(before: State, move: int, after: State, context: Context)
     return with_shared(after, ITEMS_USED, used if same_turn else 0)
 
 
+@helper
+def _robs_player(move: int) -> bool:
+    """After which the dealer may have no adrenaline left, and p1's hand no order that matters."""
+    return is_scripted(move) and not is_shot(move) and get(move, OWNER) == PLAYER
+
+
 @routine
+def _push_rare_branch(
+    state: State, move: int, branch: int, chance: float, context: Context
+) -> None:
+    after = stepped(state, move, branch, context)
+    if is_scripted(move):
+        after = with_hands_in_order(after, context) if _robs_player(move) else after
+    elif context.work.items_a_turn != NO_ITEM_LIMIT:
+        after = _with_item_counted(state, move, after, context)
+    _push_sorted(after, chance, context)
+
+
+@routine
+def _push_branch(state: State, move: int, branch: int, chance: float, context: Context) -> None:
+    if context.rules.seats > 2 or context.work.items_a_turn != NO_ITEM_LIMIT or _robs_player(move):
+        _push_rare_branch(state, move, branch, chance, context)
+    else:
+        _push_child(_step_of_two(state, move, branch, context), chance, context)
+
+
+@routine
+def _push_calls(state: State, move: int, weight: float, context: Context) -> None:
+    for branch in range(branch_count(state, move, context.rules)):
+        chance = move_branch_chance(state, move, branch, context.rules)
+        if chance > 0.0:
+            _push_branch(state, move, branch, weight * chance, context)
+
+
+@helper
 def push_outcomes(state: State, move: int, weight: float, context: Context) -> None:
     """Push the outcomes of a move that is made with chance `weight`."""
-    rules = context.rules
-    count = branch_count(state, move, rules)
+    if get(move, ITEM) == PHONE:
+        _push_calls(state, move, weight, context)
+        return
     # Bad news ends a search sooner, so it goes first. That is a live shell, if it is coming at us.
     at_us = get(move, TARGET) == context.work.advised
-    live_first = is_shot(move) and at_us == acts_live(state, 1)
-    for place in range(count):
-        branch = count - 1 - place if live_first else place
-        chance = branch_chance(state, move, branch, rules)
-        if chance > 0.0:
-            after = step(state, move, branch, rules)
-            if not is_dealers_turn(state, context):
-                if context.work.items_a_turn != NO_ITEM_LIMIT:
-                    after = _with_item_counted(state, move, after, context)
-            elif not is_shot(move) and get(move, OWNER) == PLAYER:
-                after = with_hands_in_order(after, context)
-            _push_child(after, weight * chance, context)
+    first = int(is_shot(move) and at_us == acts_live(state, 1))
+    chance = branch_chance(state, move, first, context.rules)
+    if chance > 0.0:
+        _push_branch(state, move, first, weight * chance, context)
+    if chance < 1.0:
+        _push_branch(state, move, 1 - first, weight * (1.0 - chance), context)
+
+
+@routine
+def push_blind_outcomes(state: State, move: int, weight: float, context: Context) -> None:
+    push_outcomes(state, move, weight, context)
+
+
+@helper
+def _sure_branch(state: State, move: int, context: Context) -> int:
+    """The only way that a move can turn out, or _UNSURE."""
+    if get(move, ITEM) == PHONE:
+        return _UNSURE
+    chance = branch_chance(state, move, 0, context.rules)
+    return 0 if chance == 1.0 else 1 if chance == 0.0 else _UNSURE
 
 
 @routine
 def push_dealer_outcomes(state: State, context: Context) -> None:
     """Push where the dealer's script leads, running on through steps that involve no chance."""
-    work = context.work
-    first = work.child_top
     while True:
         move, chance, otherwise = dealer_choice(state, context.rules)
-        if chance > 0.0:
-            push_outcomes(state, move, chance, context)
-        if chance < 1.0 and otherwise != NO_MOVE:
-            push_outcomes(state, otherwise, 1.0 - chance, context)
-        child = work.children[first]
-        if work.child_top > first + 1 or child.low == child.high:
+        if chance == 0.0:
+            move, chance = otherwise, 1.0
+        branch = _sure_branch(state, move, context) if chance == 1.0 else _UNSURE
+        if branch == _UNSURE:
+            break
+        state = stepped(state, move, branch, context)
+        if _robs_player(move):
+            state = with_hands_in_order(state, context)
+        elif shell_count(state) == 0 or living_count(state) == 1 or shared(state, MOVER) == PLAYER:
+            _push_sorted(state, 1.0, context)
             return
-        state = state_of(child)
-        if shell_count(state) == 0 or not is_dealers_turn(state, context):
-            return
-        work.child_top = first
+    push_outcomes(state, move, chance, context)
+    if chance < 1.0:
+        push_blind_outcomes(state, otherwise, 1.0 - chance, context)
 
 
 @routine
@@ -150,13 +225,3 @@ def look_up(child: Any, context: Context) -> None:
         if entry != table.ABSENT:
             low, high = table.bounds_at(entry, context)
             child.low, child.high = max(child.low, low), min(child.high, high)
-
-
-@helper
-def mean_bounds(first: int, last: int, context: Context) -> tuple[float, float]:
-    low = high = 0.0
-    for index in range(first, last):
-        child = context.work.children[index]
-        low += child.chance * child.low
-        high += child.chance * child.high
-    return low, high

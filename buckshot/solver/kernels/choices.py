@@ -2,7 +2,7 @@
 
 from buckshot.engine.bits import contains, only, size_of
 from buckshot.engine.calls import ALL_ITEMS
-from buckshot.engine.hands import GLASS, PHONE
+from buckshot.engine.hands import ADRENALINE, GLASS, PHONE
 from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import list_legal_moves, option_of
 from buckshot.engine.state import MOVER, State, shared, with_shared
@@ -11,7 +11,7 @@ from buckshot.solver.kernels import table
 from buckshot.solver.kernels.children import push_outcomes
 from buckshot.solver.kernels.context import ITEMS_USED, NO_CEILING, PHASE, Context
 from buckshot.solver.kernels.ordering import promise
-from buckshot.solver.kernels.phases import OPEN, is_in_order, phase_after
+from buckshot.solver.kernels.phases import OPEN, could_have_waited, items_in_order, phase_after
 from buckshot.solver.kernels.shortcuts import dominated_items, idle_items, spends_own
 
 TIE = 1e-12  # options this close are the same to a seat that chooses blind
@@ -21,9 +21,10 @@ _TIES_THAT_FIT = 63
 
 
 @helper
-def _list_moves(state: State, context: Context) -> int:
+def _list_moves(state: State, items: int, context: Context) -> int:
     work = context.work
-    items = ALL_ITEMS if shared(state, MOVER) == work.advised else MINIMISER_ITEMS
+    if shared(state, MOVER) != work.advised:
+        items &= MINIMISER_ITEMS
     if shared(state, ITEMS_USED) >= work.items_a_turn:
         items = 0
     return list_legal_moves(state, items, context.rules, work.moves)
@@ -32,7 +33,7 @@ def _list_moves(state: State, context: Context) -> int:
 @routine
 def push_every_choice(state: State, context: Context) -> None:
     work = context.work
-    for index in range(_list_moves(state, context)):
+    for index in range(_list_moves(state, ALL_ITEMS, context)):
         choice = work.choices[work.choice_top]
         choice.move, choice.phase = work.moves[index], OPEN
         work.choice_top += 1
@@ -42,24 +43,28 @@ def push_every_choice(state: State, context: Context) -> None:
 def push_promising_choices(state: State, hint: int, context: Context) -> None:
     """Push the moves that could be best, the likeliest first. `hint` was best last time."""
     work = context.work
-    first = work.choice_top
-    fires = fire_chance(state)
-    idle = idle_items(state, fires, context)
-    dominated = dominated_items(state, idle, context)
-    for index in range(_list_moves(state, context)):
+    first = top = work.choice_top
+    fires, in_order = fire_chance(state), items_in_order(state, context)
+    count = _list_moves(state, in_order | only(ADRENALINE), context)
+    idle = unwanted = 0
+    if count > 2 or context.rules.seats > 2:
+        idle = idle_items(state, fires, context)
+        unwanted = dominated_items(state, idle, context) | ~in_order
+    # The first legal move is the shot at oneself.
+    for index in range(int(could_have_waited(state, fires)), count):
         move = work.moves[index]
-        phase = phase_after(state, move, context)
-        if spends_own(move, dominated, state) or not is_in_order(state, move, phase):
+        if spends_own(move, unwanted, state):
             continue
         score = 100 if move == hint else promise(state, move, fires, idle, context)
-        place = work.choice_top
-        work.choice_top += 1
+        place = top
+        top += 1
         while place > first and work.choices[place - 1].promise < score:
             later, earlier = work.choices[place], work.choices[place - 1]
             later.move, later.phase, later.promise = earlier.move, earlier.phase, earlier.promise
             place -= 1
         choice = work.choices[place]
-        choice.move, choice.phase, choice.promise = move, phase, score
+        choice.move, choice.phase, choice.promise = move, phase_after(state, move, context), score
+    work.choice_top = top
 
 
 @routine

@@ -14,7 +14,7 @@ _counters = Layout(SHARED_BITS)
 RELOADS_LEFT = _counters.take(3)
 ITEMS_USED = _counters.take(3)  # this turn; counted only while a limit on them is set
 PHASE = _counters.take(3)  # see `phases`
-KEY_BITS = _counters.used
+HOLDS_TIES = _counters.take(1)  # marks the key of a table entry that is a set of moves, not a value
 
 TO_THE_END = RELOADS_LEFT.largest
 NO_ITEM_LIMIT = ITEMS_USED.largest
@@ -62,7 +62,7 @@ WORK_FIELDS: list[Any] = [
     ("nodes", np.int64),
     ("met_horizon", np.int64),
     ("met_reload", np.int64),
-    ("entry_words", np.int64),
+    ("annex", np.int64),  # see `table`; 0 at a table of two
     ("buckets", np.int64),
     ("bucket_limit", np.int64),
     ("entries", np.int64),

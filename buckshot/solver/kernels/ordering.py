@@ -1,58 +1,43 @@
 """Which move to try first. A good guess makes the search faster, and a bad one changes no value."""
 
+import numpy as np
+
 from buckshot.engine.bits import contains, get
 from buckshot.engine.effects import charges_after_hit
-from buckshot.engine.hands import (
-    BEER,
-    CIGARETTES,
-    GLASS,
-    INVERTER,
-    MEDICINE,
-    PHONE,
-    SAW,
-)
+from buckshot.engine.hands import ITEM_CODES
 from buckshot.engine.jit import helper
 from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
 from buckshot.engine.state import CHARGES, MOVER, SAWED, State, of_seat, shared
+from buckshot.model.items import Item
 from buckshot.solver.kernels.context import Context
 
-
-@helper
-def _shot_promise(state: State, target: int, fires: float, context: Context) -> int:
-    if target == shared(state, MOVER):
-        return 60 if fires == 0.0 else 32 if fires < 0.5 else 2
-    left = charges_after_hit(of_seat(state, target, CHARGES), shared(state, SAWED), context.rules)
-    if fires == 1.0:
-        return 99 if left == 0 else 70
-    return 40 if fires >= 0.5 or shared(state, SAWED) else 34 if fires > 0.0 else 10
-
-
-@helper
-def _item_promise(state: State, item: int, fires: float, context: Context) -> int:
-    unsure = 0.0 < fires < 1.0
-    if item == INVERTER:
-        return 90 if fires == 0.0 else 30 if fires < 0.5 else 8
-    if item == GLASS:
-        return 88 if unsure else 4
-    if item == PHONE:
-        return 86 if unsure else 50
-    if item == CIGARETTES:
-        return 82 if fires > 0.0 else 50
-    if item == context.rules.restraint:
-        return 80 if fires > 0.0 else 12
-    if item == SAW:
-        return 76 if fires == 1.0 else 38 if fires >= 0.5 else 14
-    if item == BEER:
-        return 44 if unsure else 20
-    return 16 if item == MEDICINE else 12
+# The columns are for a chamber that is sure not to fire, unlikely to, likely to, and sure to.
+_SELF_SHOT = np.array([60, 32, 2, 2])
+_RIVAL_SHOT = np.array([10, 34, 40, 70])
+_USE = np.full((ITEM_CODES, 4), 12)
+_USE[Item.INVERTER] = 90, 30, 8, 8
+_USE[Item.GLASS] = 4, 88, 88, 4
+_USE[Item.PHONE] = 50, 86, 86, 50
+_USE[Item.CIGARETTES] = 50, 82, 82, 82
+_USE[Item.HANDCUFFS] = _USE[Item.JAMMER] = 12, 80, 80, 80
+_USE[Item.SAW] = 14, 14, 38, 76
+_USE[Item.BEER] = 20, 44, 44, 20
+_USE[Item.MEDICINE] = 16
+_SURE_KILL = 99
 
 
 @helper
 def promise(state: State, move: int, fires: float, idle: int, context: Context) -> int:
     """From 1 to 99. `fires` is the chance that the chamber does, and `idle` the useless items."""
-    if is_shot(move):
-        return _shot_promise(state, get(move, TARGET), fires, context)
-    stolen = get(move, OWNER) != shared(state, MOVER)
-    if contains(idle, get(move, ITEM)):
-        return 18 if stolen else 1
-    return _item_promise(state, get(move, ITEM), fires, context) - int(stolen)
+    column = int(fires > 0.0) + int(fires >= 0.5) + int(fires == 1.0)
+    mover, target = shared(state, MOVER), get(move, TARGET)
+    if not is_shot(move):
+        stolen = get(move, OWNER) != mover
+        if contains(idle, get(move, ITEM)):
+            return 18 if stolen else 1
+        return int(_USE[get(move, ITEM), column] - int(stolen))
+    if target == mover:
+        return int(_SELF_SHOT[column])
+    charges, sawed = of_seat(state, target, CHARGES), shared(state, SAWED)
+    kills = fires == 1.0 and charges_after_hit(charges, sawed, context.rules) == 0
+    return _SURE_KILL if kills else int(_RIVAL_SHOT[column])

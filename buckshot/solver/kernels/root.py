@@ -2,15 +2,16 @@
 
 from typing import Any
 
+from buckshot.engine.bits import bare
 from buckshot.engine.calls import state_in_row
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.jit import helper, inlined, kernel, routine
 from buckshot.engine.state import MOVER, State, shared
-from buckshot.engine.step import branch_chance, branch_count, step
+from buckshot.engine.step import branch_chance, branch_count
 from buckshot.engine.tube import fire_chance, view_of
 from buckshot.solver.kernels import table
-from buckshot.solver.kernels.children import push_state
+from buckshot.solver.kernels.children import push_state, stepped
 from buckshot.solver.kernels.context import NO_CEILING, NO_FLOOR, Context
 from buckshot.solver.kernels.ordering import promise
 from buckshot.solver.kernels.search import mean_value
@@ -45,7 +46,7 @@ def _push_root_children(start: State, move: int, context: Context) -> None:
     for branch in range(branch_count(start, move, context.rules)):
         chance = branch_chance(start, move, branch, context.rules)
         if chance > 0.0:
-            push_state(step(start, move, branch, context.rules), chance, context)
+            push_state(stepped(start, move, branch, context), chance, context)
 
 
 @inlined
@@ -81,7 +82,7 @@ def weigh_moves(
     NO_MOVE stands for the value of the starts themselves. A move that is `margin` or more below the
     best may get only an upper bound. The table in `words` is cleared if it has no buckets.
     """
-    context = Context(rules, horizon, work, words)
+    context = Context(rules, horizon, work, bare(words))
     if work.buckets == 0:
         table.clear(context)
     floor, view = NO_FLOOR, state_in_row(starts, 0)

@@ -14,9 +14,8 @@ from buckshot.solver.kernels import table
 from buckshot.solver.kernels.children import (
     is_dealers_turn,
     look_up,
-    mean_bounds,
+    push_blind_outcomes,
     push_dealer_outcomes,
-    push_outcomes,
     push_reloads,
     state_of,
 )
@@ -30,6 +29,7 @@ from buckshot.solver.kernels.choices import (
     remember_ties,
 )
 from buckshot.solver.kernels.context import (
+    HOLDS_TIES,
     NO_CEILING,
     NO_FLOOR,
     STACK_MARGIN,
@@ -50,13 +50,17 @@ def _snapped(value: float) -> float:
 def mean_value(first: int, last: int, alpha: float, beta: float, context: Context) -> float:
     """The mean of these stacked children, searching each only as far as it could matter."""
     children = context.work.children
+    least = most = mean = 0.0
     for index in range(first, last):
-        look_up(children[index], context)
-    least, most = mean_bounds(first, last, context)
+        child = children[index]
+        look_up(child, context)
+        least += child.chance * child.low
+        most += child.chance * child.high
     for index in range(first, last):
         child = children[index]
         if most <= alpha or least >= beta:
             break
+        value = child.low
         if child.low < child.high:
             # Outside this window, the child settles the mean whatever the others turn out to be.
             floor = max(child.high - (most - alpha) / child.chance, NO_FLOOR)
@@ -69,14 +73,8 @@ def mean_value(first: int, last: int, alpha: float, beta: float, context: Contex
                 least, most = 0.0, min(most, alpha)
             elif value >= ceiling:
                 least, most = max(least, beta), 1.0
-            child.low = child.high = value
-    if most <= alpha:
-        mean = most
-    elif least >= beta:
-        mean = least
-    else:
-        mean = _snapped(mean_bounds(first, last, context)[0])
-    return mean
+        mean += child.chance * value
+    return most if most <= alpha else least if least >= beta else _snapped(mean)
 
 
 @inlined
@@ -115,7 +113,7 @@ def _push_blind_outcomes(state: State, context: Context) -> None:
     """
     work = context.work
     view = view_of(state, shared(state, MOVER))
-    key = with_shared(view, table.HOLDS_TIES, 1)
+    key = with_shared(view, HOLDS_TIES, 1)
     first, first_child = work.choice_top, work.child_top
     push_every_choice(view, context)
     if not recall_ties(key, first, context):
@@ -134,7 +132,9 @@ def _push_blind_outcomes(state: State, context: Context) -> None:
         work.child_top = first_child
     for index in range(first, work.choice_top):
         if work.choices[index].chance > 0.0:
-            push_outcomes(state, work.choices[index].move, work.choices[index].chance, context)
+            push_blind_outcomes(
+                state, work.choices[index].move, work.choices[index].chance, context
+            )
 
 
 @helper

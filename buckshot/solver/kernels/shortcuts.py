@@ -1,4 +1,4 @@
-"""Ways to search less without changing any value: merged states, and moves that cannot be best."""
+"""Moves that cannot be best, and one that cannot be wrong. Neither changes any value."""
 
 from buckshot.engine.bits import contains, get, only
 from buckshot.engine.effects import can_heal, phone_is_silent, play_move
@@ -13,89 +13,34 @@ from buckshot.engine.hands import (
     first_slot,
     hand_size,
     holds,
-    in_item_order,
     item_types,
 )
 from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import ITEM, OWNER, is_shot, use_of
 from buckshot.engine.state import (
-    BLANK,
     DEALER,
     FLIPPED,
     HAND,
-    LIST_CIGS,
-    LIVE,
     MOVER,
     NOBODY,
     PINNED,
-    PLAYER,
     SEEN,
     State,
     is_alive,
     of_seat,
     shared,
-    with_seat,
-    with_shared,
 )
-from buckshot.engine.tube import CHAMBER, has_seen, is_blind, keep_pinned, shell_count
+from buckshot.engine.tube import CHAMBER, has_seen, is_blind, is_one_type, shell_count
 from buckshot.solver.kernels.context import RELOADS_LEFT, Context
 from buckshot.solver.kernels.horizon import OURS, THEIRS
-
-
-@helper
-def _may_hold(state: State, seat: int, item: int, context: Context) -> bool:
-    """Whether a seat holds an item now, or will be dealt one before the search ends."""
-    dealt = shared(state, RELOADS_LEFT) > 0 and contains(context.work.dealt[seat], item)
-    return dealt or holds(of_seat(state, seat, HAND), item)
-
-
-@helper
-def may_use(state: State, user: int, item: int, context: Context) -> bool:
-    if _may_hold(state, user, item, context):
-        return True
-    if _may_hold(state, user, ADRENALINE, context):
-        for seat in range(context.rules.seats):
-            if _may_hold(state, seat, item, context):
-                return True
-    return False
-
-
-@helper
-def _is_one_type(state: State) -> bool:
-    return shared(state, LIVE) == 0 or shared(state, BLANK) == 0
-
-
-@helper
-def sort_hand(state: State, seat: int) -> State:
-    return with_seat(state, seat, HAND, in_item_order(of_seat(state, seat, HAND)))
-
-
-@routine
-def with_hands_in_order(state: State, context: Context) -> State:
-    """Sort every hand whose order cannot matter. Only the dealer's script reads an order."""
-    for seat in range(context.rules.seats):
-        if not context.work.scripted or (
-            seat == PLAYER and not _may_hold(state, DEALER, ADRENALINE, context)
-        ):
-            state = sort_hand(state, seat)
-    return state
-
-
-@helper
-def simplified(state: State, context: Context) -> State:
-    """Drop what can no longer change the value, so that more lines meet in the table."""
-    if shared(state, PINNED) and _is_one_type(state) and not shared(state, FLIPPED):
-        state = keep_pinned(state, 0)
-    if shared(state, LIST_CIGS) and not may_use(state, DEALER, MEDICINE, context):
-        state = with_shared(state, LIST_CIGS, 0)
-    return state
+from buckshot.solver.kernels.reach import may_hold, may_use
 
 
 @helper
 def idle_items(state: State, fires: float, context: Context) -> int:
     """The set of items that would only be spent, if the chamber `fires` with this chance."""
     mover, rules = shared(state, MOVER), context.rules
-    nothing_to_learn = _is_one_type(state) and not shared(state, FLIPPED)
+    nothing_to_learn = is_one_type(state) and not shared(state, FLIPPED)
     idle = only(ADRENALINE)
     if not can_heal(state, mover, rules):
         idle |= only(CIGARETTES)
@@ -144,7 +89,7 @@ def items_worth_keeping(state: State, context: Context) -> int:
     items = int(context.horizon.worth_keeping[OURS if mover == work.advised else THEIRS])
     if shell_count(state) > 1 or reloads > 0 or rules.seats > 2:
         for seat in range(rules.seats):
-            if seat != mover and _may_hold(state, seat, ADRENALINE, context):
+            if seat != mover and may_hold(state, seat, ADRENALINE, context):
                 return items & only(ADRENALINE)
     return items
 
@@ -156,15 +101,27 @@ def dominated_items(state: State, idle: int, context: Context) -> int:
     return idle & items_worth_keeping(state, context) if idle else 0
 
 
+@helper
+def _could_smoke(state: State, context: Context) -> bool:
+    mover = shared(state, MOVER)
+    has_one = holds(of_seat(state, mover, HAND), CIGARETTES)
+    return has_one and can_heal(state, mover, context.rules) and shell_count(state) > 0
+
+
 @routine
-def _should_smoke_now(state: State, context: Context) -> bool:
+def _after_smoking(state: State, context: Context) -> State:
     mover = shared(state, MOVER)
     for seat in range(2):
-        if _may_hold(state, seat, ADRENALINE, context):
-            return False
-    if is_blind(state, mover) or _may_hold(state, mover, MEDICINE, context):
-        return False
-    return contains(items_worth_keeping(state, context), CIGARETTES)
+        if may_hold(state, seat, ADRENALINE, context):
+            return state
+    if is_blind(state, mover) or may_hold(state, mover, MEDICINE, context):
+        return state
+    while _could_smoke(state, context) and contains(
+        items_worth_keeping(state, context), CIGARETTES
+    ):
+        slot = first_slot(copies_of(of_seat(state, mover, HAND), CIGARETTES))
+        state = play_move(state, use_of(CIGARETTES, mover, slot), 0, context.rules)
+    return state
 
 
 @helper
@@ -173,16 +130,8 @@ def after_sure_smokes(state: State, context: Context) -> State:
 
     That needs a horizon that counts only charges, and no other way to heal up to the maximum.
     """
-    mover, rules = shared(state, MOVER), context.rules
-    while (
-        contains(context.work.eager_smokers, mover)
-        and holds(of_seat(state, mover, HAND), CIGARETTES)
-        and can_heal(state, mover, rules)
-        and shell_count(state) > 0
-        and _should_smoke_now(state, context)
-    ):
-        slot = first_slot(copies_of(of_seat(state, mover, HAND), CIGARETTES))
-        state = play_move(state, use_of(CIGARETTES, mover, slot), 0, rules)
+    if contains(context.work.eager_smokers, shared(state, MOVER)) and _could_smoke(state, context):
+        return _after_smoking(state, context)
     return state
 
 

@@ -1,6 +1,7 @@
 """The transposition table: buckets of entries in one flat array of words.
 
-An entry holds the whole state, so a hit is never wrong. The table starts small enough to stay in
+An entry holds the seats' words and the state's hash. Those determine the shared word, because each
+round of hashing is a permutation, so a hit is never wrong. The table starts small enough to stay in
 the processor's cache and doubles in place. At its memory cap it evicts what was cheapest to find.
 """
 
@@ -19,24 +20,22 @@ from buckshot.engine.bits import (
 from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import CHOSEN_MOVE_BITS
 from buckshot.engine.state import SEAT_BITS, State
-from buckshot.solver.kernels.context import KEY_BITS, Context
+from buckshot.solver.kernels.context import Context
 
-# The words of an entry. Tables of two seats stop before the last two.
-_SHARED, _P1, _P2, _PAYLOAD, _P3, _P4 = range(6)
-NARROW_ENTRY, WIDE_ENTRY = 4, 6
+# The words of an entry. With over two seats it has as many again, `work.annex` words further on.
+_HASH, _P1, _P2, _PAYLOAD = range(4)
+_P3, _P4 = range(2)
+ENTRY_WORDS = 4
 BUCKET_ENTRIES = 4
+BUCKET_WORDS = BUCKET_ENTRIES * ENTRY_WORDS
 FIRST_BUCKETS = 128
 CACHE_LINE_WORDS = 8
 
-_shared = Layout(KEY_BITS)
-HOLDS_TIES = _shared.take(1)  # part of the key: the payload is a set of moves, not a value
-_KEY = below(_shared.used)
-_BOUND = _shared.take(2)
-_EFFORT = _shared.take(5)  # the logarithm of the nodes that it took
-
-_p1 = Layout(SEAT_BITS)
-_BEST_MOVE = _p1.take(CHOSEN_MOVE_BITS)
 _SEAT = below(SEAT_BITS)
+_BEST_MOVE = Layout(SEAT_BITS).take(CHOSEN_MOVE_BITS)  # beside p1
+_beside_p2 = Layout(SEAT_BITS)
+_BOUND = _beside_p2.take(2)
+_EFFORT = _beside_p2.take(5)  # the logarithm of the nodes that it took
 
 # An entry is at least its value, at most it, or both. Zero marks an unused one.
 AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3
@@ -56,49 +55,46 @@ def clear(context: Context) -> None:
     work = context.work
     work.buckets = min(FIRST_BUCKETS, work.bucket_limit)
     work.entries = 0
-    for index in range(work.buckets * BUCKET_ENTRIES * work.entry_words):
+    for index in range(work.buckets * BUCKET_WORDS):
         context.table[index] = 0
 
 
 @helper
 def hash_of(state: State) -> int:
     others = scramble(scramble(state.p3) ^ state.p4) if state.p3 | state.p4 else 0
-    return scramble(scramble(scramble(state.p1 ^ others) ^ state.p2) ^ state.shared)
+    return scramble(scramble(scramble(state.shared ^ others) ^ state.p2) ^ scramble(state.p1))
 
 
 @helper
 def _bucket_start(hashed: int, context: Context) -> int:
-    return int((hashed & (context.work.buckets - 1)) * BUCKET_ENTRIES * context.work.entry_words)
+    return int((hashed & (context.work.buckets - 1)) * BUCKET_WORDS)
 
 
 @helper
 def fetch_early(hashed: int, context: Context) -> None:
-    """Start loading a bucket. Waiting for memory is most of a large search's time."""
+    """Start loading a bucket, which in a large table takes as long as searching a state."""
     start = _bucket_start(hashed, context)
-    for line in range(0, BUCKET_ENTRIES * NARROW_ENTRY, CACHE_LINE_WORDS):
-        prefetch(context.table[start + line :])
+    for line in range(0, BUCKET_WORDS, CACHE_LINE_WORDS):
+        prefetch(context.table, start + line)
 
 
 @helper
-def _state_at(entry: int, context: Context) -> State:
-    table, wide = context.table, context.work.entry_words == WIDE_ENTRY
-    return State(
-        table[entry + _P1] & _SEAT,
-        table[entry + _P2],
-        table[entry + _P3] if wide else 0,
-        table[entry + _P4] if wide else 0,
-        table[entry + _SHARED] & _KEY,
-    )
+def _has_seats_of(entry: int, state: State, context: Context) -> bool:
+    table, annex = context.table, context.work.annex
+    differs = ((table[entry + _P1] ^ state.p1) | (table[entry + _P2] ^ state.p2)) & _SEAT
+    if annex:
+        differs |= (table[annex + entry + _P3] ^ state.p3) | (table[annex + entry + _P4] ^ state.p4)
+    return bool(differs == 0 and get(table[entry + _P2], _BOUND) != 0)
 
 
 @helper
-def _is_entry_of(entry: int, state: State, context: Context) -> bool:
-    table = context.table
-    differs = (table[entry + _SHARED] & _KEY) ^ state.shared
-    differs |= ((table[entry + _P1] & _SEAT) ^ state.p1) | (table[entry + _P2] ^ state.p2)
-    if context.work.entry_words == WIDE_ENTRY:
-        differs |= (table[entry + _P3] ^ state.p3) | (table[entry + _P4] ^ state.p4)
-    return bool(differs == 0)
+def _entry_with_hash(hashed: int, context: Context) -> int:
+    """It compares every entry, which is quicker than a branch that cannot be predicted."""
+    start, found = _bucket_start(hashed, context), ABSENT
+    for place in range(BUCKET_ENTRIES):
+        entry = start + place * ENTRY_WORDS
+        found = entry if context.table[entry + _HASH] == hashed else found
+    return found
 
 
 @helper
@@ -106,12 +102,8 @@ def find(state: State, hashed: int, context: Context) -> int:
     """The index of the state's entry, or ABSENT."""
     if hashed == UNLISTED or context.work.buckets == 0:
         return ABSENT
-    entry = _bucket_start(hashed, context)
-    for _ in range(BUCKET_ENTRIES):
-        if _is_entry_of(entry, state, context):
-            return entry
-        entry += context.work.entry_words
-    return ABSENT
+    entry = _entry_with_hash(hashed, context)
+    return entry if entry != ABSENT and _has_seats_of(entry, state, context) else ABSENT
 
 
 @helper
@@ -128,33 +120,32 @@ def payload_at(entry: int, context: Context) -> int:
 def _double(context: Context) -> None:
     """Each entry stays in its bucket, or moves to the same place in the new half."""
     work, table = context.work, context.table
-    half = work.buckets * BUCKET_ENTRIES * work.entry_words
-    for entry in range(0, half, work.entry_words):
-        moves = hash_of(_state_at(entry, context)) & work.buckets != 0
-        for index in range(entry, entry + work.entry_words):
-            word = table[index]
-            table[index + half] = word if moves else 0
-            table[index] = 0 if moves else word
+    half = work.buckets * BUCKET_WORDS
+    for entry in range(0, half, ENTRY_WORDS):
+        moving = -int(table[entry + _HASH] & work.buckets != 0)  # every bit, or none
+        for word in range(ENTRY_WORDS):
+            table[entry + half + word] = table[entry + word] & moving
+            table[entry + word] &= ~moving
+    if work.annex:
+        for index in range(work.annex, work.annex + half):
+            table[index + half] = table[index]
     work.buckets *= 2
 
 
 @helper
-def _entry_to_write(state: State, hashed: int, context: Context) -> int:
-    """The state's own entry, or else an unused one, or else the one that took the least effort."""
-    entry = cheapest = _bucket_start(hashed, context)
-    least = context.table[entry + _SHARED]
-    for _ in range(BUCKET_ENTRIES):
-        if _is_entry_of(entry, state, context):
-            return entry
+def _cheapest_entry(hashed: int, context: Context) -> int:
+    """An unused entry of the bucket, or else the one that took the least effort."""
+    start = cheapest = _bucket_start(hashed, context)
+    least = context.table[start + _P2]
+    for place in range(1, BUCKET_ENTRIES):
+        entry = start + place * ENTRY_WORDS
         # Effort is the word's highest field, so comparing whole words compares it first.
-        if context.table[entry + _SHARED] < least:
-            cheapest, least = entry, context.table[entry + _SHARED]
-        entry += context.work.entry_words
-    context.work.entries += 1
+        cheapest = entry if context.table[entry + _P2] < least else cheapest
+        least = min(least, context.table[entry + _P2])
     return cheapest
 
 
-@routine
+@helper
 def store(state: State, hashed: int, result: Result, context: Context) -> None:
     work, table = context.work, context.table
     if hashed == UNLISTED or work.buckets == 0 or work.stopped:
@@ -162,13 +153,16 @@ def store(state: State, hashed: int, result: Result, context: Context) -> None:
     half_full = 2 * work.entries > work.buckets * BUCKET_ENTRIES
     if half_full and 2 * work.buckets <= work.bucket_limit:
         _double(context)
+    entry = _entry_with_hash(hashed, context)
+    if entry == ABSENT:
+        entry = _cheapest_entry(hashed, context)
+        work.entries += 1
     effort = min(bit_length(result.nodes), _EFFORT.largest)
-    entry = _entry_to_write(state, hashed, context)
-    table[entry + _SHARED] = put(put(state.shared, _BOUND, result.bound), _EFFORT, effort)
-    table[entry + _P1], table[entry + _P2] = put(state.p1, _BEST_MOVE, result.best_move), state.p2
-    table[entry + _PAYLOAD] = result.payload
-    if work.entry_words == WIDE_ENTRY:
-        table[entry + _P3], table[entry + _P4] = state.p3, state.p4
+    table[entry + _HASH], table[entry + _PAYLOAD] = hashed, result.payload
+    table[entry + _P1] = put(state.p1, _BEST_MOVE, result.best_move)
+    table[entry + _P2] = put(put(state.p2, _BOUND, result.bound), _EFFORT, effort)
+    if work.annex:
+        table[work.annex + entry + _P3], table[work.annex + entry + _P4] = state.p3, state.p4
 
 
 @helper
@@ -181,8 +175,6 @@ def bound_of(value: float, alpha: float, beta: float) -> int:
 @helper
 def bounds_at(entry: int, context: Context) -> tuple[float, float]:
     """The least and the most that an entry's value can be."""
-    bound, value = (
-        get(context.table[entry + _SHARED], _BOUND),
-        word_to_float(payload_at(entry, context)),
-    )
+    bound = get(context.table[entry + _P2], _BOUND)
+    value = word_to_float(payload_at(entry, context))
     return (value if bound & AT_LEAST else 0.0), (value if bound & AT_MOST else 1.0)
