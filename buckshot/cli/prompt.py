@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -203,17 +202,7 @@ def _typed(session: Session) -> Iterator[str]:
 
 
 def _piped() -> Iterator[str]:
-    """Each line as it arrives, so that another program can hold a conversation."""
-    stream = sys.stdin.buffer
-    first = stream.readline(storage.MEGABYTE)
-    if b"\0" in first:
-        # PowerShell's UTF-16 cannot be cut into lines before it is decoded.
-        whole = io.BytesIO(first + stream.read(storage.MAX_TEXT_BYTES))
-        yield from storage.read_stream(whole, "standard input").splitlines()
-        return
-    while first:
-        yield first.decode("utf-8-sig", errors="replace").rstrip("\r\n")
-        first = stream.readline(storage.MEGABYTE)
+    return storage.stream_lines(sys.stdin.buffer, "standard input")
 
 
 def _tracker(args: argparse.Namespace, *, autosave: bool) -> Tracker:
