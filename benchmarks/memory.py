@@ -22,9 +22,9 @@ from benchmarks.rounds import cost_of
 from buckshot.play.table import Table
 
 CALLS = 10_000
-EDITS = 500
+EDITS = 250
 READINGS = 5
-SHORT_BATCH = 400
+SHORT_BATCH = 300
 
 
 def played_positions() -> Iterator[str]:

@@ -14,8 +14,7 @@ import buckshot as bs
 from benchmarks.measure import peak_megabytes
 from buckshot.solver.search import Search
 
-MODES = ("don", "story1", "story2", "story3")
-ROUNDS = 1000
+ROUNDS = {"don": 1500, "story1": 2000, "story2": 1000, "story3": 400}
 
 
 class Cost(NamedTuple):
@@ -45,9 +44,9 @@ def cost_of(rounds: int, mode: str, threads: int) -> Cost:
 
 
 def main() -> None:
-    rounds = int(sys.argv[1]) if sys.argv[1:] else ROUNDS
     print("mode    threads  rounds a second  CPU ms a round  in the search")
-    for mode in MODES:
+    for mode, usual in ROUNDS.items():
+        rounds = int(sys.argv[1]) if sys.argv[1:] else usual
         for threads in (1, 2):
             cost = cost_of(rounds, mode, threads)
             rate, each = rounds / cost.seconds, 1000 * cost.cpu_seconds / rounds

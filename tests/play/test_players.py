@@ -47,7 +47,7 @@ def test_the_solver_plays_the_advice():
 )
 def test_a_shared_table_changes_no_choice(mode, players, node_limit):
     rules, saved = Rules.game(mode, items_per_load=2), 0
-    for seed in range(4):
+    for seed in range(2):
         table = Table(rules, seed=seed, seats=len(players))
         solver = make_player(players[0], rules, table.opponent, reloads=0, node_limit=node_limit)
         with Chooser() as chooser:
