@@ -74,6 +74,18 @@ def test_a_folder_that_cannot_be_written_is_mentioned_once(folder, capsys):
     assert str(folder.parent) in message and "BUCKSHOT_CACHE_DIR" in message
 
 
+def test_a_full_folder_is_only_read(folder):
+    def stamps():
+        return {path: path.stat().st_mtime_ns for path in (folder, *folder.iterdir())}
+
+    assert has_to_compile()
+    for path in stamps():
+        os.utime(path, (10**9, 10**9))
+    before = stamps()
+    assert not has_to_compile()
+    assert stamps() == before
+
+
 def test_two_processes_compile_at_once_and_a_third_finds_it_all(tmp_path):
     def started():
         return subprocess.Popen(
