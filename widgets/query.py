@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import buckshot as bs
@@ -25,6 +25,15 @@ class Query:
 
     def explain(self, move: bs.Move | str, cancel: threading.Event) -> bs.Explanation:
         return bs.explain(self.position, move, self.rules, cancel=cancel, **self._options())
+
+    def without_others_sights(self) -> Query:
+        """Less what other seats alone have seen past the chamber, which multiplies a search."""
+        kept = {0, *(offset for offset, _ in self.position.seat(self.seat).known)}
+        seats = [
+            replace(seat, phoned=(), known=tuple(shell for shell in seat.known if shell[0] in kept))
+            for seat in self.position.seats
+        ]
+        return replace(self, position=replace(self.position, seats=tuple(seats)))
 
     def code(self) -> str:
         """Python that asks the same query."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from html import escape
 from itertools import pairwise
@@ -21,7 +22,9 @@ from buckshot.widgets.chart import PlotlyWidget
 from buckshot.widgets.query import Query
 from buckshot.widgets.surface import static_text
 
-FIRST_LOOK_NODES = 300_000
+# A search that outlasts the wait has rougher ones run beside it, each within this many states.
+_WAIT_SECONDS = 0.04
+_ROUGH_LOOKS = (50_000, 2_000_000)
 
 _COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
 _NOTHING = {"state": "empty", "status": "", "above": "", "chart": None, "picks": "", "below": ""}
@@ -76,8 +79,8 @@ class Ranking(PlotlyWidget):
         if self._on_explain and message[0] == "explain":
             self._on_explain(message[1])
 
-    def _view_of(self, advice: bs.Advice, *, provisional: bool) -> dict[str, Any]:
-        view = _answer_view(advice, provisional=provisional)
+    def _view_of(self, advice: bs.Advice, caveat: str = "") -> dict[str, Any]:
+        view = _answer_view(advice, caveat)
         explains = self._on_explain and advice.moves
         return view | {"picks": _picks_markup(advice, view["chart"]) if explains else ""}
 
@@ -86,15 +89,38 @@ class Ranking(PlotlyWidget):
             with self._searching:
                 if cancel.is_set():
                     raise bs.SearchCancelled
-                advice = query.advise(cancel, node_limit=FIRST_LOOK_NODES)
-                if not advice.complete:
-                    self._show(cancel, self._view_of(advice, provisional=True))
+                solver.compile_kernels()
+                with self._looking_meanwhile(query, cancel):
                     advice = query.advise(cancel)
-            self._show(cancel, self._view_of(advice, provisional=False))
+            self._show(cancel, self._view_of(advice))
             answer.set_result(advice)
         except Exception as error:  # Nobody would see it raised in this thread.
             self._show(cancel, _refusal_view(error))
             answer.set_exception(error)
+
+    @contextlib.contextmanager
+    def _looking_meanwhile(self, query: Query, cancel: threading.Event) -> Iterator[None]:
+        over = threading.Event()
+        looking = threading.Thread(target=self._look, args=(query, cancel, over), daemon=True)
+        looking.start()
+        try:
+            yield
+        finally:
+            over.set()
+            looking.join()
+
+    def _look(self, query: Query, cancel: threading.Event, over: threading.Event) -> None:
+        """Show provisional rankings until the real search is `over`, which reports any fault."""
+        if over.wait(_WAIT_SECONDS):
+            return
+        with contextlib.suppress(bs.BuckshotError, bs.SearchCancelled):
+            rough = query.without_others_sights()
+            left_out = "" if rough == query else ", without what other seats have seen"
+            for nodes in _ROUGH_LOOKS:
+                advice = rough.advise(over, node_limit=nodes)
+                self._show(cancel, self._view_of(advice, f"A first look{left_out}."))
+                if advice.complete:
+                    break
 
     def _show(self, cancel: threading.Event, view: dict[str, Any]) -> None:
         with self._showing:
@@ -102,14 +128,14 @@ class Ranking(PlotlyWidget):
                 self.view = view
 
 
-def _answer_view(advice: bs.Advice, *, provisional: bool) -> dict[str, Any]:
+def _answer_view(advice: bs.Advice, caveat: str) -> dict[str, Any]:
+    """A ranking with a `caveat` is provisional."""
+    provisional = bool(caveat)
     in_full = div("bs-note bs-assumptions", escape(advice.full_assumptions))
     table = drawing.moves_markup(advice)
     return {
         "state": "provisional" if provisional else "done",
-        "status": text(
-            "bs-note", "A first look. Searching deeper…" if provisional else "Ranked moves"
-        ),
+        "status": text("bs-note", f"{caveat} Searching deeper…" if caveat else "Ranked moves"),
         "above": drawing.headline_markup(advice, provisional=provisional),
         "chart": drawing.advice_chart(advice) if advice.moves else None,
         "below": (
