@@ -153,8 +153,7 @@ def bare(words: Any) -> Any:
     return words
 
 
-@intrinsic
-def _prefetch(_typing_context: Any, words: Any, index: Any) -> Any:
+def _define_prefetch(_typing_context: Any, words: Any, index: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
         signature = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
@@ -172,6 +171,7 @@ def prefetch(words: Any, index: int) -> int:
     return 0
 
 
+_prefetch = intrinsic(_define_prefetch)
 overload(prefetch, _LEAN, strict=False)(
     lambda words, index: lambda words, index: _prefetch(words, index)
 )

@@ -39,9 +39,6 @@ class Step(NamedTuple):
     load: int
 
 
-label_of = unpack_move
-
-
 def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought:
     """The step with all its private parts. `maxima` are the seats' charges as written."""
     before, move, branch, after, _ = step

@@ -23,7 +23,7 @@ class WakefulChannel(AsyncZMQSocketChannel):
     swallow the signal that the reply has come, and one long wait would then never end.
     """
 
-    async def get_msg(self, timeout: float | None = None) -> dict[str, Any]:
+    async def get_msg(self, timeout: float | None = None) -> dict[str, Any]:  # type: ignore[override]
         assert self.socket is not None
         deadline = math.inf if timeout is None else time.monotonic() + timeout
         while time.monotonic() + _LOOK_AGAIN_MS / 1000 < deadline:
@@ -33,7 +33,7 @@ class WakefulChannel(AsyncZMQSocketChannel):
 
 
 class _Client(AsyncKernelClient):
-    shell_channel_class = Type(WakefulChannel)  # type: ignore[assignment]
+    shell_channel_class = Type(WakefulChannel)
 
 
 def kernel_manager() -> AsyncKernelManager:

@@ -32,7 +32,7 @@ MEMORY_MB = 512
 
 _WORD_BYTES = 8
 _WORDS_PER_MB = 2**20 // _WORD_BYTES
-_MOST_IDLE_WORDS = 128 * _WORDS_PER_MB
+_MOST_IDLE_WORDS = 32 * _WORDS_PER_MB
 _UNWATCHED_NODES = 20_000  # a few milliseconds
 _POLL_SECONDS = 0.02
 _EVERY_MOVE_EXACT = 4.0
@@ -76,12 +76,8 @@ def compile_kernels() -> None:
         calls.load_kernels()
         integers, floats = np.empty(0, np.int64), np.empty(0)
         arguments = (np.empty((1, STATE_WORDS), np.int64), floats, integers, 0.0, floats)
-        records = (
-            constants_for(Rules.game(), (1, 1)),
-            CHARGE_SHARE.record,
-            new_record(WORK_FIELDS),
-        )
-        jit.load(weigh_moves, *arguments, *records, integers)
+        records = constants_for(Rules.game(), (1, 1)), CHARGE_SHARE.record, new_record(WORK_FIELDS)
+        jit.load(weigh_moves, *arguments, *map(np.asarray, records), integers)
 
 
 class Search:
@@ -160,7 +156,7 @@ class Search:
         states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
         worths, work = np.empty(len(moves)), self._work
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
-        records = self._rules, self._question.horizon.record, work
+        records = [*map(np.asarray, (self._rules, self._question.horizon.record, work))]
         self._run(lambda: weigh_moves(*arrays, margin, worths, *records, self._workspace.words))
         used = int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["annex"] else 1)
         self._most_words = max(self._most_words, used)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from buckshot.engine.bits import get
 from buckshot.engine.effects import pay_for
 from buckshot.engine.moves import SLOT
-from buckshot.engine.packing import unpack
+from buckshot.engine.packing import unpack, unpack_move
 from buckshot.model import edits, settings
 from buckshot.model.errors import IllegalMoveError, NotationError
 from buckshot.model.events import Acted
@@ -18,7 +18,7 @@ from buckshot.model.position import MAX_SHELLS, Shell
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.replay import ways
-from buckshot.play.steps import Step, label_of
+from buckshot.play.steps import Step
 from buckshot.play.tracking import script
 from buckshot.play.tracking.scene import Scene
 from buckshot.play.tracking.words import Words
@@ -206,7 +206,7 @@ def _invert_blindly(scene: Scene, move: int) -> Scene:
     paid = unpack(pay_for(ledger.state, move), ledger.rules, ledger.maxima)
     for seat, state in paid.by_seat():
         position = position.replace_seat(seat, hand=state.hand)
-    event = Acted(ledger.mover, label_of(move, ledger.state))
+    event = Acted(ledger.mover, unpack_move(move, ledger.state))
     return replace(
         scene.corrected(position),
         said=f"{line_of(event)} {BLIND}",

@@ -8,10 +8,11 @@ from buckshot.engine import calls
 from buckshot.engine.bits import put
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.moves import REASON
+from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import State
 from buckshot.model.events import Acted
 from buckshot.play.ledger import Ledger
-from buckshot.play.steps import Step, event_of, label_of
+from buckshot.play.steps import Step, event_of
 
 Minds = frozenset[State]
 
@@ -30,7 +31,7 @@ def follow(minds: Minds, ledger: Ledger, move: int, event: Acted) -> Minds:
 
 def expected(minds: Minds, ledger: Ledger) -> list[str]:
     """The labels of the moves that the script can make next."""
-    return sorted({str(label_of(move, state)) for state, move in _acts(minds, ledger)})
+    return sorted({str(unpack_move(move, state)) for state, move in _acts(minds, ledger)})
 
 
 def _acts(minds: Iterable[State], ledger: Ledger) -> Iterator[tuple[State, int]]:

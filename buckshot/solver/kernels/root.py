@@ -4,7 +4,6 @@ from typing import Any
 
 from buckshot.engine.bits import bare
 from buckshot.engine.calls import state_in_row
-from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.jit import helper, inlined, kernel, routine
 from buckshot.engine.state import MOVER, State, shared
@@ -72,7 +71,7 @@ def weigh_moves(
     moves: Any,
     margin: float,
     worths: Any,
-    rules: Constants,
+    rules: Any,
     horizon: Any,
     work: Any,
     words: Any,
@@ -80,10 +79,11 @@ def weigh_moves(
     """Set `worths[i]` to the mean worth of `moves[i]` over `starts`, a row of words for each.
 
     NO_MOVE stands for the value of the starts themselves. A move that is `margin` or more below the
-    best may get only an upper bound. The table in `words` is cleared if it has no buckets.
+    best may get only an upper bound. The table in `words` is cleared if it has no buckets. The
+    three records come boxed, as in `engine.calls`.
     """
-    context = Context(rules, horizon, work, bare(words))
-    if work.buckets == 0:
+    context = Context(rules[()], horizon[()], work[()], bare(words))
+    if context.work.buckets == 0:
         table.clear(context)
     floor, view = NO_FLOOR, state_in_row(starts, 0)
     view = view_of(view, shared(view, MOVER))
