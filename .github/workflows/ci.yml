@@ -19,3 +19,25 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: .ci/run
+
+  # The README's test command and the wheel. The browser tests use the runner's Chrome or Edge.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, commands: .venv/Scripts }
+          - { os: macos-latest, commands: .venv/bin }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      # One command a step, since PowerShell goes on after one that fails.
+      - run: python -m venv .venv
+      - run: ${{ matrix.commands }}/pip install -q -e ".[test]"
+      - run: ${{ matrix.commands }}/pytest -n 3 --no-skips
+      - run: ${{ matrix.commands }}/python .ci/check_wheel.py

@@ -1,0 +1,186 @@
+"""Build the wheel, check that it holds every file, and use each main command from it.
+
+It goes into an environment of its own, outside the checkout. To be quick, that borrows this one's
+dependencies, and finds the kernels that this one compiled.
+"""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import threading
+import time
+import tomllib
+import urllib.error
+import urllib.request
+import venv
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+NOTEBOOK = "01-explore-a-position"
+PATIENCE_SECONDS = 300
+GRACE_SECONDS = 15
+
+_LITTER = shutil.ignore_patterns("__pycache__", ".*")
+_PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+
+
+def require(holds: object, fault: str) -> None:
+    if not holds:
+        sys.exit(f"The wheel is broken: {fault}")
+
+
+def build(folder: Path) -> Path:
+    """From a copy, since a `build/` left in the checkout could supply a file that is not listed."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    expected = set()
+    for package, name in settings["tool"]["setuptools"]["package-dir"].items():
+        copy = shutil.copytree(ROOT / name, folder / name, ignore=_LITTER)
+        files = (path.relative_to(copy) for path in copy.rglob("*") if path.is_file())
+        expected |= {Path(*package.split("."), path).as_posix() for path in files}
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    subprocess.run([*_PIP, "wheel", "--no-deps", "--wheel-dir", folder, folder], check=True)
+    [wheel] = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        missing = sorted(expected - set(archive.namelist()))
+    require(not missing, f"it lacks {', '.join(missing)}")
+    return wheel
+
+
+def install(wheel: Path, folder: Path) -> Path:
+    """Returns the folder that holds the new environment's commands."""
+    venv.create(folder, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
+    subprocess.run(
+        [*_PIP, "--python", folder, "install", "--no-deps", "--no-compile", wheel], check=True
+    )
+    # Python does not read the .pth files of a folder added so, and one of them is the checkout's.
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "locale")
+    return Path(paths["scripts"])
+
+
+class User:
+    """Runs the installed command in an empty folder, apart from anybody's settings and data."""
+
+    def __init__(self, commands: Path, folder: Path) -> None:
+        folder.mkdir()
+        self.folder, self._command = folder, commands / "buckshot"
+        own = ("BUCKSHOT_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+        self._environment = os.environ | {
+            **{name: str(folder / name.lower()) for name in own},
+            "JUPYTER_PATH": str(Path(sys.prefix, "share/jupyter")),
+            "JUPYTERLAB_DIR": str(Path(sys.prefix, "share/jupyter/lab")),
+            "PYTHONPATH": "",
+            "PYTHONIOENCODING": "utf-8",
+        }
+
+    def run(self, *arguments: str) -> str:
+        with self._started(arguments, errors=None) as process:
+            printed = process.communicate()[0]
+        require(process.returncode == 0, f"buckshot {arguments[0]} exits with {process.returncode}")
+        return printed
+
+    def visit(self, *arguments: str) -> str:
+        """Start a server, and return the page at the address that it prints."""
+        with self._started([*arguments, "--no-browser"], errors=subprocess.STDOUT) as process:
+            printed = ""
+            for line in process.stdout or ():
+                printed += line
+                if address := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+", line):
+                    return _fetch(address[0])
+        sys.exit(f"The wheel is broken: buckshot {arguments[0]} stopped\n{printed}")
+
+    @contextlib.contextmanager
+    def _started(
+        self, arguments: Sequence[str], errors: int | None
+    ) -> Iterator[subprocess.Popen[str]]:
+        print("+ buckshot", *arguments, flush=True)
+        with subprocess.Popen(
+            [self._command, *arguments],
+            cwd=self.folder,
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            encoding="utf-8",
+            errors="replace",
+        ) as process:
+            watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
+            watchdog.start()
+            try:
+                yield process
+            finally:
+                watchdog.cancel()
+                _stop(process)
+
+
+def _stop(process: subprocess.Popen[str]) -> None:
+    """Gently at first, so that a server can end its kernels."""
+    process.terminate()
+    try:
+        process.wait(GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+
+
+def _fetch(address: str) -> str:
+    """Jupyter announces its address a moment before it listens there."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            with direct.open(address, timeout=PATIENCE_SECONDS) as reply:
+                return str(reply.read().decode())
+        except urllib.error.URLError as error:
+            if not isinstance(error.reason, ConnectionRefusedError) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+
+
+def use(user: User) -> None:
+    advice = json.loads(user.run("advise", "--json", "p1=2/4[saw] p2=4/4[beer] tube=2L3B"))
+    require(0 < advice["value"] < 1, "advise gives no chance")
+    require(json.loads(user.run("tournament", "--live=2", "--trials=100", "--json")), "no duels")
+
+    user.run("risk", "starters")
+    players = ("greedy_ai.py", "mine", "random", "rival")
+    match = json.loads(user.run("risk", "match", *players, "-n", "1", "--json"))
+    require(match["games"] == 2 and not match["forfeits"], f"a starter agent fails: {match}")
+
+    require(f"{NOTEBOOK}.ipynb" in user.visit("lab"), "lab does not open the first notebook")
+    copy = user.folder / "buckshot-notebooks" / f"{NOTEBOOK}.ipynb"
+    require(copy.is_file(), "lab made no copy of the notebooks, so it ran from the checkout")
+    require("jupyter.widget-view+json" in user.visit("app"), "app shows no widget")
+
+    user.run("publish", str(copy))
+    page = (user.folder / "site" / f"{NOTEBOOK}.html").read_text(encoding="utf-8")
+    require("bs-table" in page, "publish draws no table")
+
+
+def _files(folder: Path) -> set[str]:
+    """Without bytecode, which Python does not insist on writing."""
+    return {str(path) for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"}
+
+
+def main() -> None:
+    # On Windows a kernel can hold its folder for a moment after its server has gone.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        commands = install(build(folder / "source"), folder / "environment")
+        installed = _files(commands.parent)
+        use(User(commands, folder / "home"))
+        added = sorted(_files(commands.parent) - installed)
+        require(not added, f"it cannot be read-only, since it wrote {', '.join(added)}")
+    print("The wheel works.")
+
+
+if __name__ == "__main__":
+    main()
