@@ -49,10 +49,8 @@ def main() -> None:
     for name, (seats, rules) in tables.items():
         queries = [Query(crowded(seats, rules, draw), rules) for _ in range(POSITIONS)]
         seconds_to_first_view(queries[0])
-        median, worst = np.percentile(
-            [seconds_to_first_view(query) for query in queries], [50, 100]
-        )
-        print(f"{name:22} median {median:.2f} s, worst {worst:.2f} s")
+        seconds = [seconds_to_first_view(query) for query in queries]
+        print(f"{name:22} median {np.median(seconds):.2f} s, worst {max(seconds):.2f} s")
 
 
 if __name__ == "__main__":

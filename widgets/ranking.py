@@ -24,7 +24,7 @@ from buckshot.widgets.surface import static_text
 
 # A search that outlasts the wait has rougher ones run beside it, each within this many states.
 _WAIT_SECONDS = 0.04
-_ROUGH_LOOKS = (50_000, 2_000_000)
+_FIRST_LOOK, _SECOND_LOOK = 50_000, 2_000_000
 
 _COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
 _NOTHING = {"state": "empty", "status": "", "above": "", "chart": None, "picks": "", "below": ""}
@@ -100,8 +100,17 @@ class Ranking(PlotlyWidget):
 
     @contextlib.contextmanager
     def _looking_meanwhile(self, query: Query, cancel: threading.Event) -> Iterator[None]:
-        over = threading.Event()
-        looking = threading.Thread(target=self._look, args=(query, cancel, over), daemon=True)
+        looks, over = [_FIRST_LOOK, _SECOND_LOOK], threading.Event()
+        if sum(len(seat.phoned) for seat in query.position.seats) > 1:
+            # Listing how these calls could have gone is slow, and holds up every other thread.
+            self._look(query, looks.pop(0), cancel, cancel)
+
+        def look_until_over() -> None:
+            for nodes in looks:
+                if over.wait(_WAIT_SECONDS) or self._look(query, nodes, cancel, over):
+                    break
+
+        looking = threading.Thread(target=look_until_over, daemon=True)
         looking.start()
         try:
             yield
@@ -109,18 +118,18 @@ class Ranking(PlotlyWidget):
             over.set()
             looking.join()
 
-    def _look(self, query: Query, cancel: threading.Event, over: threading.Event) -> None:
-        """Show provisional rankings until the real search is `over`, which reports any fault."""
-        if over.wait(_WAIT_SECONDS):
-            return
-        with contextlib.suppress(bs.BuckshotError, bs.SearchCancelled):
+    def _look(
+        self, query: Query, nodes: int, cancel: threading.Event, stop: threading.Event
+    ) -> bool:
+        """Show a provisional ranking, and say whether a longer look would add nothing."""
+        try:
             rough = query.without_others_sights()
-            left_out = "" if rough == query else ", without what other seats have seen"
-            for nodes in _ROUGH_LOOKS:
-                advice = rough.advise(over, node_limit=nodes)
-                self._show(cancel, self._view_of(advice, f"A first look{left_out}."))
-                if advice.complete:
-                    break
+            advice = rough.advise(stop, node_limit=nodes)
+        except (bs.BuckshotError, bs.SearchCancelled):  # The real search reports any fault.
+            return True
+        left_out = "" if rough == query else ", without what other seats have seen"
+        self._show(cancel, self._view_of(advice, f"A first look{left_out}."))
+        return advice.complete
 
     def _show(self, cancel: threading.Event, view: dict[str, Any]) -> None:
         with self._showing:

@@ -18,12 +18,12 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.sights import Sights
-from buckshot.solver.advise import choices, read_node_limit, starts_within
+from buckshot.solver.advise import choices, most_starts, read_node_limit
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.passes import counted, limit_sentence
 from buckshot.solver.question import Question, pose
 from buckshot.solver.search import MEMORY_MB, NODE_LIMIT, Depth
-from buckshot.solver.starts import Starts
+from buckshot.solver.starts import Starts, starts_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -120,7 +120,7 @@ def explain(
     """
     question = pose(position, rules, opponent, seat, reloads, horizon)
     node_limit = settings.named("node_limit", read_node_limit, node_limit)
-    starts = starts_within(question, node_limit)
+    starts = starts_of(question, most_starts(node_limit))
     code = _ranked_move(question, starts, move)
 
     def grow(grower: Grower) -> tuple[tuple[Node, ...], Forecast]:

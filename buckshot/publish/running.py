@@ -41,7 +41,7 @@ def read_notebook(path: Path) -> NotebookNode:
             notebook: NotebookNode = nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
             nbformat.validate(notebook, relax_add_props=True)
     except Exception as error:  # nbformat fails in many ways on JSON of another shape.
-        reason = str(error).partition("\n")[0][:200]
+        reason = str(error).partition("\n")[0][:200] or "a field has the wrong type"
         raise FileFormatError(f"{path} is not a Jupyter notebook: {reason}") from None
     return notebook
 

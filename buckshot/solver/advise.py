@@ -75,7 +75,7 @@ def answer(
 ) -> Advice:
     node_limit = settings.named("node_limit", read_node_limit, node_limit)
     with Search(question, memory, cancel) as search:
-        starts = starts_within(question, node_limit)
+        starts = starts_of(question, most_starts(node_limit), search.stop_if_cancelled)
         moves = choices(question, starts)
         deepest = deepest_pass(
             search, question.reloads, node_limit, lambda: _weigh(search, question, starts, moves)
@@ -110,8 +110,8 @@ def answer(
     )
 
 
-def starts_within(question: Question, node_limit: int) -> Starts:
-    return starts_of(question, min(max(node_limit // _NODES_PER_START, _FEWEST_STARTS), MAX_STARTS))
+def most_starts(node_limit: int) -> int:
+    return min(max(node_limit // _NODES_PER_START, _FEWEST_STARTS), MAX_STARTS)
 
 
 def choices(question: Question, starts: Starts) -> list[int]:

@@ -9,12 +9,12 @@ from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import MOVER, shared
 from buckshot.model.errors import PositionError
 from buckshot.model.moves import Move
-from buckshot.solver.advise import choices, starts_within
+from buckshot.solver.advise import choices, most_starts
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.question import Question
 from buckshot.solver.ranking import TIE, only_spends, tied_groups
 from buckshot.solver.search import MEMORY_MB, NODE_LIMIT, Depth, OutOfNodes, Search
-from buckshot.solver.starts import Starts
+from buckshot.solver.starts import Starts, starts_of
 
 _MARGIN = 2 * TIE
 
@@ -45,7 +45,7 @@ class Chooser:
         self._holding.__exit__(*failure)
 
     def best_move(self, question: Question, node_limit: int, memory: int) -> Choice:
-        starts = starts_within(question, node_limit)
+        starts = starts_of(question, most_starts(node_limit))
         moves, first = choices(question, starts), starts.states[0]
         if not moves or shared(first, MOVER) != question.seat:
             raise PositionError(f"{question.seat} has no move to choose in {question.position}")

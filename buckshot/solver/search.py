@@ -143,6 +143,10 @@ class Search:
             return 0
         return only(PLAYER) | (0 if question.scripted else only(DEALER))
 
+    def stop_if_cancelled(self) -> None:
+        if self._cancel is not None and self._cancel.is_set():
+            raise SearchCancelled
+
     def value(self, starts: Starts) -> float:
         return self.worths(starts, [NO_MOVE])[0]
 
@@ -160,8 +164,7 @@ class Search:
         self._run(lambda: weigh_moves(*arrays, margin, worths, *records, self._workspace.words))
         used = int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["annex"] else 1)
         self._most_words = max(self._most_words, used)
-        if self._cancel is not None and self._cancel.is_set():
-            raise SearchCancelled
+        self.stop_if_cancelled()
         if work["stopped"]:
             raise OutOfNodes
         return list(worths.tolist())

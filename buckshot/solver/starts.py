@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from buckshot.engine.bits import contains, only
@@ -31,8 +31,13 @@ class Starts(NamedTuple):
     calls_ignored: int = 0
 
 
-def starts_of(question: Question, most: int = MAX_STARTS) -> Starts:
-    """Past `most` starts, the oldest unheard phone calls are ignored until the rest fit."""
+def starts_of(
+    question: Question, most: int = MAX_STARTS, check: Callable[[], None] = lambda: None
+) -> Starts:
+    """Past `most` starts, the oldest unheard phone calls are ignored until the rest fit.
+
+    Listing them can take seconds, so `check` is called at each, and may raise to give up.
+    """
     position, rules = question.position, question.constants
     state = pack(position, question.rules)
     seen = [offsets_of(offset for offset, _ in seat.known) for seat in position.seats]
@@ -59,8 +64,12 @@ def starts_of(question: Question, most: int = MAX_STARTS) -> Starts:
             for seat, sizes in enumerate(calls)
         ]
         if not any(calls) or _count_at_most(sights, seen[question.seat], most):
-            states, chances = zip(*_expand(view, sights, question), strict=True)
-            return Starts(list(states), list(chances), ignored)
+            starts = Starts([], [], ignored)
+            for start, chance in _expand(view, sights, question):
+                check()
+                starts.states.append(start)
+                starts.chances.append(chance)
+            return starts
         busiest = max(calls, key=len)
         busiest.remove(max(busiest))
         ignored += 1

@@ -1,4 +1,3 @@
-import dataclasses
 import threading
 
 import pytest
@@ -21,6 +20,8 @@ def test_a_newer_query_cancels_the_older_whose_late_answer_is_never_shown(monkey
     advise, started, cancelled = bs.advise, threading.Event(), []
 
     def finishes_too_late(position, rules, cancel, **options):
+        if "node_limit" in options:
+            raise bs.SearchCancelled
         if position == OLD.position:
             started.set()
             cancelled.append(cancel.wait(30))
@@ -37,17 +38,28 @@ def test_a_newer_query_cancels_the_older_whose_late_answer_is_never_shown(monkey
     assert "use Magnifying Glass" not in str(views)
 
 
-def test_a_first_look_that_meets_its_limit_is_provisional_and_then_refined(monkeypatch):
-    whole = bs.advise(OLD.position)
-    partial = dataclasses.replace(whole, exact=False, limit="Stopped.")
-    monkeypatch.setattr(
-        bs, "advise", lambda *_, **asked: partial if "node_limit" in asked else whole
-    )
+@pytest.mark.parametrize("calls", ["5", "5,5"])
+def test_a_slow_search_first_shows_a_rough_ranking_that_says_what_it_left_out(monkeypatch, calls):
+    own_sights = "p1=2/2[mg] p2=2/2 tube=2L3B known=p1:3L"
+    position = bs.Position.parse(f"{own_sights} known=p2:2? phoned=p2@{calls}")
+    advise, shown, rough_positions = bs.advise, threading.Event(), set()
+
+    def slow_unless_limited(position, rules, **options):
+        if "node_limit" in options:
+            rough_positions.add(position)
+        else:
+            assert shown.wait(30)
+        return advise(position, rules, **options)
+
+    monkeypatch.setattr(bs, "advise", slow_unless_limited)
     ranking, views = watched_ranking()
-    ranking.ask(OLD)
-    assert ranking.wait() is whole
+    ranking.observe(lambda change: change.new["state"] == "provisional" and shown.set(), "view")
+    ranking.ask(Query(position, bs.Rules.game()))
+    assert ranking.wait().value == advise(position).value
+    assert rough_positions == {bs.Position.parse(own_sights)}
     assert [view["state"] for view in views] == ["searching", "provisional", "done"]
     assert "provisional" in views[1]["above"]
+    assert "without what other seats have seen" in views[1]["status"]
 
 
 def test_compiling_and_failure_are_both_reported(monkeypatch):
