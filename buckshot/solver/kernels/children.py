@@ -53,9 +53,13 @@ def state_of(child: Any) -> State:
 
 @helper
 def _is_worth_an_entry(state: State, context: Context) -> bool:
-    """A closing run, or a dealer who is sure of the chamber, is quicker to search than look up."""
+    """A closing run, or a dealer who is sure of the chamber, is quicker to search than look up.
+
+    So is his last shell, unless only charges count after it, when very many lines share one state.
+    """
     on_last_shell = shell_count(state) == 1 and is_dealers_turn(state, context)
-    return not (shared(state, PHASE) or shared(state, BELIEF) or on_last_shell)
+    is_rare = on_last_shell and bool(context.horizon.fitted)
+    return not (shared(state, PHASE) or shared(state, BELIEF) or is_rare)
 
 
 @helper
