@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from buckshot.analysis.explain import Explanation, explain
     from buckshot.analysis.file_advice import FileAdvice, advise_file
     from buckshot.analysis.fit import fit
-    from buckshot.analysis.odds import set_odds, story_odds
+    from buckshot.analysis.odds import SetOdds, StoryOdds, set_odds, story_odds
     from buckshot.analysis.results import Batch, Comparison
     from buckshot.analysis.review import review
     from buckshot.analysis.review_result import Review
@@ -68,7 +68,9 @@ __all__ = [
     "Seat",
     "SeatState",
     "Sensitivity",
+    "SetOdds",
     "Shell",
+    "StoryOdds",
     "Table",
     "Tracker",
     "Tube",
@@ -112,6 +114,8 @@ _LAZY = {
     "rollout": "buckshot.analysis.rollouts",
     "Sensitivity": "buckshot.analysis.sensitivity_result",
     "sensitivity": "buckshot.analysis.sensitivity",
+    "SetOdds": "buckshot.analysis.odds",
+    "StoryOdds": "buckshot.analysis.odds",
     "set_odds": "buckshot.analysis.odds",
     "story_odds": "buckshot.analysis.odds",
 }

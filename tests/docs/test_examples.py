@@ -59,12 +59,6 @@ def overriding(function, settings):
     return call
 
 
-def won_table():
-    table = bs.Table(start="p1=1/2[saw] p2=1/2 tube=1L0B")
-    table.play("shoot p2")
-    return table
-
-
 def type_in(monkeypatch, text):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8"))
 
@@ -106,8 +100,6 @@ def the_readers_files():
 def test_the_python_runs(page, less_work, monkeypatch):
     names = {"__name__": "example"}
     for block in blocks(page, "python"):
-        if "next_set(table)" in block:
-            names["table"] = won_table()
         if "from distributed import Client" in block:
             from distributed import Client
 
