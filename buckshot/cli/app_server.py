@@ -10,6 +10,7 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.netutil import bind_sockets
@@ -17,6 +18,7 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from buckshot.model.errors import BuckshotError
+from buckshot.publish.connection import can_encrypt
 
 HOST = "127.0.0.1"
 STATIC = Path(__file__).resolve().parent / "static"
@@ -72,8 +74,9 @@ def serve(port: int, *, open_browser: bool, dark: bool, notebook: str = "bucksho
     # Voila starts each kernel beside the notebook, which then moves to the user's folder.
     os.environ["BUCKSHOT_APP_FOLDER"] = str(Path.cwd())
     page = {"theme": "dark" if dark else "light", "show_tracebacks": True}
+    kernels = {"transport_encryption": "auto"} if can_encrypt(MappingKernelManager) else {}
     server = _Server(
-        config=Config({"VoilaConfiguration": page}),
+        config=Config({"VoilaConfiguration": page, "MappingKernelManager": kernels}),
         config_file_paths=[],
         notebook_path=str(STATIC / notebook),
         ip=HOST,

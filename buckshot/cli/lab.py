@@ -99,6 +99,10 @@ def trust(notebooks: list[Path]) -> None:
 
 def jupyter_options(folder: Path, passed_on: list[str]) -> list[str]:
     """The user's options, after those of ours that they do not replace."""
+    from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
+
+    from buckshot.publish.connection import can_encrypt
+
     first = min((path.name for path in folder.glob("[0-9]*.ipynb")), default=None)
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     # Each of ours, with the other names under which Jupyter takes it. It refuses a repeat.
@@ -113,6 +117,8 @@ def jupyter_options(folder: Path, passed_on: list[str]) -> list[str]:
             "--notebook-dir",
             "--ServerApp.root_dir",
         ]
+    if can_encrypt(MappingKernelManager):
+        ours["--MappingKernelManager.transport_encryption=auto"] = []
     if as_root:
         ours["--ServerApp.allow_root=True"] = ["--allow-root"]
     given = {option.partition("=")[0] for option in passed_on}

@@ -11,7 +11,7 @@ from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.channels import AsyncZMQSocketChannel
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from traitlets import Type
+from traitlets import HasTraits, Type
 
 _LOOK_AGAIN_MS = 250
 
@@ -36,10 +36,14 @@ class _Client(AsyncKernelClient):
     shell_channel_class = Type(WakefulChannel)
 
 
+def can_encrypt(manager: type[HasTraits]) -> bool:
+    """A kernel that could encrypt its messages warns at each start if it does not."""
+    return "transport_encryption" in manager.class_traits() and zmq.has("curve")
+
+
 def kernel_manager() -> AsyncKernelManager:
     specs = KernelSpecManager(kernel_dirs=[])
     manager = AsyncKernelManager(kernel_spec_manager=specs, client_factory=_Client)
-    # A kernel that could encrypt its messages warns at each start if it does not.
-    if manager.has_trait("transport_encryption") and zmq.has("curve"):
+    if can_encrypt(AsyncKernelManager):
         manager.transport_encryption = "auto"
     return manager
