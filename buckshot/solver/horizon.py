@@ -77,7 +77,8 @@ class Horizon:
     def identity(self) -> str:
         """A short hash of the function itself."""
         scale = repr((self.is_fitted, self.most_charges)).encode()
-        return hashlib.sha256(scale + self.weights.astype("<f8").tobytes()).hexdigest()[:16]
+        weights = self.weights + 0.0  # as in a file, which has no negative zero
+        return hashlib.sha256(scale + weights.astype("<f8").tobytes()).hexdigest()[:16]
 
     @functools.cached_property
     def record(self) -> Any:

@@ -66,7 +66,8 @@ def test_a_fallback_names_the_command_that_ends_it(capsys):
     assert len(json.loads(capsys.readouterr().out)["passes"]) == 4
     after = bs.advise(LINE, rules)
     assert "a horizon fitted to these rules" in after.assumptions
-    assert after.value < before.value
+    kept = bs.Horizon.load(fit_path(rules, "dealer", 2))
+    assert after.value == bs.advise(LINE, rules, horizon=kept).value != before.value
 
 
 def test_larger_tables_fall_back_on_the_share_of_charges_until_fitted():
