@@ -18,6 +18,7 @@ from plotly.offline import get_plotlyjs
 from buckshot.model import storage
 from buckshot.model.errors import BuckshotError
 from buckshot.publish.running import PLOTLY, WIDGET_VIEW, execute, read_notebook
+from buckshot.solver import compile_kernels
 
 PICTURE_WIDTH = 720
 CELL_SECONDS = 600
@@ -87,6 +88,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     paths = parser.parse_args(arguments).notebooks or sorted(Path(__file__).parent.glob("*.ipynb"))
     if missing := [str(path) for path in paths if not path.is_file()]:
         parser.error(f"no such notebook: {', '.join(missing)}")
+    compile_kernels()  # or a notebook would store the line that says so
     for path in paths:
         print(f"Running {path.name}", file=sys.stderr)
         try:
