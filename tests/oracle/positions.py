@@ -94,16 +94,19 @@ def cases(
     reloads=0,
     secrets=False,
     crowded=False,
+    one_type=False,
     palettes=PALETTES,
 ):
     """Positions small enough for the oracle, mostly.
 
     With `secrets`, a rival has seen the chamber, and the advised seat cannot tell its type. With
-    `crowded`, hands are big and the tube is short and mixed.
+    `crowded`, hands are big and the tube is short and mixed. With `one_type`, two seats face a tube
+    that is all live or all blank.
     """
     scripted = opponent == "dealer"
     mode = draw(st.sampled_from([mode for mode in modes if not (scripted and mode == "mp")]))
-    count = 2 if scripted else draw(st.sampled_from([2, 2, 3] if reloads else [2, 2, 3, 3, 4]))
+    counts = [2, 2, 3] if reloads else [2, 2, 3, 3, 4]
+    count = 2 if scripted or one_type else draw(st.sampled_from(counts))
     names = [f"p{number}" for number in range(1, count + 1)]
     advised = "p1" if scripted else draw(st.sampled_from(names))
     rivals = [name for name in names if name != advised]
@@ -112,6 +115,7 @@ def cases(
     six_charges = (rules, mode) == ("game", "story3") and "heal_floor" not in settings
     maximum = 6 if six_charges else draw(st.sampled_from([2, 1, 3] if reloads else [3, 2, 4, 5]))
     shells = draw(_shells(3 if reloads else 4 if crowded else 8, mixed=secrets or crowded))
+    shells = shells[:1] * min(len(shells), 3) if one_type else shells
     out = draw(_eliminated(names))
     living = [name for name in names if name not in out]
     mover = draw(st.sampled_from(living + living.count(advised) * [advised]))

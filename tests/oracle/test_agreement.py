@@ -87,6 +87,14 @@ def test_against_a_dealer_who_deduces_from_phones(case):
     assert_agrees(case)
 
 
+@pytest.mark.parametrize("opponent", OPPONENTS)
+@seeded(EXAMPLES)
+@given(data=st.data())
+def test_where_a_tube_of_one_type_lets_states_merge(opponent, data):
+    palettes = [("inv", "saw", "cuff"), ("adr", "cig", "med"), ("adr", "inv", "beer", "mg")]
+    assert_agrees(data.draw(cases("classic", opponent, one_type=True, palettes=palettes)))
+
+
 @seeded(EXAMPLES)
 @given(cases("game", "solver", modes=["mp"]))
 def test_under_the_games_multiplayer_rules(case):
