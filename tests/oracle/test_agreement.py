@@ -95,6 +95,22 @@ def test_where_a_tube_of_one_type_lets_states_merge(opponent, data):
     assert_agrees(data.draw(cases("classic", opponent, one_type=True, palettes=palettes)))
 
 
+@pytest.mark.parametrize("opponent", OPPONENTS)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "p1=1/2[inv,inv,cuff] p2=2/2 tube=0L2B",
+        "p1=1/2[beer,adr] p2=2/2[saw] tube=2L0B",
+        "p1=2/4[beer,med] p2=4/4 tube=2L0B",
+    ],
+)
+def test_where_an_item_still_counts_at_the_end_of_a_load(line, opponent):
+    answer = solve(line, rules="classic", opponent=opponent, reloads=0)
+    advice = bs.advise(line, bs.Rules.classic(), opponent=opponent, reloads=0)
+    worths = {label: float(worth) for label, worth in answer.moves.items()}
+    assert_gives(advice, float(answer.value), worths, answer.spends_only)
+
+
 @seeded(EXAMPLES)
 @given(cases("game", "solver", modes=["mp"]))
 def test_under_the_games_multiplayer_rules(case):
