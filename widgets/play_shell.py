@@ -20,12 +20,11 @@ from buckshot.play.setup import Setup
 from buckshot.widgets import forms
 from buckshot.widgets.forms import text_button
 from buckshot.widgets.play_setup import SetupForm
+from buckshot.widgets.ranking import COMPILING
 from buckshot.widgets.surface import Surface
 
 Job = Callable[[threading.Event], None]
 OnReview = Callable[[bs.Record], None]
-
-_COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
 
 
 class RoundShell(ipywidgets.Box):  # type: ignore[misc]
@@ -102,7 +101,7 @@ class RoundShell(ipywidgets.Box):  # type: ignore[misc]
         with self._lock:
             self._stop()
             self._cancel, self._idle = threading.Event(), threading.Event()
-            self._status = status and (status if solver.is_compiled() else _COMPILING)
+            self._status = status and (status if solver.is_compiled() else COMPILING)
             self._draw()
             work = (job, self._cancel, self._idle)
             threading.Thread(target=self._work, args=work, daemon=True).start()

@@ -26,7 +26,7 @@ from buckshot.widgets.surface import static_text
 _WAIT_SECONDS = 0.04
 _FIRST_LOOK, _SECOND_LOOK = 50_000, 2_000_000
 
-_COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
+COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
 _NOTHING = {"state": "empty", "status": "", "above": "", "chart": None, "picks": "", "below": ""}
 
 
@@ -55,7 +55,7 @@ class Ranking(PlotlyWidget):
 
     def ask(self, query: Query) -> None:
         """Cancel the search under way, grey out its answer, and start on this query."""
-        status = "Searching…" if solver.is_compiled() else _COMPILING
+        status = "Searching…" if solver.is_compiled() else COMPILING
         with self._showing:
             self._cancel.set()
             self._cancel, self._answer = threading.Event(), Future()
