@@ -22,9 +22,8 @@ from buckshot.widgets.chart import PlotlyWidget
 from buckshot.widgets.query import Query
 from buckshot.widgets.surface import static_text
 
-# A search that outlasts the wait has rougher ones run beside it, each within this many states.
-_WAIT_SECONDS = 0.04
-_FIRST_LOOK, _SECOND_LOOK = 50_000, 2_000_000
+# Rougher searches beside a slow one: the seconds to wait before each, and its most states.
+_LOOKS = ((0.04, 50_000), (0.5, 2_000_000))
 
 COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
 _NOTHING = {"state": "empty", "status": "", "above": "", "chart": None, "picks": "", "below": ""}
@@ -100,14 +99,15 @@ class Ranking(PlotlyWidget):
 
     @contextlib.contextmanager
     def _looking_meanwhile(self, query: Query, cancel: threading.Event) -> Iterator[None]:
-        looks, over = [_FIRST_LOOK, _SECOND_LOOK], threading.Event()
+        looks, over = list(_LOOKS), threading.Event()
         if sum(len(seat.phoned) for seat in query.position.seats) > 1:
             # Listing how these calls could have gone is slow, and holds up every other thread.
-            self._look(query, looks.pop(0), cancel, cancel)
+            _, nodes = looks.pop(0)
+            self._look(query, nodes, cancel, cancel)
 
         def look_until_over() -> None:
-            for nodes in looks:
-                if over.wait(_WAIT_SECONDS) or self._look(query, nodes, cancel, over):
+            for seconds, nodes in looks:
+                if over.wait(seconds) or self._look(query, nodes, cancel, over):
                     break
 
         looking = threading.Thread(target=look_until_over, daemon=True)

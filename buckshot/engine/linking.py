@@ -22,13 +22,6 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         codegen.set_env = lambda *_: None  # there is no machine code to write that address into
         super().__init__(codegen, name)
 
-    def add_llvm_module(self, module: Any) -> None:
-        """What is not to be copied into every caller is not to be copied into any."""
-        for function in module.functions:
-            if not function.is_declaration and b"alwaysinline" not in b"".join(function.attributes):
-                function.add_function_attribute("noinline")
-        super().add_llvm_module(module)
-
     def _optimize_final_module(self) -> None:
         pass
 
