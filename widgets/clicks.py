@@ -15,12 +15,15 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 import buckshot as bs
+from buckshot.model import shapes
 from buckshot.widgets.query import Query
 from buckshot.widgets.surface import static_text
 
 VERSION = 1
 
 Changes = dict[str, dict[str, Any]]
+
+_VALUE = (str, int, dict, None)
 
 
 @dataclass
@@ -68,6 +71,8 @@ class Keeper(anywidget.AnyWidget):  # type: ignore[misc]
         """The query as it was left. Where the code has changed since, the code wins."""
         kept = {}
         for name, change in changes.items():
+            if name not in self._start:
+                raise bs.FileFormatError(f"an editor's clicks are damaged: it has no {name!r}")
             if self._start[name] == change["code"]:
                 kept[name] = change["clicked"]
             elif self._start[name] != change["clicked"]:
@@ -81,11 +86,15 @@ class Keeper(anywidget.AnyWidget):  # type: ignore[misc]
 def expect(metadata: str) -> None:
     """Give the editors of the next cell what its metadata, as JSON, has kept for them."""
     saved = json.loads(metadata)
-    if saved.get("version") != VERSION:
+    if isinstance(saved, dict) and saved.get("version") != VERSION:
         raise bs.FileFormatError(
             f"an editor's clicks are in version {saved.get('version')}, and this release reads "
             f"version {VERSION}: upgrade buckshot-workbench"
         )
+    try:
+        shapes.check(saved, {"editors": {str: {str: {"code": _VALUE, "clicked": _VALUE}}}})
+    except bs.BuckshotError as error:
+        raise bs.FileFormatError(f"an editor's clicks are damaged: {error}") from None
     _run.saved, _run.unused = saved["editors"], []
 
 
