@@ -160,7 +160,11 @@ class Search:
         states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
         worths, work = np.empty(len(moves)), self._work
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
-        records = [*map(np.asarray, (self._rules, self._question.horizon.record, work))]
+        records = (
+            np.asarray(self._rules),
+            np.asarray(self._question.horizon.record),
+            np.asarray(work),
+        )
         self._run(lambda: weigh_moves(*arrays, margin, worths, *records, self._workspace.words))
         used = int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["annex"] else 1)
         self._most_words = max(self._most_words, used)
