@@ -8,7 +8,6 @@ dependencies:
   - anywidget>=0.9
   - ipywidgets>=8.1
   - jupyterlab>=4.2
-  - latex2mathml>=3.77
   - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10
@@ -31,4 +30,6 @@ dependencies:
   - pip:
       # conda-forge's `playwright` is the Node program, without the Python package.
       - playwright>=1.45
+      # conda-forge's is too old to lay out aligned equations.
+      - latex2mathml>=3.81
       - -e .
