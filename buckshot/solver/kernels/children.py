@@ -7,7 +7,7 @@ from typing import Any
 
 from buckshot.engine.bits import get, put
 from buckshot.engine.dealer import dealer_choice, is_scripted
-from buckshot.engine.effects import move_branch_chance, play_move
+from buckshot.engine.effects import play_move
 from buckshot.engine.hands import PHONE
 from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
@@ -86,6 +86,7 @@ def _push_child(state: State, chance: float, context: Context) -> None:
 
 @routine
 def _push_sorted(state: State, chance: float, context: Context) -> None:
+    """`_push_child`, as a call, for the paths too rare to deserve a copy of it."""
     _push_child(state, chance, context)
 
 
@@ -152,7 +153,7 @@ def _push_branch(state: State, move: int, branch: int, chance: float, context: C
 @routine
 def _push_calls(state: State, move: int, weight: float, context: Context) -> None:
     for branch in range(branch_count(state, move, context.rules)):
-        chance = move_branch_chance(state, move, branch, context.rules)
+        chance = branch_chance(state, move, branch, context.rules)
         if chance > 0.0:
             _push_branch(state, move, branch, weight * chance, context)
 
@@ -174,7 +175,8 @@ def push_outcomes(state: State, move: int, weight: float, context: Context) -> N
 
 
 @routine
-def push_blind_outcomes(state: State, move: int, weight: float, context: Context) -> None:
+def push_rare_outcomes(state: State, move: int, weight: float, context: Context) -> None:
+    """`push_outcomes`, as a call, for the paths too rare to deserve a copy of it."""
     push_outcomes(state, move, weight, context)
 
 
@@ -200,12 +202,12 @@ def push_dealer_outcomes(state: State, context: Context) -> None:
         state = stepped(state, move, branch, context)
         if _robs_player(move):
             state = with_hands_in_order(state, context)
-        elif shell_count(state) == 0 or living_count(state) == 1 or shared(state, MOVER) == PLAYER:
+        if shell_count(state) == 0 or living_count(state) == 1 or shared(state, MOVER) == PLAYER:
             _push_sorted(state, 1.0, context)
             return
     push_outcomes(state, move, chance, context)
     if chance < 1.0:
-        push_blind_outcomes(state, otherwise, 1.0 - chance, context)
+        push_rare_outcomes(state, otherwise, 1.0 - chance, context)
 
 
 @routine

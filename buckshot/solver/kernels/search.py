@@ -14,8 +14,8 @@ from buckshot.solver.kernels import table
 from buckshot.solver.kernels.children import (
     is_dealers_turn,
     look_up,
-    push_blind_outcomes,
     push_dealer_outcomes,
+    push_rare_outcomes,
     push_reloads,
     state_of,
 )
@@ -132,9 +132,7 @@ def _push_blind_outcomes(state: State, context: Context) -> None:
         work.child_top = first_child
     for index in range(first, work.choice_top):
         if work.choices[index].chance > 0.0:
-            push_blind_outcomes(
-                state, work.choices[index].move, work.choices[index].chance, context
-            )
+            push_rare_outcomes(state, work.choices[index].move, work.choices[index].chance, context)
 
 
 @helper
