@@ -6,7 +6,7 @@ import argparse
 import json
 
 from buckshot.cli import options
-from buckshot.cli.sampling import count, memory
+from buckshot.cli.sampling import count
 from buckshot.model import settings
 from buckshot.model.rules import read_opponent
 
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     from buckshot.solver.horizon_store import fit_path
 
     names = ("opponent", "seats", "quick", "samples", "seed", "node_limit", "threads")
-    given = {name: getattr(args, name) for name in names} | memory(args)
+    given = {name: getattr(args, name) for name in names} | options.memory(args)
     horizon = fit(rules, keep=args.out is None, **given)
     if args.out is not None:
         horizon.save(args.out)

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules, job = options.rules(args), sampling.job(args) | sampling.memory(args)
+    rules, job = options.rules(args), sampling.job(args) | options.memory(args)
 
     from buckshot.analysis.odds import STAGES, SetOdds, set_odds, story_odds
 

@@ -99,6 +99,10 @@ def rules(args: argparse.Namespace) -> Rules:
     return Rules.from_dict(changes) if args.rules is None else Rules.load(args.rules, **changes)
 
 
+def memory(args: argparse.Namespace) -> dict[str, Any]:
+    return _given(args, ("memory",))
+
+
 def search(args: argparse.Namespace) -> dict[str, Any]:
     """Keyword arguments for `advise`. Those not given are left to its defaults."""
     return _given(args, _SEARCH_SETTINGS)

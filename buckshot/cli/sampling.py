@@ -13,7 +13,7 @@ PLAYERS = ("solver", "classic", "baseline", "random")
 
 
 def add_job(parser: argparse.ArgumentParser, rounds: int, about_rounds: str) -> None:
-    """Add the options that `job` and `memory` read."""
+    """Add the options that `job` and `options.memory` read."""
     group = parser.add_argument_group("the job")
     group.add_argument(
         "--rounds",
@@ -62,11 +62,7 @@ def add_players(parser: argparse.ArgumentParser, node_limit: int) -> None:
 
 def players(args: argparse.Namespace) -> dict[str, Any]:
     names = ("player", "seat", "opponent", "reloads", "node_limit")
-    return {name: getattr(args, name) for name in names} | memory(args)
-
-
-def memory(args: argparse.Namespace) -> dict[str, Any]:
-    return {} if args.memory is None else {"memory": args.memory}
+    return {name: getattr(args, name) for name in names} | options.memory(args)
 
 
 def job(args: argparse.Namespace) -> dict[str, Any]:
