@@ -8,6 +8,7 @@ import ipywidgets
 
 import buckshot as bs
 from buckshot import widgets
+from buckshot.common.usage import recorded
 from buckshot.draw.controls import Action, button
 from buckshot.draw.markup import tag, text
 from buckshot.widgets.panel import Panel
@@ -27,6 +28,7 @@ class Workbench(ipywidgets.Box):  # type: ignore[misc]
     `tab` is the name of the open one, and can be set. `workbench["Advise"]` is that tab's widget.
     """
 
+    @recorded
     def __init__(self, tab: str = "Advise") -> None:
         self._pages: dict[str, Any] = {}
         self._bar = Panel(self._on_tab, "bs-tabs")

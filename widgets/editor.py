@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import ipywidgets
 
 import buckshot as bs
+from buckshot.common.usage import recorded
 from buckshot.draw.advice import advice_html
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag
@@ -47,6 +48,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
     `on_change` lets other code follow the edits.
     """
 
+    @recorded
     def __init__(
         self,
         position: bs.Position | str = OPENING,
@@ -94,6 +96,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         return self._query.rules
 
     @rules.setter
+    @recorded
     def rules(self, rules: bs.Rules) -> None:
         self._change(rules=_checked(rules))
         self._rule_changes = rules.changes()

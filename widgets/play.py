@@ -9,6 +9,7 @@ from html import escape
 from typing import Any
 
 import buckshot as bs
+from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_html, table_markup
 from buckshot.model.events import Acted
@@ -52,6 +53,7 @@ class Play(RoundShell):
         on_review: Adds a Review button to a finished round, which calls this with its record.
     """
 
+    @recorded
     def __init__(
         self,
         rules: bs.Rules | None = None,

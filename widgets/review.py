@@ -10,6 +10,7 @@ import ipywidgets
 import buckshot as bs
 from buckshot.analysis.review import Reviewable, record_of, reviewable_seats
 from buckshot.analysis.review_result import Moment
+from buckshot.common.usage import recorded
 from buckshot.draw import review as drawing
 from buckshot.draw.advice import moves_markup, percent
 from buckshot.draw.controls import Action, button
@@ -33,6 +34,7 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
     `show` opens another round, and `review` is the result for the one that is open.
     """
 
+    @recorded
     def __init__(
         self, played: Reviewable | None = None, *, seat: bs.Seat | str | None = None
     ) -> None:

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.risk_map import board_html, map_markup, token_markup
 from buckshot.model.errors import BuckshotError
@@ -41,6 +42,7 @@ class RiskPlay(RiskBox):
         pace: Seconds before each step of an agent.
     """
 
+    @recorded
     def __init__(
         self,
         players: Mapping[str, PlayedBy] | None = None,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from html import escape
 
+from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, text
 from buckshot.draw.risk_map import Marks, board_html, map_markup, token_markup
 from buckshot.draw.risk_map_history import history_figure, with_cursor
@@ -25,6 +26,7 @@ class RiskReplay(RiskBox):
     `index` is the number of actions played so far, and can be set.
     """
 
+    @recorded
     def __init__(self, log: Log | PathLike, *, pace: float = 0.25) -> None:
         self._log = log if isinstance(log, Log) else read_log(log)
         self._replay = Replay(self._show, pace=pace)

@@ -12,6 +12,7 @@ import ipywidgets
 
 import buckshot as bs
 from buckshot.analysis.lineups import read_job
+from buckshot.common.usage import recorded
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.sensitivity import prices_markup
@@ -36,6 +37,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         rounds: For each variant, where the position has to be played out.
     """
 
+    @recorded
     def __init__(
         self,
         editor: Editor,

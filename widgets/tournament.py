@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets
 
 from buckshot import BuckshotError
+from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, tag
 from buckshot.draw.theme import standalone
 from buckshot.widgets.chart import Chart
@@ -26,6 +27,7 @@ class Tournament(ipywidgets.VBox):  # type: ignore[misc]
     `result` is the tournament on show. `strategies` is as for `tournament.run`.
     """
 
+    @recorded
     def __init__(
         self,
         strategies: Field | None = None,

@@ -11,6 +11,7 @@ import ipywidgets
 
 import buckshot as bs
 from buckshot.analysis.doubling import doubling_advice
+from buckshot.common.usage import recorded
 from buckshot.draw.controls import Action, Message, button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_html, table_markup
@@ -43,6 +44,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
         on_review: With it, a Review button hands over the round's record.
     """
 
+    @recorded
     def __init__(
         self,
         tracker: bs.Tracker | bs.Rules | None = None,

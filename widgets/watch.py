@@ -8,6 +8,7 @@ from html import escape
 from typing import Any
 
 import buckshot as bs
+from buckshot.common.usage import recorded
 from buckshot.draw.advice import moves_markup
 from buckshot.draw.markup import div, text
 from buckshot.draw.table import table_html, table_markup
@@ -33,6 +34,7 @@ class Watch(RoundShell):
         on_review: Adds a Review button to the last frame, which calls this with the record.
     """
 
+    @recorded
     def __init__(
         self,
         rules: bs.Rules | None = None,

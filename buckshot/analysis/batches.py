@@ -15,6 +15,7 @@ from buckshot.analysis.lineups import Lineup, Opponents, line_up, read_job
 from buckshot.analysis.luck import luck_of
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.results import Batch
+from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -33,6 +34,7 @@ class _Summary(NamedTuple):
     luck: float
 
 
+@recorded
 def batch(
     rounds: int = 1000,
     rules: Rules | None = None,

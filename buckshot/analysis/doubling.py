@@ -6,6 +6,7 @@ from importlib import resources
 
 from buckshot.analysis.odds import SetOdds, set_odds
 from buckshot.analysis.reports import share
+from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.play.table import Table
@@ -14,6 +15,7 @@ from buckshot.play.table import Table
 _OPENINGS = 16
 
 
+@recorded
 def doubling_advice(finished: Position, rules: Rules) -> str:
     """In words, the odds of another set with the items left on a won round's table."""
     # The shipped odds of a cleared table are close enough under any fit of the same rules.

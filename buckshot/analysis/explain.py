@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.analysis.explain_lines import Forecast
 from buckshot.analysis.explain_tree import Grower, Node, Tree
+from buckshot.common.usage import recorded
 from buckshot.engine.packing import unpack_move
 from buckshot.model import settings
 from buckshot.model.errors import IllegalMoveError
@@ -101,6 +102,7 @@ class Explanation:
         return explanation_html(self)
 
 
+@recorded
 def explain(
     position: Position | str,
     move: Move | str,

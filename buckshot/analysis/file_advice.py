@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from buckshot.analysis.progress import Progress, reporting
 from buckshot.analysis.reports import Report
+from buckshot.common.usage import recorded
 from buckshot.model import spreadsheets, storage
 from buckshot.model.errors import FileFormatError, PositionError, RulesError
 from buckshot.model.position import Position, SeatState
@@ -101,6 +102,7 @@ class FileAdvice(Report):
         return (repr(self.rules), *asked, "buckshot-advice", _FILE_VERSION)
 
 
+@recorded
 def advise_file(
     path: storage.PathLike,
     rules: Rules | None = None,

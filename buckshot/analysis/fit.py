@@ -15,6 +15,7 @@ from buckshot.analysis.fit_regression import Sample, predictions, regress
 from buckshot.analysis.fit_samples import Sampler
 from buckshot.analysis.jobs import run_chunks, spans
 from buckshot.analysis.progress import Progress, reporting
+from buckshot.common.usage import recorded
 from buckshot.engine.packing import engine_charges
 from buckshot.model import settings
 from buckshot.model.errors import RulesError
@@ -44,6 +45,7 @@ _CHUNK = 25
 _FIT_STREAM = (0, 0)
 
 
+@recorded
 def fit(
     rules: Rules | None = None,
     *,

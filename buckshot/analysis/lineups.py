@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from buckshot.analysis.jobs import stop_if_cancelled
+from buckshot.common.usage import record
 from buckshot.model import settings
 from buckshot.model.errors import PositionError, RulesError
 from buckshot.model.moves import Move
@@ -152,6 +153,7 @@ def line_up(
 ) -> Lineup:
     """Fill in the defaults, and refuse what does not fit together before anything is played."""
     rules, seat = read_rules(rules), Seat.parse(seat)
+    record(rules=rules)  # One call may play under several rule sets, as story mode does.
     start = None if start is None else Position.parse(start)
     node_limit = settings.named("node_limit", read_node_limit, node_limit)
     memory = settings.named("memory", read_memory, memory)

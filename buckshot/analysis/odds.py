@@ -21,6 +21,7 @@ from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
 from buckshot.analysis.lineups import Lineup, line_up, read_job
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.reports import Report, share
+from buckshot.common.usage import recorded
 from buckshot.model import settings, shapes, storage
 from buckshot.model.errors import BuckshotError, FileFormatError, RulesError
 from buckshot.model.rules import Rules
@@ -201,6 +202,7 @@ class SetOdds(_Odds):
         storage.write_document(path, "set-odds", _FILE_VERSION, self.to_dict())
 
     @classmethod
+    @recorded
     def load(cls, path: storage.PathLike) -> SetOdds:
         body = storage.read_document(path, "set-odds", _FILE_VERSION).body
         try:
@@ -226,6 +228,7 @@ class SetOdds(_Odds):
         return "\n".join([super().report(), "", heading, *rows])
 
 
+@recorded
 def story_odds(
     rules: Rules | None = None,
     *,
@@ -250,6 +253,7 @@ def story_odds(
     return StoryOdds(rules=rules, seed=seed, rounds=rounds, fitted=fitted, stages=tuple(stages))
 
 
+@recorded
 def set_odds(
     rules: Rules | None = None,
     *,

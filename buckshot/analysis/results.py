@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from buckshot.analysis.calibration import Tenth
 from buckshot.analysis.intervals import Estimate, Interval, paired_difference, wilson
 from buckshot.analysis.reports import Report, points, share
+from buckshot.common.usage import recorded
 from buckshot.model import shapes, storage
 from buckshot.model.errors import BuckshotError, FileFormatError
 from buckshot.model.position import Position
@@ -98,6 +99,7 @@ class Batch(Report):
     def _digit(self) -> str:
         return str(self.seat + 1)
 
+    @recorded
     def compare(self, other: Batch) -> Comparison:
         """This batch less another of the same seed and length, round by round."""
         return Comparison(self, other)
@@ -145,6 +147,7 @@ class Batch(Report):
         storage.write_document(path, "batch", _FILE_VERSION, body)
 
     @classmethod
+    @recorded
     def load(cls, path: storage.PathLike) -> Batch:
         body = storage.read_document(path, "batch", _FILE_VERSION).body
         try:

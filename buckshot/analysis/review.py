@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from buckshot.analysis.review_result import Decision, Moment, Review
+from buckshot.common.usage import recorded
 from buckshot.engine.state import MOVER, shared
 from buckshot.model.errors import FileFormatError, PositionError
 from buckshot.model.events import Acted, Loaded
@@ -36,6 +37,7 @@ class _Stretch(NamedTuple):
     view: Position
 
 
+@recorded
 def review(
     played: Reviewable,
     *,

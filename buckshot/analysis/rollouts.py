@@ -14,6 +14,7 @@ from buckshot.analysis.jobs import run_chunks
 from buckshot.analysis.lineups import Lineup, Opponents, line_up, read_job
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.reports import Report
+from buckshot.common.usage import recorded
 from buckshot.model import settings
 from buckshot.model.errors import PositionError
 from buckshot.model.moves import Move
@@ -185,6 +186,7 @@ class Race:
         return all(lead > -self._tolerance for lead in least_leads.values())
 
 
+@recorded
 def rollout(
     position: Position | str,
     rules: Rules | None = None,

@@ -14,6 +14,7 @@ from buckshot.analysis.lineups import Lineup, line_up, read_job
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.sensitivity_result import Effect, Sensitivity, label_of
 from buckshot.analysis.sensitivity_trials import played, searched
+from buckshot.common.usage import recorded
 from buckshot.model import settings
 from buckshot.model.errors import BuckshotError, PositionError, RulesError
 from buckshot.model.position import Position
@@ -30,6 +31,7 @@ Positions = Position | str | Iterable[Position | str] | None
 _read_method = settings.choice("auto", "play", "search")
 
 
+@recorded
 def sensitivity(
     changes: Mapping[str, Any],
     rules: Rules | None = None,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from buckshot.analysis.intervals import Estimate, Moments, paired_difference, wilson
 from buckshot.analysis.reports import Report
+from buckshot.common.usage import recorded
 from buckshot.model import settings, shapes, storage
 from buckshot.model.errors import FileFormatError, RulesError
 from buckshot.model.position import Position
@@ -133,6 +134,11 @@ class Sensitivity(Report):
     effects: tuple[Effect, ...]
 
     @property
+    def variant_rules(self) -> list[Rules]:
+        """The rules of each variant, in the order of `effects`."""
+        return [self.rules.replace(**effect.changes) for effect in self.effects]
+
+    @property
     def trials(self) -> int:
         """Rounds played or positions searched, under each variant."""
         return len(self.effects[0].values)
@@ -228,6 +234,7 @@ class Sensitivity(Report):
         }
 
     @classmethod
+    @recorded
     def from_dict(cls, body: Mapping[str, Any]) -> Sensitivity:
         meanings = {mark: moved for moved, mark in _MOVED_MARKS.items()}
         effects = tuple(
@@ -254,6 +261,7 @@ class Sensitivity(Report):
         storage.write_document(path, "sensitivity", _FILE_VERSION, self.to_dict())
 
     @classmethod
+    @recorded
     def load(cls, path: storage.PathLike) -> Sensitivity:
         body = storage.read_document(path, "sensitivity", _FILE_VERSION).body
         try:

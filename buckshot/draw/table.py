@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
 
+from buckshot.common.usage import recorded
 from buckshot.draw import icons
 from buckshot.draw.controls import Controls, Part, Place, button
 from buckshot.draw.markup import div, tag, text
@@ -24,6 +25,7 @@ _PLANS = {
 _SIGHTS = {Shell.LIVE: "live", Shell.BLANK: "blank", Shell.UNTOLD: "seen, type untold"}
 
 
+@recorded
 def table_html(
     position: Position, rules: Rules | None = None, *, roles: Mapping[Seat, str] | None = None
 ) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from buckshot.common.usage import recorded
 from buckshot.model import settings, storage
 from buckshot.model.errors import BuckshotError, FileFormatError, IllegalMoveError
 from buckshot.model.events import Acted, Ended, Event, Started
@@ -65,6 +66,7 @@ class Record:
         """The round after its first `events`, or all: its `view(seat)`, `events` and `steps`."""
         return replay(self.rules, self.opponent, self.events[:events])
 
+    @recorded
     def resume(self) -> Table:
         """A table that has played these moves, and goes on as the first one would have."""
         if self.seed is None:
@@ -111,6 +113,7 @@ class Record:
         storage.write_document(path, "round", _FILE_VERSION, body)
 
     @classmethod
+    @recorded
     def load(cls, path: storage.PathLike) -> Record:
         """Read a record, and check every event against the rules."""
         body = storage.read_document(path, "round", _FILE_VERSION).body

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from buckshot.common.usage import recorded
 from buckshot.model.errors import IllegalMoveError, RulesError
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -55,6 +56,7 @@ class Round:
         return self.table.record(self.players)
 
 
+@recorded
 def play_round(
     players: Sequence[Player | str],
     rules: Rules | None = None,

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from buckshot.common.usage import recorded
 from buckshot.engine import calls, deals
 from buckshot.engine.bits import below, contains, get, put
 from buckshot.engine.dealer import is_thought
@@ -79,6 +80,7 @@ class Table(Ledger):
         carry: What the round before left: see `Table.carry`.
     """
 
+    @recorded
     def __init__(
         self,
         rules: Rules | None = None,

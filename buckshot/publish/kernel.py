@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 from html import escape
 from typing import Any
 
+from buckshot.common.usage import Usage, record_into
 from buckshot.draw.markup import div, text
+from buckshot.model.rules import Rules
 from buckshot.publish.charts import chart_markup
-from buckshot.publish.usage import Usage
 
 # Set while a notebook runs to be published. A widget's still may then wait for its results.
 PUBLISHING = "BUCKSHOT_PUBLISHING"
 
-_usage = Usage()
+_usage = Usage(Rules)
 
 
 def begin(shell: Any) -> None:
@@ -23,12 +23,12 @@ def begin(shell: Any) -> None:
     os.environ["PLOTLY_RENDERER"] = "plotly_mimetype"
     html = shell.display_formatter.formatters["text/html"]
     html.for_type_by_name("ipywidgets.widgets.widget", "Widget", _still)
-    _usage.watch()
+    # ipykernel may run each cell in a context of its own.
+    shell.events.register("pre_run_cell", lambda _cell: record_into(_usage))
 
 
 def finish() -> None:
     """Print the rules and seeds that were used, as JSON."""
-    sys.settrace(None)
     rules = [[repr(rules), rules.fingerprint] for rules in _usage.rules]
     print(json.dumps({"rules": rules, "seeds": list(_usage.seeds)}))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from buckshot.common.usage import recorded
 from buckshot.model.errors import IllegalMoveError, RulesError
 from buckshot.model.settings import named, whole
 from buckshot.play.streams import Seed, stream
@@ -47,6 +48,7 @@ class CompiledGame(NamedTuple):
     actions: tuple[Action, ...] | None
 
 
+@recorded
 def play_compiled(
     rules: Rules | None,
     names: Sequence[str],

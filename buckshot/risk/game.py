@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 
+from buckshot.common.usage import recorded
 from buckshot.model.errors import RulesError
 from buckshot.model.settings import named, whole
 from buckshot.play.streams import Seed, read_seed, stream
@@ -18,6 +19,7 @@ from buckshot.risk.state import State, random_key
 class Game:
     """The seed and the actions fix every roll and card. No state holds the seed."""
 
+    @recorded
     def __init__(self, rules: Rules | None = None, players: int = 2, *, seed: Seed) -> None:
         if rules is not None and not isinstance(rules, Rules):
             raise RulesError(f"expected buckshot.risk.Rules, not {rules!r:.80}")

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from buckshot.analysis.jobs import read_threads, run_chunks, spans
 from buckshot.analysis.progress import Progress, reporting
+from buckshot.common.usage import recorded
 from buckshot.model.errors import BuckshotError, FileFormatError, RulesError
 from buckshot.model.settings import named, optional, whole
 from buckshot.model.storage import PathLike
@@ -31,6 +32,7 @@ _COMPILED_CYCLES = 50
 _LONGEST_CLOCK = 10**9
 
 
+@recorded
 def match(
     agents: Mapping[str, AgentSource] | Sequence[AgentSource],
     *,

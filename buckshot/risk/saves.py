@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from buckshot.common.usage import recorded
 from buckshot.model import storage
 from buckshot.model.errors import BuckshotError, FileFormatError
 from buckshot.play.streams import Seed, read_seed
@@ -44,6 +45,7 @@ class SavedGame:
         storage.write_document(path, _KIND, _VERSION, body)
 
     @classmethod
+    @recorded
     def load(cls, path: storage.PathLike) -> SavedGame:
         body = storage.read_document(path, _KIND, _VERSION).body
         try:

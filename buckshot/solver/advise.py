@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from typing import NamedTuple
 
+from buckshot.common.usage import recorded
 from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import DEALER, MOVER, shared
@@ -37,6 +38,7 @@ class _Weighing(NamedTuple):
     scores: list[float]  # what the mover ranks its moves by, highest first
 
 
+@recorded
 def advise(
     position: Position | str,
     rules: Rules | None = None,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from buckshot.common.usage import recorded
 from buckshot.engine.constants import new_record
 from buckshot.engine.hands import ADRENALINE
 from buckshot.engine.packing import offsets_of
@@ -136,6 +137,7 @@ class Horizon:
         storage.write_document(path, "horizon", FORMAT_VERSION, body)
 
     @classmethod
+    @recorded
     def load(cls, path: storage.PathLike) -> Horizon:
         _, body = storage.read_document(path, "horizon", FORMAT_VERSION)
         try:

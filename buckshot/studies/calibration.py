@@ -21,6 +21,7 @@ from buckshot.analysis.intervals import CONFIDENCE, z_score
 from buckshot.analysis.lineups import Lineup, line_up
 from buckshot.analysis.progress import Progress
 from buckshot.analysis.results import Batch, Comparison
+from buckshot.common.usage import recorded
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import Rules
 from buckshot.play.players import NODE_LIMIT, SolverPlayer
@@ -44,6 +45,7 @@ class StoredBatch:
     def name(self) -> str:
         return self.mode if self.player == "solver" else f"{self.mode}-{self.player}"
 
+    @recorded
     def load(self, *, recompute: bool = False) -> Batch:
         """The user's own copy if it is current, or else the shipped one."""
         own, shipped = places("batches", self.name)
@@ -110,6 +112,7 @@ BATCHES = {
 }
 
 
+@recorded
 def load(*, recompute: bool = False) -> dict[str, Comparison]:
     """By the mode's name: the fitted model's batch as `first`, and the classic's as `second`."""
     return {

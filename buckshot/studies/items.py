@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from buckshot.analysis.intervals import Estimate, Moments
 from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
 from buckshot.analysis.progress import Progress
+from buckshot.common.usage import recorded
 from buckshot.engine.packing import pack
 from buckshot.engine.tube import fire_chance
 from buckshot.model.items import HAND_SIZE, Item
@@ -99,6 +100,7 @@ def gifts(rules: Rules, seed: tuple[int, int]) -> Row:
     return row
 
 
+@recorded
 def worths(rows: Sequence[Row], rules: Rules) -> list[Worth]:
     """From rows of `gifts`, the item that p1 gains most from first."""
     found = [

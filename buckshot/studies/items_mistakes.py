@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from buckshot.analysis.intervals import Estimate
+from buckshot.common.usage import recorded
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -54,6 +55,7 @@ def mistakes(rows: Sequence[Row]) -> list[Mistake]:
     return sorted(found, key=lambda mistake: -mistake.cost.value)
 
 
+@recorded
 def obvious_move(position: Position, rules: Rules) -> Move:
     """What the baseline plays here."""
     moves = Table(rules, start=position).legal_moves()

@@ -11,6 +11,7 @@ from pandas import DataFrame
 from buckshot.analysis.batches import batch
 from buckshot.analysis.intervals import Estimate, paired_difference, wilson
 from buckshot.analysis.progress import Progress, reporting
+from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.solver.advice import Advice
@@ -93,10 +94,12 @@ def agrees(theirs: float, ours: float) -> bool:
     return abs(theirs - ours) <= 0.5 * 10.0**-printed.DECIMALS + 1e-12
 
 
+@recorded
 def ranked_positions() -> DataFrame:
     return beside((name, asked, answer(asked)) for name, asked in printed.RANKED.items())
 
 
+@recorded
 def watched_round() -> DataFrame:
     """One row a decision: whether all its printed values, and its count of ties, are ours."""
     rows = []
@@ -136,6 +139,7 @@ def by_items_dealt(counts: Iterable[int], opponent: str) -> dict[int, Advice]:
     }
 
 
+@recorded
 def search_cost(answers: Mapping[int, Advice]) -> DataFrame:
     rows = {
         count: (theirs, answers[count].states, round(theirs / answers[count].states, 1))
@@ -198,6 +202,7 @@ def count_estimates(results: Mapping[str, Any]) -> dict[str, dict[str, Estimate]
     }
 
 
+@recorded
 def dealer_batches(results: Mapping[str, Any]) -> DataFrame:
     rows = {
         name: {
@@ -210,6 +215,7 @@ def dealer_batches(results: Mapping[str, Any]) -> DataFrame:
     return DataFrame.from_dict(rows, orient="index")
 
 
+@recorded
 def limited_searches(results: Mapping[str, Any]) -> tuple[int, int]:
     """How many of p1's searches met the node limit in all the batches, and of how many."""
     played = [results[name] for name, part in STUDY.parts.items() if part.function is _play]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from buckshot.analysis.sensitivity import sensitivity
 from buckshot.analysis.sensitivity_result import Sensitivity
+from buckshot.common.usage import recorded
 from buckshot.model.rules import Rules
 from buckshot.studies.stored import Part, Study
 
@@ -70,6 +71,7 @@ PRICES = Study(
 )
 
 
+@recorded
 def prices(*, recompute: bool = False) -> dict[str, Sensitivity]:
     """Each part of the study, by name."""
     parts = PRICES.load(recompute=recompute)

@@ -23,6 +23,7 @@ from pathlib import Path
 from typing import Any
 
 from buckshot.analysis.progress import Progress
+from buckshot.common.usage import record, recorded
 from buckshot.model import storage
 from buckshot.model.errors import BuckshotError, FileFormatError
 from buckshot.model.rules import Rules
@@ -55,6 +56,7 @@ class Part:
 
     def conditions(self, seed: int) -> dict[str, Any]:
         """What a stored result must match."""
+        record(rules=self.rules, seed=seed)  # A study's results are plain numbers, without these.
         opponent = choose_opponent(self.rules, self.seats, Seat.P1, self.opponent)
         return {
             "rules": _as_json(self.rules.to_dict()),
@@ -81,6 +83,7 @@ class Study:
     def command(self) -> str:
         return f"python -m buckshot.studies {self.name}"
 
+    @recorded
     def load(self, *, recompute: bool = False) -> dict[str, Any]:
         """Each part's result: the user's own if it is current, or else the shipped one."""
         if recompute:
@@ -90,6 +93,7 @@ class Study:
             raise stale(self.name, faults, self.command)
         return results
 
+    @recorded
     def compute(self, part: str, *, progress: Progress = None, **changes: Any) -> Any:
         """One part, afresh and not stored. `changes` replace parameters, to make a slice of it."""
         if part not in self.parts:
@@ -99,6 +103,7 @@ class Study:
         result = chosen.function(chosen.rules, seed=self.seed, progress=progress, **parameters)
         return _as_json(result)
 
+    @recorded
     def recompute(self, *, ship: bool = False, only_stale: bool = False) -> dict[str, Any]:
         """Compute the parts under progress bars, and store each one as it finishes.
 

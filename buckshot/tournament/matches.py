@@ -13,6 +13,7 @@ import numpy as np
 
 from buckshot.analysis.jobs import stop_if_cancelled
 from buckshot.analysis.reports import Report
+from buckshot.common.usage import recorded
 from buckshot.model import settings
 from buckshot.tournament.duel import EXPERIMENTS, Duel, GameState, Move, read_duel
 from buckshot.tournament.graph import Graph, Policy, graph_of
@@ -60,6 +61,7 @@ class Match(Report):
         return "\n".join([*lines, f"{seats[self.winner]} wins."])
 
 
+@recorded
 def play_match(
     first: Strategy, second: Strategy, duel: Duel = EXPERIMENTS[0], *, seed: int = 0
 ) -> Match:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from buckshot.analysis.intervals import Estimate, z_score
 from buckshot.analysis.reports import Report
+from buckshot.common.usage import recorded
 from buckshot.model import storage
 from buckshot.model.errors import RulesError
 from buckshot.tournament.cells import Cell, load_cells, save_cells
@@ -136,6 +137,7 @@ class Tournament(Report):
         save_cells(path, self.cells, self.seed)
 
     @classmethod
+    @recorded
     def load(cls, path: storage.PathLike) -> Tournament:
         return cls(*load_cells(path))
 

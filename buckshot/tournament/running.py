@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.analysis.jobs import read_threads, run_chunks, spans
 from buckshot.analysis.progress import Progress
+from buckshot.common.usage import recorded
 from buckshot.model import settings
 from buckshot.tournament.builtin import STRATEGIES
 from buckshot.tournament.cells import Cell, read_trials
@@ -43,6 +44,7 @@ class _Pairing(NamedTuple):
         return duel.live, duel.blank, duel.health, self.first.entrant.name, self.second.entrant.name
 
 
+@recorded
 def run(
     strategies: Field = STRATEGIES,
     duels: Duels = EXPERIMENTS,
@@ -90,6 +92,7 @@ def run(
     return Tournament(tuple(cells), seed)
 
 
+@recorded
 def sweep(
     strategies: Field = "optimal",
     *,

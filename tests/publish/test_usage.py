@@ -1,19 +1,18 @@
-import sys
 from functools import partial
 from pathlib import Path
 
 import buckshot as bs
-from buckshot.publish.usage import Usage
+from buckshot.common.usage import Usage, record_into
 from buckshot.studies.stored import Part, Study
 
 
 def used_by(function, *arguments):
-    usage, tracer = Usage(), sys.gettrace()
-    usage.watch()
+    usage = Usage(bs.Rules)
+    record_into(usage)
     try:
         function(*arguments)
     finally:
-        sys.settrace(tracer)
+        record_into(None)
     return list(usage.rules), list(usage.seeds)
 
 
@@ -37,3 +36,8 @@ def test_a_loaded_result_shows_its_rules_and_seed():
 def test_every_stage_of_story_mode_is_listed():
     rules, _ = used_by(partial(bs.story_odds, rounds=2, resume=False))
     assert [each.mode for each in rules] == ["story1", "story2", "story3"]
+
+
+def test_a_batch_shows_its_own_seed_and_not_those_of_its_rounds():
+    rules = bs.Rules.game("story1")
+    assert used_by(partial(bs.batch, 2, rules, seed=5)) == ([rules], ["5"])

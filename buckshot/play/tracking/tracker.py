@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from buckshot.common.usage import recorded
 from buckshot.model import settings
 from buckshot.model.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
 from buckshot.model.events import Acted, Loaded
@@ -52,6 +53,7 @@ class Tracker:
         autosave: Keep each round in the user's data folder.
     """
 
+    @recorded
     def __init__(
         self,
         rules: Rules | None = None,
@@ -78,6 +80,7 @@ class Tracker:
         self._saves: dict[int, Autosave] | None = {} if autosave else None
 
     @classmethod
+    @recorded
     def resume(cls, saved: Record | str, *, autosave: bool = True) -> Tracker:
         """Go on with a tracked run, from its record or the name under which it saved itself."""
         file: SavedRound | None = None
