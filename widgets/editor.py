@@ -107,6 +107,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         return self._query
 
     @property
+    @recorded
     def advice(self) -> bs.Advice:
         """The answer for what is shown. It waits for the search, and raises what `advise` would."""
         return self._ranking.wait()

@@ -90,6 +90,7 @@ class Play(RoundShell):
         return self._scene.position if self._scene else None
 
     @property
+    @recorded
     def record(self) -> bs.Record | None:
         """The round with every seat's secrets, once it is over."""
         over = self._scene is not None and self._scene.winner is not None

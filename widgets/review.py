@@ -56,6 +56,7 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
             self._on_reviewed(bs.review(played, seat=seat))
 
     @property
+    @recorded
     def review(self) -> bs.Review | None:
         """The review that is shown, once its searches have finished. None if no round is open."""
         self._errand.wait()

@@ -65,6 +65,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
         self.stop()
 
     @property
+    @recorded
     def result(self) -> bs.Sensitivity | None:
         """The answer, or None if none was asked for. It waits, and raises what the call would."""
         if self._worker:

@@ -80,6 +80,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
         return self._tracker
 
     @property
+    @recorded
     def advice(self) -> bs.Advice:
         """The answer for what is shown. It waits for the search."""
         return self._ranking.wait()

@@ -68,6 +68,7 @@ class Watch(RoundShell):
         return self._session.opening if self._session else None
 
     @property
+    @recorded
     def record(self) -> bs.Record | None:
         """The round, once it has been played to its end."""
         over = self._frames and self._frames[-1].position.is_over
