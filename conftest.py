@@ -61,3 +61,10 @@ def _compile_kernels():
     from buckshot.solver import compile_kernels
 
     compile_kernels()
+
+
+@pytest.fixture
+def job_folder(tmp_path, monkeypatch, compiled_kernels):
+    """Where checkpoints go. The kernels are loaded first, from the usual cache."""
+    monkeypatch.setenv("BUCKSHOT_CACHE_DIR", str(tmp_path))
+    return tmp_path / "jobs"

@@ -8,6 +8,7 @@ dependencies:
   - anywidget>=0.9
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - lazy_loader>=0.4
   - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10
@@ -32,4 +33,6 @@ dependencies:
       - playwright>=1.45
       # conda-forge's is too old to lay out aligned equations.
       - latex2mathml>=3.81
+      # conda-forge's is too old to be told which encodings to consider.
+      - chardet>=7.8
       - -e .

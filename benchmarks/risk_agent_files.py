@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from buckshot.risk import Match, match
-from buckshot.risk.match_agents import copy_starters
+from buckshot.risk.matches.agents import copy_starters
 
 # About 20,000 actions each. Random games mostly run to the action limit.
 CYCLES = {"attacker_ai.py": 25, "random_ai.py": 3, "greedy_ai.py": 20}

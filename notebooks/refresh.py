@@ -15,8 +15,8 @@ from typing import Any
 import nbformat
 from plotly.offline import get_plotlyjs
 
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError
 from buckshot.publish.running import PLOTLY, WIDGET_VIEW, execute, read_notebook
 from buckshot.solver import compile_kernels
 

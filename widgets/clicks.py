@@ -15,7 +15,7 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 import buckshot as bs
-from buckshot.model import shapes
+from buckshot.common import shapes
 from buckshot.widgets.query import Query
 from buckshot.widgets.surface import static_text
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import ipywidgets
 
 import buckshot as bs
+from buckshot.common.settings import named
 from buckshot.common.usage import recorded
 from buckshot.draw.advice import advice_html
 from buckshot.draw.controls import Action
@@ -18,7 +19,6 @@ from buckshot.draw.markup import div, tag
 from buckshot.draw.table import table_html, table_markup
 from buckshot.model import edits
 from buckshot.model.rules import read_opponent, read_reloads
-from buckshot.model.settings import named
 from buckshot.publish.kernel import PUBLISHING
 from buckshot.widgets import forms
 from buckshot.widgets.clicks import Keeper

@@ -15,7 +15,7 @@ from buckshot.widgets.panel import Errand, Panel
 from buckshot.widgets.query import Query
 
 if TYPE_CHECKING:
-    from buckshot.analysis.explain_tree import Node
+    from buckshot.analysis.explaining.tree import Node
 
 Path = tuple[int, ...]
 

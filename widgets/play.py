@@ -9,6 +9,7 @@ from html import escape
 from typing import Any
 
 import buckshot as bs
+from buckshot.common.streams import Seed
 from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_html, table_markup
@@ -17,7 +18,6 @@ from buckshot.play import saves
 from buckshot.play.players import NODE_LIMIT
 from buckshot.play.playing import Blunder, PlaySession, Scene
 from buckshot.play.setup import Effort, Setup
-from buckshot.play.streams import Seed
 from buckshot.play.table import read_rules
 from buckshot.widgets import deleting, forms
 from buckshot.widgets.forms import text_button

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from buckshot.common import settings
+from buckshot.common.streams import Seed
 from buckshot.draw.markup import div
-from buckshot.model import settings
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.setup import Setup
-from buckshot.play.streams import Seed
 from buckshot.widgets import forms
 
 _MENUS: dict[str, tuple[str, Mapping[str, str]]] = {

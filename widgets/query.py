@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import buckshot as bs
-from buckshot.solver.question import choose_opponent
+from buckshot.knowledge.request import choose_opponent
 
 
 @dataclass(frozen=True)

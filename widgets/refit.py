@@ -9,8 +9,8 @@ from concurrent.futures import CancelledError
 import buckshot as bs
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text
+from buckshot.knowledge.request import choose_opponent
 from buckshot.solver.horizon_store import lacks_fit
-from buckshot.solver.question import choose_opponent
 from buckshot.widgets import forms
 from buckshot.widgets.query import Query
 from buckshot.widgets.surface import Surface

@@ -6,8 +6,8 @@ import json
 import threading
 from collections.abc import Callable
 
+from buckshot.common.errors import BuckshotError
 from buckshot.draw.markup import div, tag, text
-from buckshot.model.errors import BuckshotError
 from buckshot.widgets import forms
 from buckshot.widgets.forms import text_button
 from buckshot.widgets.surface import Surface

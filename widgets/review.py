@@ -8,8 +8,8 @@ from typing import Any
 import ipywidgets
 
 import buckshot as bs
-from buckshot.analysis.review import Reviewable, record_of, reviewable_seats
-from buckshot.analysis.review_result import Moment
+from buckshot.analysis.reviewing.grading import Reviewable, record_of, reviewable_seats
+from buckshot.analysis.reviewing.results import Moment
 from buckshot.common.usage import recorded
 from buckshot.draw import review as drawing
 from buckshot.draw.advice import moves_markup, percent

@@ -8,8 +8,8 @@ from typing import Any
 import ipywidgets
 
 from buckshot.draw.markup import div, tag, text
-from buckshot.draw.risk_map import players_markup, token_markup
 from buckshot.draw.theme import stylesheet
+from buckshot.risk.draw.board import players_markup, token_markup
 from buckshot.risk.state import State
 from buckshot.widgets.surface import Surface, static_text
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 from html import escape
 from typing import Any
 
+from buckshot.common.settings import named, whole
 from buckshot.draw import controls
 from buckshot.draw.advice import percent
 from buckshot.draw.markup import div, tag, text
-from buckshot.draw.risk_map import Marks, token_markup
-from buckshot.model.settings import named, whole
 from buckshot.risk.actions import Action, Phase
+from buckshot.risk.draw.board import Marks, token_markup
 from buckshot.risk.odds import MAX_ARMY, battle, conquest_chance
 from buckshot.risk.session import Scene, Session
 from buckshot.risk.session_journal import card_name, troop_count

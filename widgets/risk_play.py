@@ -8,13 +8,13 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from buckshot.common.errors import BuckshotError
+from buckshot.common.storage import PathLike
+from buckshot.common.streams import Seed
 from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, tag, text
-from buckshot.draw.risk_map import board_html, map_markup, token_markup
-from buckshot.model.errors import BuckshotError
-from buckshot.model.storage import PathLike
-from buckshot.play.streams import Seed
 from buckshot.risk import saves
+from buckshot.risk.draw.board import board_html, map_markup, token_markup
 from buckshot.risk.logs import Log
 from buckshot.risk.rules import Rules
 from buckshot.risk.session import PlayedBy, Session

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from html import escape
 
+from buckshot.common.settings import named, whole
+from buckshot.common.storage import PathLike
 from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, text
-from buckshot.draw.risk_map import Marks, board_html, map_markup, token_markup
-from buckshot.draw.risk_map_history import history_figure, with_cursor
-from buckshot.model.settings import named, whole
-from buckshot.model.storage import PathLike
+from buckshot.risk.draw.board import Marks, board_html, map_markup, token_markup
+from buckshot.risk.draw.history import history_figure, with_cursor
 from buckshot.risk.logs import Log, read_log
 from buckshot.risk.session_journal import Entry
 from buckshot.risk.state import State

@@ -7,12 +7,12 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from buckshot.common import settings
+from buckshot.common.errors import RulesError
 from buckshot.draw.markup import div, tag, text
-from buckshot.draw.risk_map import TOKENS, token_markup
-from buckshot.model import settings
-from buckshot.model.errors import RulesError
 from buckshot.risk import saves
 from buckshot.risk.agents import AGENTS
+from buckshot.risk.draw.board import TOKENS, token_markup
 from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.session import PlayedBy, Session

@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets
 
 import buckshot as bs
-from buckshot.analysis.lineups import read_job
+from buckshot.analysis.batches.lineups import read_job
 from buckshot.common.usage import recorded
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text

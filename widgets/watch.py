@@ -8,13 +8,13 @@ from html import escape
 from typing import Any
 
 import buckshot as bs
+from buckshot.common.streams import Seed
 from buckshot.common.usage import recorded
 from buckshot.draw.advice import moves_markup
 from buckshot.draw.markup import div, text
 from buckshot.draw.table import table_html, table_markup
 from buckshot.play.players import NODE_LIMIT
 from buckshot.play.setup import Effort, Setup, usual_opponent_to_watch
-from buckshot.play.streams import Seed
 from buckshot.play.table import read_rules
 from buckshot.play.watching import Frame, WatchSession
 from buckshot.widgets.log import log_markup

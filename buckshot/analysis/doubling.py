@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import resources
 
 from buckshot.analysis.odds import SetOdds, set_odds
-from buckshot.analysis.reports import share
+from buckshot.common.reports import share
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules

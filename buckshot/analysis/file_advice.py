@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from buckshot.analysis.progress import Progress, reporting
-from buckshot.analysis.reports import Report
+from buckshot.common import spreadsheets, storage
+from buckshot.common.errors import FileFormatError, PositionError, RulesError
+from buckshot.common.jobs.progress import Progress, reporting
+from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
-from buckshot.model import spreadsheets, storage
-from buckshot.model.errors import FileFormatError, PositionError, RulesError
 from buckshot.model.position import Position, SeatState
 from buckshot.model.position_files import PositionRow, read_positions
 from buckshot.model.rules import Rules

@@ -10,13 +10,13 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from buckshot.analysis.jobs import stop_if_cancelled
+from buckshot.common.jobs.chunks import stop_if_cancelled
 from buckshot.engine import calls
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import is_scripted
 from buckshot.engine.state import State
+from buckshot.knowledge.request import Question
 from buckshot.play.steps import Step
-from buckshot.solver.question import Question
 from buckshot.solver.search import Depth, OutOfNodes, Search
 
 

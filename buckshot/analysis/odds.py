@@ -15,22 +15,22 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from buckshot.analysis.checkpoints import Checkpoint
-from buckshot.analysis.intervals import Estimate, Moments
-from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
-from buckshot.analysis.lineups import Lineup, line_up, read_job
-from buckshot.analysis.progress import Progress
-from buckshot.analysis.reports import Report, share
+from buckshot.analysis.batches.lineups import Lineup, line_up, read_job
+from buckshot.common import settings, shapes, storage
+from buckshot.common.errors import BuckshotError, FileFormatError, RulesError
+from buckshot.common.estimates import Estimate, Moments
+from buckshot.common.jobs.checkpoints import Checkpoint
+from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.jobs.progress import Progress
+from buckshot.common.reports import Report, share
 from buckshot.common.usage import recorded
-from buckshot.model import settings, shapes, storage
-from buckshot.model.errors import BuckshotError, FileFormatError, RulesError
+from buckshot.knowledge.starts import starts_of
 from buckshot.model.rules import Rules
 from buckshot.play.players import MEMORY_MB, NODE_LIMIT
 from buckshot.play.table import Carry, Table, read_rules
 from buckshot.solver.horizon_store import was_fitted_to
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.search import Search
-from buckshot.solver.starts import starts_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -115,7 +115,7 @@ class StoryOdds(_Odds):
         return DataFrame(list(self._chances().values()), index=list(self._chances()))
 
     def plot(self) -> Figure:
-        from buckshot.draw.batches import estimates_figure
+        from buckshot.draw.figures import estimates_figure
 
         return estimates_figure(list(self._chances().items()), "Story mode", "Chance of winning")
 
@@ -185,7 +185,7 @@ class SetOdds(_Odds):
         return DataFrame(rows, columns=["sets", "survival", "low", "high", "pot", "expected_pot"])
 
     def plot(self) -> Figure:
-        from buckshot.draw.batches import cash_out_figure
+        from buckshot.draw.rounds import cash_out_figure
 
         return cash_out_figure(self.cash_out)
 

@@ -17,7 +17,7 @@ from typing import NoReturn
 
 from buckshot import __version__
 from buckshot.cli import console
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
 
 COMMANDS = {
     "lab": "open the notebooks in JupyterLab",

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError
 from buckshot.model.position import Position
 from buckshot.model.position_files import read_positions
 from buckshot.model.rules import Rules

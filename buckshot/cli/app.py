@@ -6,7 +6,7 @@ from __future__ import annotations
 import argparse
 
 from buckshot.cli import options
-from buckshot.model import settings
+from buckshot.common import settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

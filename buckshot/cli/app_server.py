@@ -17,7 +17,7 @@ from tornado.netutil import bind_sockets
 from traitlets.config import Config
 from voila.app import Voila
 
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
 from buckshot.publish.connection import can_encrypt
 
 HOST = "127.0.0.1"

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from buckshot.cli import console, options, sampling
-from buckshot.model import settings
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
+from buckshot.model import rule_values
 
 if TYPE_CHECKING:
     from buckshot import Batch
@@ -41,7 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
             help=about,
         )
     add("--seats", type=sampling.count(2, 4), metavar="N", help="2 to 4 (default 2)")
-    add("--charges", type=options.checked(settings.charges), metavar="N|A-B", help="at the start")
+    add(
+        "--charges", type=options.checked(rule_values.charges), metavar="N|A-B", help="at the start"
+    )
     add("--position", nargs="+", metavar="LINE", help="start every round from this position")
     add("--luck", action="store_true", help="also estimate the win rate with luck taken out")
     add("--out", metavar="FILE", help="save the result as JSON")
@@ -59,7 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     sides = [args] if args.versus is None else [args, _second_side(args)]
 
-    from buckshot.analysis.checkpoints import Checkpoint
+    from buckshot.common.jobs.checkpoints import Checkpoint
 
     job = sampling.job(sides[-1])
     # Both set-ups are checked before either is played.
@@ -94,9 +96,9 @@ def _second_side(first: argparse.Namespace) -> argparse.Namespace:
 
 def _plan(args: argparse.Namespace) -> Batch | Callable[..., Batch]:
     """A saved result, or the call that plays one."""
-    from buckshot.analysis.batches import play_batch
-    from buckshot.analysis.lineups import line_up
-    from buckshot.analysis.results import Batch
+    from buckshot.analysis.batches.lineups import line_up
+    from buckshot.analysis.batches.results import Batch
+    from buckshot.analysis.batches.running import play_batch
 
     if args.load is not None:
         return Batch.load(args.load)

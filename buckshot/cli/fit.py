@@ -7,7 +7,7 @@ import json
 
 from buckshot.cli import options
 from buckshot.cli.sampling import count
-from buckshot.model import settings
+from buckshot.model import rule_values
 from buckshot.model.rules import read_opponent
 
 
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--opponent", type=options.checked(read_opponent), metavar="dealer|solver", help="as advise"
     )
     add("--seats", type=count(2, 4), metavar="N", default=2, help="2 to 4 (default 2)")
-    add("--charges", type=options.checked(settings.charges), metavar="N|A-B", help="to cover")
+    add("--charges", type=options.checked(rule_values.charges), metavar="N|A-B", help="to cover")
     add("--node-limit", type=count(1, 10**15), metavar="N", help="states for one sample at most")
     add("--seed", type=count(0, 10**18 - 1), metavar="N", default=0, help="the seed (default 0)")
     add("--threads", type=count(1, 1024), metavar="N", help="threads (default: one a core)")

@@ -11,8 +11,8 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError, FileFormatError
 
 COPY_FOLDER = "buckshot-notebooks"
 RECORD_NAME = ".buckshot-copies.json"

@@ -6,7 +6,7 @@ import argparse
 import json
 
 from buckshot.cli import options, sampling
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

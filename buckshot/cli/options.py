@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from buckshot.cli import console
-from buckshot.model import settings
-from buckshot.model.errors import RulesError
+from buckshot.common import settings
+from buckshot.common.errors import RulesError
 from buckshot.model.presets import MODES
 from buckshot.model.rules import (
     MAX_RELOADS,
@@ -111,7 +111,7 @@ def search(args: argparse.Namespace) -> dict[str, Any]:
 @contextlib.contextmanager
 def suggesting_classic(args: argparse.Namespace) -> Iterator[None]:
     """When a search cannot look through a random deal, show the same command with --classic."""
-    from buckshot.solver import DealNotEnumerableError
+    from buckshot.knowledge.request import DealNotEnumerableError
 
     try:
         yield

@@ -7,7 +7,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options, seating
-from buckshot.model.errors import BuckshotError, IllegalMoveError
+from buckshot.common.errors import BuckshotError, IllegalMoveError
 from buckshot.model.moves import Move
 from buckshot.model.text import board_text
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options
-from buckshot.model import settings, storage
-from buckshot.model.errors import BuckshotError, FileFormatError, NotationError
+from buckshot.common import settings, storage
+from buckshot.common.errors import BuckshotError, FileFormatError, NotationError
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.model.text import board_text
 from buckshot.play import saves

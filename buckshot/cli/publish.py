@@ -7,8 +7,8 @@ import argparse
 from pathlib import Path
 
 from buckshot.cli import console, lab, options
-from buckshot.model import settings
-from buckshot.model.errors import BuckshotError
+from buckshot.common import settings
+from buckshot.common.errors import BuckshotError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import argparse
 import json
 
 from buckshot.cli import options
-from buckshot.model import settings
+from buckshot.common import settings
 from buckshot.model.rules import read_reloads
 from buckshot.model.seats import Seat
 
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from buckshot.analysis.review import review
+    from buckshot.analysis.reviewing.grading import review
 
     result = review(args.file, seat=args.seat, **options.search(args))
     print(json.dumps(result.to_dict()) if args.json else result.report())

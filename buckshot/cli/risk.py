@@ -12,7 +12,7 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options, risk_pages, sampling
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
 
 if TYPE_CHECKING:
     from buckshot.risk import Match, Rules
@@ -167,7 +167,7 @@ def _configure_starters(parser: argparse.ArgumentParser) -> None:
 def _starters(args: argparse.Namespace) -> None:
     from pathlib import Path
 
-    from buckshot.risk.match_agents import STARTERS, copy_starters
+    from buckshot.risk.matches.agents import STARTERS, copy_starters
 
     copied = copy_starters(args.folder)
     paths = [Path(args.folder, name) for name in STARTERS]

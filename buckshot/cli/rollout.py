@@ -6,8 +6,8 @@ import argparse
 import json
 
 from buckshot.cli import options, sampling
-from buckshot.model import settings
-from buckshot.model.errors import BuckshotError
+from buckshot.common import settings
+from buckshot.common.errors import BuckshotError
 
 _EXAMPLE = 'buckshot rollout "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"'
 

@@ -6,7 +6,7 @@ import argparse
 from typing import Any
 
 from buckshot.cli import options
-from buckshot.model import settings
+from buckshot.common import settings
 from buckshot.model.rules import read_reloads
 
 PLAYERS = ("solver", "classic", "baseline", "random")

@@ -13,8 +13,8 @@ from buckshot.draw.markup import div, tag, text
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-    from buckshot.analysis.explain import Explanation
-    from buckshot.analysis.explain_tree import Node
+    from buckshot.analysis.explaining.explanation import Explanation
+    from buckshot.analysis.explaining.tree import Node
 
 _NEGLIGIBLE = 1e-9
 

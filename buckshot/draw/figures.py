@@ -11,7 +11,7 @@ from plotly.graph_objects import Figure
 from buckshot.draw import theme
 
 if TYPE_CHECKING:
-    from buckshot.analysis.intervals import Estimate
+    from buckshot.common.estimates import Estimate
 
 # Rounded, so that a stored figure does not depend on the last bits of a sum.
 DIGITS = 6
@@ -40,6 +40,13 @@ def whiskers_of(estimates: Sequence[Estimate]) -> dict[str, Any]:
     below = [round(each.value - each.low, DIGITS) for each in estimates]
     above = whiskers([each.high - each.value for each in estimates])
     return {**above, "symmetric": False, "arrayminus": below}
+
+
+def estimates_figure(rows: Sequence[tuple[str, Estimate]], title: str, axis: str) -> Figure:
+    """One labelled chance a row, with its interval. The highest stands out."""
+    highest = max(estimate.value for _, estimate in rows)
+    xaxis = titled_axis(axis, tickformat=".1~%")
+    return whisker_rows_figure(rows, lambda each: each.value == highest, title, xaxis, ".1%")
 
 
 def whisker_rows_figure(

@@ -14,7 +14,7 @@ from buckshot.draw.markup import div, tag, text
 from buckshot.model.items import Item
 
 if TYPE_CHECKING:
-    from buckshot.analysis.intervals import Estimate
+    from buckshot.common.estimates import Estimate
 
 _COLOURS = (theme.BEST, theme.LIVE)
 _SHEET_CSS = """

@@ -14,8 +14,8 @@ from buckshot.draw import theme
 from buckshot.draw.figures import DIGITS, titled_axis, titled_figure, whiskers, whiskers_of
 
 if TYPE_CHECKING:
-    from buckshot.analysis.calibration import Tenth
-    from buckshot.analysis.intervals import Estimate
+    from buckshot.analysis.batches.calibration import Tenth
+    from buckshot.common.estimates import Estimate
 
 # Shapes as well as colours tell the series apart.
 _LOOKS = ((theme.BEST, "circle"), (theme.BRASS, "diamond"), (theme.BLANK, "square"))

@@ -15,7 +15,7 @@ from buckshot.model.events import Loaded
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-    from buckshot.analysis.review_result import Moment, Review
+    from buckshot.analysis.reviewing.results import Moment, Review
 
 # Each differs by shape as well as by colour.
 _MARKS = {

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from plotly.graph_objects import Figure
 
-from buckshot.analysis.sensitivity_result import OLD_HORIZON, written
+from buckshot.analysis.sensitivity.results import OLD_HORIZON, written
 from buckshot.draw import theme
 from buckshot.draw.markup import div, tag
 
 if TYPE_CHECKING:
-    from buckshot.analysis.sensitivity_result import Effect, Sensitivity
+    from buckshot.analysis.sensitivity.results import Effect, Sensitivity
 
 _ROW_PIXELS = 28
 _CELL_PIXELS = 62

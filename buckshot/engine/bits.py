@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from buckshot.engine.jit import Function, helper
+from buckshot.compiling.jit import Function, helper
 
 
 class Field(NamedTuple):

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from buckshot.engine import jit
+from buckshot.compiling import jit
+from buckshot.compiling.jit import helper, kernel
 from buckshot.engine.constants import Constants, constants_for
 from buckshot.engine.dealer import dealer_choice
 from buckshot.engine.effects import MAX_BRANCHES
 from buckshot.engine.hands import ITEM_CODES
-from buckshot.engine.jit import helper, kernel
 from buckshot.engine.moves import MAX_MOVES, list_legal_moves
 from buckshot.engine.state import STATE_WORDS, State
 from buckshot.engine.step import branch_chance, branch_count, step

@@ -9,8 +9,8 @@ import numpy as np
 
 from buckshot.engine.hands import HANDCUFFS, JAMMER
 from buckshot.engine.state import DEALER, MAX_SEATS, NOBODY, PLAYER
+from buckshot.model.rule_values import MAX_LOADS, MAX_POOL
 from buckshot.model.rules import Rules
-from buckshot.model.settings import MAX_LOADS, MAX_POOL
 
 Constants: TypeAlias = Any
 """A numpy record of the fields below, which a type checker cannot see into."""

@@ -6,6 +6,7 @@ move too: a thought, which spends nothing and branches on the chamber's type.
 
 from enum import IntEnum
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import contains, get, only, put
 from buckshot.engine.constants import Constants
 from buckshot.engine.effects import pay_for, play_move
@@ -24,7 +25,6 @@ from buckshot.engine.hands import (
     front_item,
     holds,
 )
-from buckshot.engine.jit import helper
 from buckshot.engine.moves import ITEM, REASON, shot_at, use_of
 from buckshot.engine.state import (
     AIM,

@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from buckshot.common.settings import Span
 from buckshot.model.items import Item
+from buckshot.model.rule_values import Load
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.model.settings import Load, Span
 
 T = TypeVar("T")
 Draw = Callable[[], float]

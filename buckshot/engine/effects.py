@@ -8,6 +8,7 @@ A move has numbered branches, one for each way it can turn out:
 - anything else: 0.
 """
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import contains, get
 from buckshot.engine.constants import Constants
 from buckshot.engine.hands import (
@@ -24,7 +25,6 @@ from buckshot.engine.hands import (
     without_first,
     without_slot,
 )
-from buckshot.engine.jit import helper
 from buckshot.engine.moves import ITEM, OWNER, SLOT, TARGET
 from buckshot.engine.state import (
     CHARGES,

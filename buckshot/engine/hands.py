@@ -1,7 +1,7 @@
 """A hand packed into one integer: four bits a slot, oldest item lowest, no gaps."""
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import below, contains, lowest, only, size_of
-from buckshot.engine.jit import helper
 from buckshot.model.items import HAND_SIZE, Item
 
 SLOT_BITS = 4

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import Layout, get, lowest, only, put, without_lowest
 from buckshot.engine.constants import Constants
 from buckshot.engine.hands import (
@@ -18,7 +19,6 @@ from buckshot.engine.hands import (
     item_types,
     stretches_of,
 )
-from buckshot.engine.jit import helper
 from buckshot.engine.state import (
     HAND,
     MOVER,

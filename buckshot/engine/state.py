@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import Field, Layout, get, put
 from buckshot.engine.hands import HAND_BITS
-from buckshot.engine.jit import helper
 from buckshot.model.position import MAX_SHELLS
 
 MAX_SEATS = 4

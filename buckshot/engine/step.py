@@ -1,9 +1,9 @@
 """One step of a round, by anyone: a move's branches, their chances, and where each leads."""
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import draws_chamber_unseen, is_scripted, play_scripted
 from buckshot.engine.effects import move_branch_chance, move_branch_count, play_move
-from buckshot.engine.jit import helper
 from buckshot.engine.state import State
 from buckshot.engine.tube import CHAMBER, draw_chance
 

@@ -3,8 +3,8 @@
 A shell's `live` argument is 1 or 0, and always means its type before any flip.
 """
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import advanced, contains, only, size_of
-from buckshot.engine.jit import helper
 from buckshot.engine.state import (
     BLANK,
     FLIPPED,

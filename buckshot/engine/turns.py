@@ -1,8 +1,8 @@
 """Passing the turn, and reloading."""
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.constants import Constants
 from buckshot.engine.hands import hand_size, with_item
-from buckshot.engine.jit import helper
 from buckshot.engine.state import (
     BLANK,
     CUFFED,

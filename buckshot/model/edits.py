@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from buckshot.model.errors import PositionError
+from buckshot.common.errors import PositionError
 from buckshot.model.items import Item
 from buckshot.model.position import DealerPlan, Position, SeatState, Shell, Tube
 from buckshot.model.seats import Seat

@@ -6,7 +6,7 @@ import difflib
 import re
 from enum import IntEnum
 
-from buckshot.model.errors import NotationError, quoted, shortened
+from buckshot.common.errors import NotationError, quoted, shortened
 
 HAND_SIZE = 8
 

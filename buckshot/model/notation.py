@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from buckshot.model.errors import NotationError, PositionError, quoted, shortened
+from buckshot.common.errors import NotationError, PositionError, quoted, shortened
 from buckshot.model.items import Item
 from buckshot.model.position import DealerPlan, Position, SeatState, Shell, Tube
 from buckshot.model.seats import Seat

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from buckshot.model.errors import PositionError
+from buckshot.common.errors import PositionError
 from buckshot.model.items import Item
 from buckshot.model.seats import Seat
 

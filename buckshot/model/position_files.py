@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from buckshot.model import spreadsheets
-from buckshot.model.errors import FileFormatError, NotationError, quoted
+from buckshot.common import spreadsheets
+from buckshot.common.errors import FileFormatError, NotationError, quoted
+from buckshot.common.spreadsheets import Row
 from buckshot.model.notation import MAX_LINE_LENGTH, is_own_comma, tidied
 from buckshot.model.position import Position
-from buckshot.model.spreadsheets import Row
 
 MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000

@@ -11,13 +11,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from buckshot.model import settings as read
-from buckshot.model import storage
-from buckshot.model.errors import RulesError, quoted, shortened
+from buckshot.common import settings as read
+from buckshot.common import storage
+from buckshot.common.errors import RulesError, quoted, shortened
+from buckshot.common.settings import Span
+from buckshot.model import rule_values
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS
 from buckshot.model.presets import MODES, PRESETS
-from buckshot.model.settings import Caps, Load, Span, TableSize
+from buckshot.model.rule_values import Caps, Load, TableSize
 
 MAX_RELOADS = 6
 
@@ -62,20 +64,22 @@ class Rules:
     )
     saw_survives: bool = _rule(read.switch, True, "a sawed barrel survives a reload")
     clear_cuffs: bool = _rule(read.switch, True, "a reload removes handcuffs and jams")
-    items_per_load: Span = _rule(read.items_per_load, "2-5", "items dealt to a seat at each load")
+    items_per_load: Span = _rule(
+        rule_values.items_per_load, "2-5", "items dealt to a seat at each load"
+    )
     item_limit: int = _rule(read.whole(1, HAND_SIZE), HAND_SIZE, "a deal stops at this many held")
     med_success: float = _rule(read.chance, 0.5, "the chance that medicine heals")
     med_heal: int = _rule(read.whole(0, 8), 2, "charges that good medicine restores")
     heal_floor: int = _rule(read.whole(1, 8), 1, "a seat below this many charges cannot heal")
 
-    charges: Span = _rule(read.charges, "2-4", "charges at the start of a round")
+    charges: Span = _rule(rule_values.charges, "2-4", "charges at the start of a round")
     faded_maximum: int | None = _rule(
         read.optional(read.whole(3, MAX_CHARGES)),
         None,
         "a seat with this maximum has two faded charges, which count as one",
     )
     loads: tuple[Load, ...] = _rule(
-        read.loads, "1L1B, 1L2B, 2L2B, 2L3B, 3L3B, 3L4B, 4L4B", "the possible loads"
+        rule_values.loads, "1L1B, 1L2B, 2L2B, 2L3B, 3L3B, 3L4B, 4L4B", "the possible loads"
     )
     load_order: str = _rule(
         read.choice("random", "sequence", "deck"),
@@ -86,18 +90,22 @@ class Rules:
         read.optional(read.whole(1, 64)), 5, "later loads repeat this one's shell and item counts"
     )
     larger_tables: tuple[TableSize, ...] = _rule(
-        read.table_sizes, (), "charges, items per load and loads at three or four seats"
+        rule_values.table_sizes, (), "charges, items per load and loads at three or four seats"
     )
 
     item_pool: tuple[Item, ...] = _rule(
-        read.item_pool, "mg, beer, cig, cuff, saw, phone, adr, inv, med", "the items that are dealt"
+        rule_values.item_pool,
+        "mg, beer, cig, cuff, saw, phone, adr, inv, med",
+        "the items that are dealt",
     )
     item_caps: Caps = _rule(
-        read.caps,
+        rule_values.caps,
         {"mg": 3, "beer": 2, "cig": 1, "cuff": 1, "saw": 3, "phone": 1, "adr": 2, "med": 1},
         "a seat is not dealt an item of which it has this many",
     )
-    table_caps: Caps = _rule(read.caps, {}, "nobody is dealt an item when the table has this many")
+    table_caps: Caps = _rule(
+        rule_values.caps, {}, "nobody is dealt an item when the table has this many"
+    )
     sawless_opening_charges: int | None = _rule(
         read.optional(read.whole(1, MAX_CHARGES)),
         2,

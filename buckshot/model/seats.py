@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from buckshot.model.errors import NotationError, quoted
+from buckshot.common.errors import NotationError, quoted
 
 
 class Seat(IntEnum):

@@ -8,8 +8,9 @@ import itertools
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from buckshot.model import settings
-from buckshot.model.errors import FileFormatError
+from buckshot.common import settings
+from buckshot.common.errors import FileFormatError
+from buckshot.model import rule_values
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started, Thought
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.moves import Move
@@ -115,5 +116,5 @@ _READERS: dict[str, Reader] = {
     "skipped": each(Seat.parse),
     "reason": read_text,
     "drift": each(_read_drift),
-    "deck": lambda loads: () if loads == [] else settings.loads(loads),
+    "deck": lambda loads: () if loads == [] else rule_values.loads(loads),
 }

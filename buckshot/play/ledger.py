@@ -6,6 +6,7 @@ import copy
 import dataclasses
 from typing import Self
 
+from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.engine import calls
 from buckshot.engine.deals import Hands
 from buckshot.engine.hands import in_item_order, with_item
@@ -25,13 +26,12 @@ from buckshot.engine.state import (
 )
 from buckshot.engine.tube import shell_count
 from buckshot.engine.turns import reload, skip_cuffed_mover
-from buckshot.model.errors import IllegalMoveError, PositionError
+from buckshot.knowledge.sights import Sights
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started
 from buckshot.model.moves import Move
 from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.sights import Sights
 from buckshot.play.steps import Step, event_of
 
 

@@ -7,14 +7,15 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from buckshot.common import settings
+from buckshot.common.errors import BuckshotError, RulesError
 from buckshot.engine.deals import draw_from
 from buckshot.engine.effects import charges_after_hit
 from buckshot.engine.packing import constants_of, pack
 from buckshot.engine.state import CHARGES, of_seat
 from buckshot.engine.tube import fire_chance
 from buckshot.engine.turns import next_living
-from buckshot.model import settings
-from buckshot.model.errors import BuckshotError, RulesError
+from buckshot.knowledge.request import pose
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
@@ -23,7 +24,6 @@ from buckshot.model.seats import Seat
 from buckshot.solver.advise import answer, read_node_limit
 from buckshot.solver.choose import Choice, Chooser, best_move
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.question import pose
 
 Player = Callable[[Position, tuple[Move, ...], random.Random], Move | str]
 

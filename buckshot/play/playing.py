@@ -6,7 +6,8 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from buckshot.model.errors import IllegalMoveError
+from buckshot.common.errors import IllegalMoveError
+from buckshot.common.streams import Seed
 from buckshot.model.events import Event
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
@@ -15,7 +16,6 @@ from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.saves import Autosave, SavedRound
 from buckshot.play.setup import Effort, Setup
-from buckshot.play.streams import Seed
 from buckshot.play.table import Table
 from buckshot.solver.advice import Advice, RankedMove
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from buckshot.common import settings, storage
+from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError
+from buckshot.common.streams import Seed, read_seed
 from buckshot.common.usage import recorded
-from buckshot.model import settings, storage
-from buckshot.model.errors import BuckshotError, FileFormatError, IllegalMoveError
 from buckshot.model.events import Acted, Ended, Event, Started
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_opponent, read_reloads
@@ -15,7 +16,6 @@ from buckshot.model.seats import Seat
 from buckshot.play import encoding
 from buckshot.play.ledger import Ledger
 from buckshot.play.replay import replay
-from buckshot.play.streams import Seed, read_seed
 from buckshot.play.table import NOTHING_CARRIED, Carry, Table
 
 _FILE_VERSION = 1

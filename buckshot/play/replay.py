@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from buckshot.common.errors import IllegalMoveError
 from buckshot.engine import calls
 from buckshot.engine.bits import get, put
 from buckshot.engine.dealer import Reason, is_scripted
@@ -11,7 +12,7 @@ from buckshot.engine.hands import GLASS, INVERTER, PHONE
 from buckshot.engine.moves import ITEM, REASON
 from buckshot.engine.state import FLIPPED, PINNED, SEEN, of_seat, shared, with_seat
 from buckshot.engine.tube import keep_pinned, shell_count
-from buckshot.model.errors import IllegalMoveError
+from buckshot.knowledge.request import choose_opponent
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started, Thought
 from buckshot.model.items import HAND_SIZE
 from buckshot.model.position import MAX_SHELLS
@@ -19,7 +20,6 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.steps import UNSEEN, Step, event_of
-from buckshot.solver.question import choose_opponent
 
 
 def replay(rules: Rules, opponent: str, events: Sequence[Event]) -> Ledger:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from buckshot.common.errors import IllegalMoveError, RulesError
+from buckshot.common.streams import Seed, stream
 from buckshot.common.usage import recorded
-from buckshot.model.errors import IllegalMoveError, RulesError
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -21,7 +22,6 @@ from buckshot.play.players import (
     player_name,
     scripted_dealer,
 )
-from buckshot.play.streams import Seed, stream
 from buckshot.play.table import Carry, Table, read_rules
 from buckshot.solver.choose import Chooser
 

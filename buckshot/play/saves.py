@@ -14,8 +14,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError, FileFormatError
 from buckshot.play.record import Record
 
 Kind = Literal["played", "tracked"]

@@ -6,16 +6,16 @@ import secrets
 import threading
 from dataclasses import dataclass
 
-from buckshot.model import settings
-from buckshot.model.errors import PositionError
+from buckshot.common import settings
+from buckshot.common.errors import PositionError
+from buckshot.common.streams import Seed, read_seed
+from buckshot.knowledge.request import Question, choose_opponent, pose
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.players import NODE_LIMIT
-from buckshot.play.streams import Seed, read_seed
 from buckshot.play.table import Table, read_rules, read_seats
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import answer, read_node_limit
-from buckshot.solver.question import Question, choose_opponent, pose
 from buckshot.solver.search import MEMORY_MB
 
 DRAWN_SEEDS = 10**9

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from buckshot.common import settings
+from buckshot.common.errors import IllegalMoveError, PositionError, RulesError
+from buckshot.common.streams import Seed, read_seed, stream
 from buckshot.common.usage import recorded
 from buckshot.engine import calls, deals
 from buckshot.engine.bits import below, contains, get, put
@@ -24,19 +27,16 @@ from buckshot.engine.state import (
     shared,
 )
 from buckshot.engine.tube import shell_count
-from buckshot.model import settings
-from buckshot.model.errors import IllegalMoveError, PositionError, RulesError
+from buckshot.knowledge.request import choose_opponent, pose
+from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Event, Started
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
 from buckshot.model.position import SEATS, Position, SeatState
+from buckshot.model.rule_values import Load
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.model.settings import Load
 from buckshot.play.ledger import Ledger
-from buckshot.play.streams import Seed, read_seed, stream
-from buckshot.solver.question import choose_opponent, pose
-from buckshot.solver.starts import starts_of
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record

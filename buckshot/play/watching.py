@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from buckshot.model.errors import RulesError
+from buckshot.common.errors import RulesError
 from buckshot.model.events import Acted, Event
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat

@@ -7,8 +7,8 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError, FileFormatError
 from buckshot.publish.pages import GENERATOR
 
 RECORD_NAME = ".buckshot-site.json"

@@ -18,8 +18,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError, FileFormatError
 from buckshot.publish.connection import kernel_manager
 
 PLOTLY = "application/vnd.plotly.v1+json"

@@ -4,12 +4,12 @@ from buckshot.risk.actions import Action, Card, Phase
 from buckshot.risk.agent_process import AgentError
 from buckshot.risk.agents import AGENTS, Agent, CompiledGame, play_compiled
 from buckshot.risk.game import Game
-from buckshot.risk.layout_kernels import HIDDEN
+from buckshot.risk.kernels.layout import HIDDEN
 from buckshot.risk.logs import Log, read_log, write_log
 from buckshot.risk.maps import Continent, Map
-from buckshot.risk.match_agents import running_agent
-from buckshot.risk.match_result import Forfeit, Match
-from buckshot.risk.matches import match
+from buckshot.risk.matches.agents import running_agent
+from buckshot.risk.matches.results import Forfeit, Match
+from buckshot.risk.matches.running import match
 from buckshot.risk.odds import (
     Battle,
     Chain,

@@ -6,8 +6,8 @@ import enum
 import operator
 from typing import Any, NamedTuple
 
-from buckshot.model.errors import IllegalMoveError
-from buckshot.risk import layout_kernels as at
+from buckshot.common.errors import IllegalMoveError
+from buckshot.risk.kernels import layout as at
 from buckshot.risk.maps import Map
 
 _MOST_REMEMBERED = 50_000

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, cast
 
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
 from buckshot.risk.toolkit import wire
 
 Output = Callable[[str], object]

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from buckshot.common.errors import IllegalMoveError, RulesError
+from buckshot.common.settings import named, whole
+from buckshot.common.streams import Seed, stream
 from buckshot.common.usage import recorded
-from buckshot.model.errors import IllegalMoveError, RulesError
-from buckshot.model.settings import named, whole
-from buckshot.play.streams import Seed, stream
-from buckshot.risk import play_kernels
 from buckshot.risk.actions import Action, action_of
 from buckshot.risk.game import Game
-from buckshot.risk.layout_kernels import NONE
-from buckshot.risk.planner import planner
+from buckshot.risk.kernels import play
+from buckshot.risk.kernels.layout import NONE
+from buckshot.risk.planner.agent import planner
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State, random_key
 
@@ -24,17 +24,17 @@ from buckshot.risk.state import State, random_key
 Agent = Callable[[State, Random], Action]
 
 ACTION_LIMIT = 5000
-COMPILED = {"random": play_kernels.RANDOM, "attacker": play_kernels.ATTACKER}
+COMPILED = {"random": play.RANDOM, "attacker": play.ATTACKER}
 
 
 def random(state: State, rng: Random) -> Action:
     """Any legal action, each as likely as the next."""
-    return _choose(play_kernels.RANDOM, state, rng)
+    return _choose(play.RANDOM, state, rng)
 
 
 def attacker(state: State, rng: Random) -> Action:
     """Always the first listed attack, with troops sent towards the enemy. Otherwise random."""
-    return _choose(play_kernels.ATTACKER, state, rng)
+    return _choose(play.ATTACKER, state, rng)
 
 
 AGENTS: dict[str, Agent] = {"random": random, "attacker": attacker, "planner": planner}
@@ -64,7 +64,7 @@ def play_compiled(
     game = Game(rules, len(names), seed=seed)
     cells = game.state._cells.copy()
     codes = np.empty(limit if record else 0, np.int64)
-    count = play_kernels.play_out(
+    count = play.play_out(
         game.rules._table,
         cells,
         game.rules._new_runs(),
@@ -80,9 +80,7 @@ def play_compiled(
 
 def _choose(agent: int, state: State, rng: Random) -> Action:
     rules = state.rules
-    code = play_kernels.choose(
-        rules._table, state._cells, rules._new_runs(), agent, random_key(rng)
-    )
+    code = play.choose(rules._table, state._cells, rules._new_runs(), agent, random_key(rng))
     if code == NONE:
         raise IllegalMoveError(f"no action is legal in {state!r}")
     return action_of(int(code))

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import random
 
+from buckshot.common.errors import RulesError
+from buckshot.common.settings import named, whole
+from buckshot.common.streams import Seed, read_seed, stream
 from buckshot.common.usage import recorded
-from buckshot.model.errors import RulesError
-from buckshot.model.settings import named, whole
-from buckshot.play.streams import Seed, read_seed, stream
 from buckshot.risk.actions import Action, Card, Phase, action_of, code_of
-from buckshot.risk.layout_kernels import MAX_SEATS, WILD_CARDS
+from buckshot.risk.kernels.layout import MAX_SEATS, WILD_CARDS
+from buckshot.risk.kernels.rules import ROLL
 from buckshot.risk.maps import WILD_PICTURE
-from buckshot.risk.rule_kernels import ROLL
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State, random_key
 

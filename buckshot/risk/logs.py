@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError, FileFormatError
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.game import Game
 from buckshot.risk.rules import Rules

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from xml.etree import ElementTree
 
-from buckshot.model.errors import FileFormatError
-from buckshot.model.storage import MEGABYTE, PathLike
+from buckshot.common.errors import FileFormatError
+from buckshot.common.storage import MEGABYTE, PathLike
 
 MAX_ARCHIVE_BYTES = 32 * MEGABYTE
 MAX_XML_BYTES = 2 * MEGABYTE

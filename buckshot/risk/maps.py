@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Any, NamedTuple
 
-from buckshot.model import storage
-from buckshot.model.errors import FileFormatError, RulesError
-from buckshot.model.settings import named, whole
+from buckshot.common import storage
+from buckshot.common.errors import FileFormatError, RulesError
+from buckshot.common.settings import named, whole
 from buckshot.risk import map_zip
-from buckshot.risk.layout_kernels import MAX_TERRITORIES
+from buckshot.risk.kernels.layout import MAX_TERRITORIES
 
 WILD_PICTURE = "Wildcard"
 

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from buckshot.model.settings import named, whole
-from buckshot.risk import odds_kernels
-from buckshot.risk.dice_kernels import ATTACK_DICE, DEFENCE_DICE, THROWS, WAYS
+from buckshot.common.settings import named, whole
+from buckshot.risk.kernels import odds
+from buckshot.risk.kernels.dice import ATTACK_DICE, DEFENCE_DICE, THROWS, WAYS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -143,13 +143,13 @@ def _fight(
     """The chances that each number of attackers wins, and that each number of defenders does."""
     chances = np.zeros((len(army), defenders + 1))
     chances[:, defenders] = army
-    odds_kernels.fight(chances)
+    odds.fight(chances)
     return chances[:, 0].copy(), chances[0].copy()
 
 
 def _conquests(attackers: int, defenders: int) -> NDArray[np.float64]:
     chances = np.zeros((attackers + 1, defenders + 1))
-    odds_kernels.fill_conquests(chances)
+    odds.fill_conquests(chances)
     return chances
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from buckshot.model.errors import PositionError
-from buckshot.risk import layout_kernels as at
+from buckshot.common.errors import PositionError
 from buckshot.risk.actions import Card
+from buckshot.risk.kernels import layout as at
 from buckshot.risk.maps import WILD_PICTURE, Map
 
 _MOST_SETS = 100_000

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from buckshot.model.errors import RulesError
-from buckshot.model.settings import named, optional, switch, whole
-from buckshot.risk import layout_kernels as at
+from buckshot.common.errors import RulesError
+from buckshot.common.settings import named, optional, switch, whole
+from buckshot.risk.kernels import layout as at
 from buckshot.risk.maps import Map
 
 _READERS: dict[str, Callable[[Any], Any]] = {

@@ -10,10 +10,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError, FileFormatError
+from buckshot.common.streams import Seed, read_seed
 from buckshot.common.usage import recorded
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
-from buckshot.play.streams import Seed, read_seed
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.logs import Log, write_log
 from buckshot.risk.rules import Rules

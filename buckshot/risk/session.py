@@ -9,16 +9,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from buckshot.model.errors import BuckshotError, FileFormatError, IllegalMoveError, RulesError
-from buckshot.model.settings import named, whole
-from buckshot.model.storage import PathLike
-from buckshot.play.streams import Seed, stream
+from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, RulesError
+from buckshot.common.settings import named, whole
+from buckshot.common.storage import PathLike
+from buckshot.common.streams import Seed, stream
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.agents import Agent
 from buckshot.risk.game import Game
+from buckshot.risk.kernels.rules import SET_SIZE
 from buckshot.risk.logs import Log
-from buckshot.risk.match_agents import AgentSource, resolve, running_agent
-from buckshot.risk.rule_kernels import SET_SIZE
+from buckshot.risk.matches.agents import AgentSource, resolve, running_agent
 from buckshot.risk.rules import Rules
 from buckshot.risk.saves import FUNCTION, PERSON, SavedGame
 from buckshot.risk.session_journal import Entry

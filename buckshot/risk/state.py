@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from buckshot.model.errors import IllegalMoveError, PositionError
-from buckshot.risk import dice_kernels, packing, play_kernels, rule_kernels
-from buckshot.risk import layout_kernels as at
+from buckshot.common.errors import IllegalMoveError, PositionError
+from buckshot.risk import packing
 from buckshot.risk.actions import PHASES, Action, Card, Phase, action_of, code_of
+from buckshot.risk.kernels import dice, play
+from buckshot.risk.kernels import layout as at
+from buckshot.risk.kernels import rules as rule_kernels
 from buckshot.risk.maps import WILD_PICTURE
 from buckshot.risk.rules import Rules
 
@@ -157,7 +159,7 @@ class State:
 
     def income(self, seat: int) -> int:
         """What the seat's territories and continents would bring at the start of a turn."""
-        return int(play_kernels.income_of(self._rules._table, self._cells, self._seat(seat)))
+        return int(play.income_of(self._rules._table, self._cells, self._seat(seat)))
 
     def is_set(self, cards: Sequence[int]) -> bool:
         last = self._cells.item(at.TURN, at.CARDS) - 1
@@ -170,7 +172,7 @@ class State:
         number = self._cells.item(at.TURN, at.PHASE) if phase is None else Phase(phase).value
         while True:
             runs, codes = rules._new_runs(), np.empty(room, np.int64)
-            count = play_kernels.list_codes(rules._table, self._cells, number, runs, codes)
+            count = play.list_codes(rules._table, self._cells, number, runs, codes)
             if count <= room:
                 return list(map(action_of, codes[:count].tolist()))
             room = count
@@ -240,10 +242,10 @@ class State:
         if not rolls:
             return [(1.0, best)]
         troops = self._cells[at.TROOPS]
-        attack, defence = dice_kernels.dice(troops[action.source] - 1, troops[action.target])
-        ways = dice_kernels.WAYS[attack, defence].tolist() if defence else [dice_kernels.THROWS]
+        attack, defence = dice.dice(troops[action.source] - 1, troops[action.target])
+        ways = dice.WAYS[attack, defence].tolist() if defence else [dice.THROWS]
         return [
-            (count / dice_kernels.THROWS, after(action, lost, 0, 0) if lost else best)
+            (count / dice.THROWS, after(action, lost, 0, 0) if lost else best)
             for lost, count in enumerate(ways)
             if count
         ]
@@ -252,12 +254,12 @@ class State:
         """Runs the rules as plain Python, which checks the bounds that a kernel takes on trust."""
         apply = getattr(rule_kernels.apply, "py_func", rule_kernels.apply)
         cells = self._cells.copy()
-        apply(self._rules._table, cells, code_of(action), losses, dice_kernels.nth_draw(key, index))
+        apply(self._rules._table, cells, code_of(action), losses, dice.nth_draw(key, index))
         return self._with(cells)
 
     def _after(self, action: Action, losses: int, key: int, index: int) -> State:
         rules, cells, code = self._rules, self._cells.copy(), code_of(action)
-        if not play_kernels.step(rules._table, cells, rules._new_runs(), code, losses, key, index):
+        if not play.step(rules._table, cells, rules._new_runs(), code, losses, key, index):
             raise IllegalMoveError(self._refusal(action_of(code)))
         return self._with(cells)
 
@@ -278,4 +280,4 @@ class State:
 
 def random_key(rng: random.Random) -> int:
     """Python promises that `random()` gives the same numbers in every version."""
-    return int(rng.random() * 2**dice_kernels.DRAW_BITS)
+    return int(rng.random() * 2**dice.DRAW_BITS)

@@ -1,6 +1,5 @@
 """The expectiminimax search, and the advice that it gives."""
 
-from buckshot.solver.question import DealNotEnumerableError
-from buckshot.solver.search import SearchCancelled, compile_kernels, is_compiled
+import lazy_loader
 
-__all__ = ["DealNotEnumerableError", "SearchCancelled", "compile_kernels", "is_compiled"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

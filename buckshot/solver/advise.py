@@ -5,12 +5,14 @@ from __future__ import annotations
 import threading
 from typing import NamedTuple
 
+from buckshot.common import settings
 from buckshot.common.usage import recorded
 from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import DEALER, MOVER, shared
 from buckshot.engine.tube import is_blind, view_of
-from buckshot.model import settings
+from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.starts import MAX_STARTS, Starts, starts_of
 from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -20,10 +22,8 @@ from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import TO_THE_END
 from buckshot.solver.passes import counted, deepest_pass, limit_sentence
-from buckshot.solver.question import Question, pose
 from buckshot.solver.ranking import only_spends, tied_groups, useful_first
 from buckshot.solver.search import MEMORY_MB, NO_NODE_LIMIT, NODE_LIMIT, Depth, Search
-from buckshot.solver.starts import MAX_STARTS, Starts, starts_of
 
 # A start costs about as much to set up as this many states cost to search.
 _NODES_PER_START = 1000

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 
+from buckshot.knowledge.request import Question
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.solver.horizon_store import horizon_clause
 from buckshot.solver.kernels.context import TO_THE_END
 from buckshot.solver.passes import counted
-from buckshot.solver.question import Question
 
 
 def brief_assumptions(question: Question, exact: bool, met_horizon: bool, limit: str | None) -> str:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import contextlib
 from typing import Any, NamedTuple
 
+from buckshot.common.errors import PositionError
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import MOVER, shared
-from buckshot.model.errors import PositionError
+from buckshot.knowledge.request import Question
+from buckshot.knowledge.starts import Starts, starts_of
 from buckshot.model.moves import Move
 from buckshot.solver.advise import choices, most_starts
 from buckshot.solver.passes import deepest_pass
-from buckshot.solver.question import Question
 from buckshot.solver.ranking import TIE, only_spends, tied_groups
 from buckshot.solver.search import MEMORY_MB, NODE_LIMIT, Depth, OutOfNodes, Search
-from buckshot.solver.starts import Starts, starts_of
 
 _MARGIN = 2 * TIE
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from buckshot.common import settings, shapes, storage
+from buckshot.common.errors import BuckshotError, FileFormatError, quoted
 from buckshot.common.usage import recorded
 from buckshot.engine.constants import new_record
 from buckshot.engine.hands import ADRENALINE
 from buckshot.engine.packing import offsets_of
-from buckshot.model import settings, shapes, storage
-from buckshot.model.errors import BuckshotError, FileFormatError, quoted
 from buckshot.model.rules import Rules, read_opponent
 from buckshot.solver.kernels import horizon as layout
 

@@ -6,12 +6,12 @@ import functools
 from importlib import resources
 from pathlib import Path
 
+from buckshot.common.errors import FileFormatError
+from buckshot.common.storage import data_folder
 from buckshot.engine.packing import engine_charges
-from buckshot.model.errors import FileFormatError
 from buckshot.model.position import Position
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
-from buckshot.model.storage import data_folder
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 
 

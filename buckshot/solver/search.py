@@ -10,21 +10,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from buckshot.engine import calls, jit
+from buckshot.common import settings
+from buckshot.common.errors import RulesError
+from buckshot.compiling import jit
+from buckshot.engine import calls
 from buckshot.engine.bits import only
 from buckshot.engine.constants import constants_for, new_record
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import DEALER, PLAYER, STATE_WORDS, State, with_shared
 from buckshot.engine.turns import fixed_deal_item
-from buckshot.model import settings
-from buckshot.model.errors import RulesError
+from buckshot.knowledge.request import Question
+from buckshot.knowledge.starts import Starts
 from buckshot.model.rules import Rules
 from buckshot.solver.horizon import CHARGE_SHARE
 from buckshot.solver.kernels import table
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
 from buckshot.solver.kernels.root import weigh_moves
-from buckshot.solver.question import Question
-from buckshot.solver.starts import Starts
 
 NODE_LIMIT = 40_000_000
 NO_NODE_LIMIT = 10**17

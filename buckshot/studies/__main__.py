@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from buckshot import studies
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
 from buckshot.studies.stored import Study, places
 
 

@@ -14,13 +14,13 @@ from typing import Any
 
 from pandas import DataFrame
 
-from buckshot.analysis.batches import play_batch
-from buckshot.analysis.calibration import Tenth
-from buckshot.analysis.checkpoints import Checkpoint
-from buckshot.analysis.intervals import CONFIDENCE, z_score
-from buckshot.analysis.lineups import Lineup, line_up
-from buckshot.analysis.progress import Progress
-from buckshot.analysis.results import Batch, Comparison
+from buckshot.analysis.batches.calibration import Tenth
+from buckshot.analysis.batches.lineups import Lineup, line_up
+from buckshot.analysis.batches.results import Batch, Comparison
+from buckshot.analysis.batches.running import play_batch
+from buckshot.common.estimates import CONFIDENCE, z_score
+from buckshot.common.jobs.checkpoints import Checkpoint
+from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import Rules

@@ -11,14 +11,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from buckshot.analysis.batches import batch
-from buckshot.analysis.intervals import Estimate, paired_difference, wilson
-from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
-from buckshot.analysis.progress import Progress
-from buckshot.analysis.results import Batch
+from buckshot.analysis.batches.results import Batch
+from buckshot.analysis.batches.running import batch
+from buckshot.common.errors import BuckshotError
+from buckshot.common.estimates import Estimate, paired_difference, wilson
+from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.jobs.progress import Progress
 from buckshot.engine.packing import pack
 from buckshot.engine.tube import fire_chance
-from buckshot.model.errors import BuckshotError
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
 from buckshot.model.position import Position

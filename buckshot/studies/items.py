@@ -9,12 +9,14 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from buckshot.analysis.intervals import Estimate, Moments
-from buckshot.analysis.jobs import run_chunks, spans, stop_if_cancelled
-from buckshot.analysis.progress import Progress
+from buckshot.common.estimates import Estimate, Moments
+from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import pack
 from buckshot.engine.tube import fire_chance
+from buckshot.knowledge.request import pose
+from buckshot.knowledge.starts import starts_of
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.moves import Move
 from buckshot.model.position import Position, Tube
@@ -24,9 +26,7 @@ from buckshot.play.players import SolverPlayer
 from buckshot.play.table import Table
 from buckshot.solver.advise import advise
 from buckshot.solver.passes import deepest_pass
-from buckshot.solver.question import pose
 from buckshot.solver.search import Search
-from buckshot.solver.starts import starts_of
 from buckshot.studies.stored import Part, Study
 
 Row = dict[str, Any]

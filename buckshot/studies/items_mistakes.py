@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from buckshot.analysis.intervals import Estimate
+from buckshot.common.estimates import Estimate
+from buckshot.common.streams import stream
 from buckshot.common.usage import recorded
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.play.players import BaselinePlayer
-from buckshot.play.streams import stream
 from buckshot.play.table import Table
 from buckshot.solver.advise import advise
 from buckshot.studies.items import DIGITS, Row, by_round, decisions, mean_of

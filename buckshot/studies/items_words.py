@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from buckshot.analysis.intervals import Estimate
+from buckshot.common.estimates import Estimate
 
 
 def in_points(change: Estimate, digits: int = 1) -> str:

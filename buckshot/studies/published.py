@@ -8,9 +8,9 @@ from typing import Any
 
 from pandas import DataFrame
 
-from buckshot.analysis.batches import batch
-from buckshot.analysis.intervals import Estimate, paired_difference, wilson
-from buckshot.analysis.progress import Progress, reporting
+from buckshot.analysis.batches.running import batch
+from buckshot.common.estimates import Estimate, paired_difference, wilson
+from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules

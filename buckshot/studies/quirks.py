@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from buckshot.analysis.batches import batch
-from buckshot.analysis.intervals import Estimate
-from buckshot.analysis.jobs import stop_if_cancelled
-from buckshot.analysis.progress import Progress
+from buckshot.analysis.batches.running import batch
+from buckshot.common.estimates import Estimate
+from buckshot.common.jobs.chunks import stop_if_cancelled
+from buckshot.common.jobs.progress import Progress
 from buckshot.engine import calls
 from buckshot.engine.bits import get, put
 from buckshot.engine.constants import Constants
@@ -46,12 +46,12 @@ from buckshot.engine.state import (
     shared,
     with_shared,
 )
+from buckshot.knowledge.request import pose
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.round import play_round
 from buckshot.play.steps import Step
 from buckshot.play.table import Table
-from buckshot.solver.question import pose
 from buckshot.solver.search import NO_NODE_LIMIT, Depth, Search
 from buckshot.studies.items import DIGITS, NODE_LIMIT, Row, by_round, mean_of, win_chance
 from buckshot.studies.stored import Part, Study

@@ -10,8 +10,8 @@ from dataclasses import astuple, dataclass
 from typing import Any, cast
 
 from buckshot import risk
-from buckshot.analysis.intervals import Estimate, Moments, paired_difference, wilson, z_score
-from buckshot.analysis.progress import Progress
+from buckshot.common.estimates import Estimate, Moments, paired_difference, wilson, z_score
+from buckshot.common.jobs.progress import Progress
 from buckshot.studies.stored import Part, Study
 
 Result = Mapping[str, Any]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from buckshot.analysis.sensitivity import sensitivity
-from buckshot.analysis.sensitivity_result import Sensitivity
+from buckshot.analysis.sensitivity.results import Sensitivity
+from buckshot.analysis.sensitivity.running import sensitivity
 from buckshot.common.usage import recorded
 from buckshot.model.rules import Rules
 from buckshot.studies.stored import Part, Study

@@ -22,14 +22,14 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from buckshot.analysis.progress import Progress
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError, FileFormatError
+from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import record, recorded
-from buckshot.model import storage
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.knowledge.request import choose_opponent
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.solver.horizon_store import horizon_for
-from buckshot.solver.question import choose_opponent
 
 _FILE_VERSION = 1
 

@@ -7,9 +7,9 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from buckshot.analysis.intervals import Interval, wilson
-from buckshot.model import settings, shapes, spreadsheets, storage
-from buckshot.model.errors import FileFormatError, quoted
+from buckshot.common import settings, shapes, spreadsheets, storage
+from buckshot.common.errors import FileFormatError, quoted
+from buckshot.common.estimates import Interval, wilson
 from buckshot.tournament.duel import Duel
 
 read_trials = settings.whole(0, 10**8)

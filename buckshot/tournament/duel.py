@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from buckshot.model import settings
-from buckshot.model.errors import RulesError
+from buckshot.common import settings
+from buckshot.common.errors import RulesError
 
 LIMITS = {"live": (1, 12), "blank": (0, 12), "health": (1, 12)}
 

@@ -10,7 +10,7 @@ import sys
 import types
 from typing import Any
 
-from buckshot.model import storage
+from buckshot.common import storage
 from buckshot.tournament.duel import GameState, Move
 from buckshot.tournament.strategies import FAILURES, Stratagem, Strategy, StrategyError
 

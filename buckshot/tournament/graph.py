@@ -8,7 +8,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-from buckshot.engine import jit
+from buckshot.compiling import jit
 from buckshot.tournament import kernels
 from buckshot.tournament.duel import Duel, GameState, shoot
 from buckshot.tournament.kernels import AT_SELF, FINISHED, FIRST_WON, LIVE, OUTCOMES, SECOND_WON

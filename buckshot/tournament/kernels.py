@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from buckshot.engine.jit import helper, kernel
+from buckshot.compiling.jit import helper, kernel
 
 # The two finished states come first in every table.
 FIRST_WON, SECOND_WON, FINISHED = 0, 1, 2

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from buckshot.analysis.jobs import stop_if_cancelled
-from buckshot.analysis.reports import Report
+from buckshot.common import settings
+from buckshot.common.jobs.chunks import stop_if_cancelled
+from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
-from buckshot.model import settings
 from buckshot.tournament.duel import EXPERIMENTS, Duel, GameState, Move, read_duel
 from buckshot.tournament.graph import Graph, Policy, graph_of
 from buckshot.tournament.kernels import AT_SELF, FINISHED, FIRST_WON, LIVE

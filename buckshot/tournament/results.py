@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from buckshot.analysis.intervals import Estimate, z_score
-from buckshot.analysis.reports import Report
+from buckshot.common import storage
+from buckshot.common.errors import RulesError
+from buckshot.common.estimates import Estimate, z_score
+from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
-from buckshot.model import storage
-from buckshot.model.errors import RulesError
 from buckshot.tournament.cells import Cell, load_cells, save_cells
 from buckshot.tournament.duel import Duel, read_duel
 from buckshot.tournament.strategies import find_name
@@ -86,7 +86,7 @@ class Tournament(Report):
 
     def plot(self, duel: Duel | None = None) -> Figure:
         """The pairing heatmap, best strategy first."""
-        from buckshot.draw.tournament import pairings_figure
+        from buckshot.tournament.figures import pairings_figure
 
         names, duels = [name for name, _ in self._ranked(duel)], self._chosen(duel)
         chances = [
@@ -96,7 +96,7 @@ class Tournament(Report):
         return pairings_figure(names, chances, f"First mover's win chance: {self._scope(duel)}")
 
     def plot_ranking(self, duel: Duel | None = None) -> Figure:
-        from buckshot.draw.batches import estimates_figure
+        from buckshot.draw.figures import estimates_figure
 
         title = f"Ranking: {self._scope(duel)}"
         return estimates_figure(
@@ -105,7 +105,7 @@ class Tournament(Report):
 
     def plot_strategy(self, name: str, duel: Duel | None = None) -> Figure:
         """One strategy against each of the field, moving first and moving second."""
-        from buckshot.draw.tournament import bars_figure
+        from buckshot.tournament.figures import bars_figure
 
         name, duels = self._name(name), self._chosen(duel)
         rivals = [rival for rival, _ in self._ranked(duel)]
@@ -116,7 +116,7 @@ class Tournament(Report):
 
     def plot_comparison(self, one: str, other: str) -> Figure:
         """Two strategies' scores against the field, in each duel."""
-        from buckshot.draw.tournament import bars_figure
+        from buckshot.tournament.figures import bars_figure
 
         one, other = self._name(one), self._name(other)
         series = {n: [self.score(n, duel=d).value for d in self.duels] for n in (one, other)}
@@ -125,7 +125,7 @@ class Tournament(Report):
 
     def plot_sweep(self, first: str | None = None, second: str | None = None) -> Figure:
         """One pairing over loads and health. By default, the first strategy against itself."""
-        from buckshot.draw.tournament import sweep_figure
+        from buckshot.tournament.figures import sweep_figure
 
         first = self._name(first or self.strategies[0])
         second = self._name(second or first)

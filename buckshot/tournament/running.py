@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, NamedTuple
 
-from buckshot.analysis.jobs import read_threads, run_chunks, spans
-from buckshot.analysis.progress import Progress
+from buckshot.common import settings
+from buckshot.common.jobs.chunks import read_threads, run_chunks, spans
+from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
-from buckshot.model import settings
 from buckshot.tournament.builtin import STRATEGIES
 from buckshot.tournament.cells import Cell, read_trials
 from buckshot.tournament.duel import EXPERIMENTS, Duel, Duels, read_duel, read_duels
@@ -133,7 +133,7 @@ def plot_policies(
     opponent_health: int | None = None,
 ) -> Figure:
     """Whom each strategy shoots with each tube, at these healths (by default, full)."""
-    from buckshot.draw.tournament import policies_figure
+    from buckshot.tournament.figures import policies_figure
 
     graph = graph_of(read_duel(duel))
     read = settings.optional(settings.whole(1, duel.health))

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from buckshot.model.errors import BuckshotError
+from buckshot.common.errors import BuckshotError
 from buckshot.tournament.builtin import RULES_OF_THUMB, STRATEGIES
 from buckshot.tournament.duel import GameState, Move
 from buckshot.tournament.graph import Graph, Policy

@@ -7,11 +7,11 @@ import pytest
 from distributed import Client, LocalCluster
 
 import buckshot as bs
-from buckshot.analysis import lineups
+from buckshot.analysis.batches import lineups
+from buckshot.knowledge.request import pose
 from buckshot.play.players import SolverPlayer
 from buckshot.play.round import play_round
 from buckshot.solver.horizon import CHARGE_SHARE
-from buckshot.solver.question import pose
 
 STORY1 = bs.Rules.game("story1")
 SMALL = bs.Rules.game(items_per_load=2)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import buckshot as bs
-from buckshot.analysis.fit_regression import Sample, predictions, regress
+from buckshot.analysis.fitting.regression import Sample, predictions, regress
 from buckshot.cli import main
 from buckshot.solver.horizon_store import fit_path, horizon_for
 from buckshot.solver.kernels import horizon as layout

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import buckshot as bs
-from buckshot.analysis.intervals import Estimate
+from buckshot.common.estimates import Estimate
 from buckshot.play.round import play_round
 from buckshot.play.table import Table
 

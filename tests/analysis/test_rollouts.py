@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import buckshot as bs
-from buckshot.analysis.intervals import wilson
-from buckshot.analysis.rollouts import Race
+from buckshot.analysis.batches.rollouts import Race
+from buckshot.common.estimates import wilson
 
 STORY1 = bs.Rules.game("story1")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import buckshot as bs
-from buckshot.analysis import sensitivity as module
+from buckshot.analysis.sensitivity import running as module
 
 STORY = bs.Rules.game("story2")
 LAST_SHELL = "p1=1/2 p2=2/2 tube=1L0B"

@@ -5,14 +5,14 @@ import random
 import pytest
 
 from buckshot import IllegalMoveError, Position, PositionError, Rules, RulesError, Seat, Table
+from buckshot.common.streams import stream
 from buckshot.engine.calls import outcomes
 from buckshot.engine.state import PINNED, SEEN, of_seat, shared
+from buckshot.knowledge.request import pose
+from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Acted, Loaded, Thought
 from buckshot.play.round import play_round
-from buckshot.play.streams import stream
 from buckshot.solver.advise import choices
-from buckshot.solver.question import pose
-from buckshot.solver.starts import starts_of
 
 SET_UPS = [
     (Rules.game(), 2, "dealer"),

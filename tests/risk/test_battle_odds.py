@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from buckshot.model.errors import RulesError
+from buckshot.common.errors import RulesError
 from buckshot.risk import battle, chain, conquest_chance, conquest_table, roll_chances
 
 

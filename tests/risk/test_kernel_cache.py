@@ -1,5 +1,5 @@
-from buckshot.engine import jit
-from buckshot.risk import play_kernels
+from buckshot.compiling import jit
+from buckshot.risk.kernels import play
 from buckshot.tournament import kernels as duel_kernels
 
 
@@ -10,6 +10,6 @@ def test_games_share_no_kernel_source_but_the_decorators():
 
 
 def test_a_kernel_is_cached_with_its_own_game():
-    assert jit._game_of(play_kernels.step) == "risk"
+    assert jit._game_of(play.step) == "risk"
     assert jit._game_of(duel_kernels.back_up) == "tournament"
     assert jit._game_of(jit.kernel) == "roulette"

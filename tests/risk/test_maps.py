@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from buckshot.model.errors import FileFormatError, RulesError
+from buckshot.common.errors import FileFormatError, RulesError
 from buckshot.risk import Continent, Game, Map, Rules, map_zip
 
 XML = """<ruleset>

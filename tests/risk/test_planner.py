@@ -3,9 +3,10 @@ from random import Random
 import pytest
 
 from buckshot import risk
-from buckshot.risk import Action, Continent, Game, Map, Phase, Rules, State, planner_routes
-from buckshot.risk.planner import planner
-from buckshot.risk.planner_routes import Front, routes
+from buckshot.risk import Action, Continent, Game, Map, Phase, Rules, State
+from buckshot.risk.planner import routes as planner_routes
+from buckshot.risk.planner.agent import planner
+from buckshot.risk.planner.routes import Front, routes
 
 
 def ring(size, *continents):

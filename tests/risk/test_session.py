@@ -5,7 +5,7 @@ import pytest
 from buckshot import BuckshotError
 from buckshot.risk import AGENTS, HIDDEN, Action, Phase, Rules, saves
 from buckshot.risk.logs import read_log
-from buckshot.risk.match_agents import copy_starters
+from buckshot.risk.matches.agents import copy_starters
 from buckshot.risk.session import Session
 
 PEOPLE = {"Ann": "person", "Bo": "person"}

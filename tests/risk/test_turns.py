@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from buckshot.model.errors import IllegalMoveError, PositionError
+from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.risk import AGENTS, HIDDEN, Action, Card, Continent, Game, Map, Phase, Rules, State
 
 # A - B - C - D, where B lists C first.

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from buckshot.model.errors import IllegalMoveError, RulesError
+from buckshot.common.errors import IllegalMoveError, RulesError
 from buckshot.risk import Action, Game, Phase, Rules, play_compiled, roll_chances
 
 PRESETS = (Rules.toolkit(), Rules.board_game())

@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from buckshot.analysis.calibration import Tenth
+from buckshot.analysis.batches.calibration import Tenth
 from buckshot.studies import calibration
 from buckshot.studies.calibration import BATCHES, StoredBatch
 from buckshot.studies.stored import StaleResultError

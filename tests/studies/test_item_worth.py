@@ -3,13 +3,13 @@ import random
 import pytest
 
 import buckshot as bs
-from buckshot.analysis.intervals import Estimate
+from buckshot.common.estimates import Estimate
 from buckshot.draw.items import cheat_sheet_html, points_figure
 from buckshot.engine import calls
 from buckshot.engine.packing import constants_of, pack
+from buckshot.knowledge.request import pose
 from buckshot.model.items import Item
 from buckshot.play.steps import Step
-from buckshot.solver.question import pose
 from buckshot.solver.search import Search
 from buckshot.studies import cheat_sheet, items, items_mistakes, quirks
 from buckshot.studies.items_words import by_sign, in_points, listed

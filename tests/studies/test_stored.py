@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import buckshot as bs
-from buckshot.model.errors import BuckshotError, FileFormatError
+from buckshot.common.errors import BuckshotError, FileFormatError
 from buckshot.solver.horizon_store import fit_path, horizon_for
 from buckshot.studies import __main__ as command
 from buckshot.studies import stored

@@ -8,7 +8,7 @@ import pytest
 
 import buckshot as bs
 from buckshot import tournament as t
-from buckshot.analysis.intervals import wilson
+from buckshot.common.estimates import wilson
 from buckshot.tournament import Duel
 from buckshot.tournament.builtin import RULES_OF_THUMB
 

@@ -5,8 +5,8 @@ import pytest
 
 from buckshot import FileFormatError, RulesError
 from buckshot import tournament as t
-from buckshot.analysis.intervals import wilson
 from buckshot.cli import main
+from buckshot.common.estimates import wilson
 from buckshot.tournament import Duel, Move, Stratagem, StrategyError
 from buckshot.widgets.tournament import Tournament as Sliders
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from buckshot.common import settings
+from buckshot.common.errors import IllegalMoveError, NotationError
 from buckshot.engine.bits import get
 from buckshot.engine.effects import pay_for
 from buckshot.engine.moves import SLOT
 from buckshot.engine.packing import unpack, unpack_move
-from buckshot.model import edits, settings
-from buckshot.model.errors import IllegalMoveError, NotationError
+from buckshot.model import edits
 from buckshot.model.events import Acted
 from buckshot.model.items import Item
 from buckshot.model.moves import Move

@@ -7,20 +7,21 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from buckshot.common import settings
+from buckshot.common.errors import IllegalMoveError, NotationError, PositionError
 from buckshot.engine import deals
-from buckshot.model import edits, settings
-from buckshot.model.errors import IllegalMoveError, NotationError, PositionError
+from buckshot.knowledge.request import choose_opponent
+from buckshot.model import edits
 from buckshot.model.events import Loaded
 from buckshot.model.position import MAX_CHARGES, Position, Tube
+from buckshot.model.rule_values import Load
 from buckshot.model.rules import read_mode, read_opponent, read_reloads
 from buckshot.model.seats import Seat
-from buckshot.model.settings import Load
 from buckshot.play.replay import enter
 from buckshot.play.table import Carry, read_seats
 from buckshot.play.tracking import acts
 from buckshot.play.tracking.scene import Scene, Setup, empty_table
 from buckshot.play.tracking.words import Words
-from buckshot.solver.question import choose_opponent
 
 _STAGE_AFTER = {"story1": "story2", "story2": "story3", "story3": "story1"}
 

@@ -11,6 +11,8 @@ from buckshot.engine.deals import Hands
 from buckshot.engine.packing import unpack
 from buckshot.engine.state import FLIPPED, shared
 from buckshot.engine.tube import CHAMBER, draw_chance, is_blind
+from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Loaded, Started
 from buckshot.model.items import Item
 from buckshot.model.position import Position, SeatState
@@ -20,8 +22,6 @@ from buckshot.play.ledger import Ledger
 from buckshot.play.replay import replay
 from buckshot.play.table import NOTHING_CARRIED, Carry
 from buckshot.play.tracking.script import Minds
-from buckshot.solver.question import Question, pose
-from buckshot.solver.starts import starts_of
 
 ROUNDS_IN_A_SET = 3
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from buckshot.common import settings
+from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
 from buckshot.common.usage import recorded
-from buckshot.model import settings
-from buckshot.model.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
 from buckshot.model.events import Acted, Loaded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_opponent, read_reloads

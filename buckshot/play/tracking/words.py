@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from buckshot.model import settings
-from buckshot.model.errors import NotationError
+from buckshot.common import settings
+from buckshot.common.errors import NotationError
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.notation import MAX_LINE_LENGTH
 from buckshot.model.seats import Seat

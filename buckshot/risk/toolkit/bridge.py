@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from buckshot.model.errors import IllegalMoveError, PositionError
+from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.risk.actions import Action, Card, Phase
 from buckshot.risk.maps import Continent, Map
 from buckshot.risk.rules import Rules

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from buckshot.model.errors import IllegalMoveError
+from buckshot.common.errors import IllegalMoveError
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.game import Game
 from buckshot.risk.maps import Map

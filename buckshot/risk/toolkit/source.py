@@ -7,8 +7,8 @@ import warnings
 from pathlib import Path
 from types import CodeType
 
-from buckshot.model.errors import FileFormatError
-from buckshot.model.storage import read_text
+from buckshot.common.errors import FileFormatError
+from buckshot.common.storage import read_text
 
 PYTHON_2_ADVICE = "This looks like Python 2: convert the file to Python 3 (see docs/risk-agents.md)"
 

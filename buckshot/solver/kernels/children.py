@@ -5,11 +5,11 @@ Children are pushed well before they are searched, so that their table entries a
 
 from typing import Any
 
+from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import get, put
 from buckshot.engine.dealer import dealer_choice, is_scripted
 from buckshot.engine.effects import play_move
 from buckshot.engine.hands import PHONE
-from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
 from buckshot.engine.state import (
     BELIEF,

@@ -1,9 +1,9 @@
 """The stack of moves that the seats along the current line can choose from."""
 
+from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import contains, only, size_of
 from buckshot.engine.calls import ALL_ITEMS
 from buckshot.engine.hands import ADRENALINE, GLASS, PHONE
-from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import list_legal_moves, option_of
 from buckshot.engine.state import MOVER, State, shared, with_shared
 from buckshot.engine.tube import fire_chance

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import size_of
 from buckshot.engine.constants import Constants
 from buckshot.engine.hands import (
@@ -19,7 +20,6 @@ from buckshot.engine.hands import (
     front_item,
     holds,
 )
-from buckshot.engine.jit import helper, routine
 from buckshot.engine.state import (
     CHARGES,
     CUFFED,

@@ -1,5 +1,6 @@
 """Dropping what can no longer change a state's value, so that more lines meet in the table."""
 
+from buckshot.compiling.jit import helper, routine
 from buckshot.engine.hands import (
     ADRENALINE,
     CIGARETTES,
@@ -12,7 +13,6 @@ from buckshot.engine.hands import (
     in_item_order,
     keeping,
 )
-from buckshot.engine.jit import helper, routine
 from buckshot.engine.state import (
     BLANK,
     CUFFED,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import contains, get
 from buckshot.engine.effects import charges_after_hit
 from buckshot.engine.hands import ITEM_CODES
-from buckshot.engine.jit import helper
 from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
 from buckshot.engine.state import CHARGES, MOVER, SAWED, State, of_seat, shared
 from buckshot.model.items import Item

@@ -7,6 +7,7 @@ in a closing run, in the order of the phases below, that leads to a shell leavin
 
 import numpy as np
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import get, only
 from buckshot.engine.hands import (
     ADRENALINE,
@@ -19,7 +20,6 @@ from buckshot.engine.hands import (
     MEDICINE,
     SAW,
 )
-from buckshot.engine.jit import helper
 from buckshot.engine.moves import ITEM
 from buckshot.engine.state import MOVER, State, shared
 from buckshot.engine.tube import shell_count

@@ -1,8 +1,8 @@
 """Which items a seat can still come by, before the search ends."""
 
+from buckshot.compiling.jit import helper
 from buckshot.engine.bits import contains
 from buckshot.engine.hands import ADRENALINE, holds
-from buckshot.engine.jit import helper
 from buckshot.engine.state import HAND, State, of_seat, shared
 from buckshot.solver.kernels.context import RELOADS_LEFT, Context
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from buckshot.compiling.jit import helper, inlined, kernel, routine
 from buckshot.engine.bits import bare
 from buckshot.engine.calls import state_in_row
 from buckshot.engine.dealer import NO_MOVE
-from buckshot.engine.jit import helper, inlined, kernel, routine
 from buckshot.engine.state import MOVER, State, shared
 from buckshot.engine.step import branch_chance, branch_count
 from buckshot.engine.tube import fire_chance, view_of

@@ -1,5 +1,6 @@
 """Moves that cannot be best, and one that cannot be wrong. Neither changes any value."""
 
+from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import contains, get, only
 from buckshot.engine.effects import can_heal, phone_is_silent, play_move
 from buckshot.engine.hands import (
@@ -15,7 +16,6 @@ from buckshot.engine.hands import (
     holds,
     item_types,
 )
-from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import ITEM, OWNER, is_shot, use_of
 from buckshot.engine.state import (
     DEALER,

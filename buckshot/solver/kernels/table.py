@@ -7,6 +7,7 @@ the processor's cache and doubles in place. At its memory cap it evicts what was
 
 from typing import NamedTuple
 
+from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import (
     Layout,
     below,
@@ -17,7 +18,6 @@ from buckshot.engine.bits import (
     scramble,
     word_to_float,
 )
-from buckshot.engine.jit import helper, routine
 from buckshot.engine.moves import CHOSEN_MOVE_BITS
 from buckshot.engine.state import SEAT_BITS, State
 from buckshot.solver.kernels.context import Context

@@ -1,0 +1,46 @@
+# The public names. `lazy_loader` reads this file, and so do type checkers.
+from .analysis.batches.results import Batch as Batch
+from .analysis.batches.results import Comparison as Comparison
+from .analysis.batches.rollouts import Rollout as Rollout
+from .analysis.batches.rollouts import rollout as rollout
+from .analysis.batches.running import batch as batch
+from .analysis.explaining.explanation import Explanation as Explanation
+from .analysis.explaining.explanation import explain as explain
+from .analysis.file_advice import FileAdvice as FileAdvice
+from .analysis.file_advice import advise_file as advise_file
+from .analysis.fitting.iteration import fit as fit
+from .analysis.odds import SetOdds as SetOdds
+from .analysis.odds import StoryOdds as StoryOdds
+from .analysis.odds import set_odds as set_odds
+from .analysis.odds import story_odds as story_odds
+from .analysis.reviewing.grading import review as review
+from .analysis.reviewing.results import Review as Review
+from .analysis.sensitivity.results import Sensitivity as Sensitivity
+from .analysis.sensitivity.running import sensitivity as sensitivity
+from .common.errors import BuckshotError as BuckshotError
+from .common.errors import FileFormatError as FileFormatError
+from .common.errors import IllegalMoveError as IllegalMoveError
+from .common.errors import NotationError as NotationError
+from .common.errors import PositionError as PositionError
+from .common.errors import RulesError as RulesError
+from .model.items import Item as Item
+from .model.moves import Move as Move
+from .model.position import Position as Position
+from .model.position import SeatState as SeatState
+from .model.position import Shell as Shell
+from .model.position import Tube as Tube
+from .model.rules import Rules as Rules
+from .model.seats import Seat as Seat
+from .play.players import PlayerError as PlayerError
+from .play.record import Record as Record
+from .play.round import Round as Round
+from .play.round import play_round as play_round
+from .play.table import Table as Table
+from .play.tracking.tracker import Tracker as Tracker
+from .solver.advice import Advice as Advice
+from .solver.advice import RankedMove as RankedMove
+from .solver.advise import advise as advise
+from .solver.horizon import Horizon as Horizon
+from .solver.search import SearchCancelled as SearchCancelled
+
+__version__: str

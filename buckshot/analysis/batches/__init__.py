@@ -1,0 +1,1 @@
+"""Many seeded rounds: batches, their comparison and calibration, and rollouts."""

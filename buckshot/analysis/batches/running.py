@@ -1,0 +1,164 @@
+"""Play many seeded rounds."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+from buckshot.analysis.batches.calibration import CalibrationTally
+from buckshot.analysis.batches.lineups import Lineup, Opponents, line_up, read_job
+from buckshot.analysis.batches.results import Batch
+from buckshot.analysis.luck import luck_of
+from buckshot.common.estimates import Moments
+from buckshot.common.jobs.checkpoints import Checkpoint
+from buckshot.common.jobs.chunks import run_chunks, spans
+from buckshot.common.jobs.progress import Progress
+from buckshot.common.usage import recorded
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.players import MEMORY_MB, NODE_LIMIT, Player, SolverPlayer
+from buckshot.solver.horizon import Horizon
+
+CHUNK_ROUNDS = 25
+
+
+class _Summary(NamedTuple):
+    """One round, in values that JSON can hold."""
+
+    winner: int
+    quotes: list[float]
+    limited_searches: int
+    luck: float
+
+
+@recorded
+def batch(
+    rounds: int = 1000,
+    rules: Rules | None = None,
+    *,
+    seed: int = 0,
+    player: Player | str = "solver",
+    opponent: Opponents = None,
+    seats: int | None = None,
+    seat: Seat | str = "p1",
+    start: Position | str | None = None,
+    reloads: int | None = None,
+    node_limit: int = NODE_LIMIT,
+    memory: int = MEMORY_MB,
+    horizon: Horizon | None = None,
+    luck: bool = False,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = "Playing",
+    resume: bool = True,
+) -> Batch:
+    """Play rounds and count one seat's wins. Round `n` has the seed `(seed, n)`.
+
+    Args:
+        player: Who plays `seat`: "solver", "classic", "baseline", "random", or a function of
+            (position, moves, rng) that returns a move.
+        opponent: Who plays every other seat, or a list with one for each: any of those, or
+            "dealer". By default the rules' usual opponent.
+        start: A position to begin every round from, as `seat` sees it.
+        reloads, node_limit, memory: For each solver's search. Every thread has its own table.
+        horizon: For `seat`, in place of the one that fits the rules.
+        luck: Also estimate the win rate with luck taken out, which costs more searches.
+        threads, executor: Where to play. The result does not depend on them.
+        progress: The label of a bar on stderr, a function of (done, total), or None.
+        resume: Keep finished chunks on disk, and use those that an interrupted call left.
+    """
+    lineup = line_up(
+        rules,
+        player=player,
+        opponent=opponent,
+        seats=seats,
+        seat=seat,
+        start=start,
+        reloads=reloads,
+        node_limit=node_limit,
+        memory=memory,
+        horizon=horizon,
+    )
+    return play_batch(
+        lineup,
+        rounds,
+        seed,
+        luck=luck,
+        threads=threads,
+        executor=executor,
+        progress=progress,
+        checkpoint=Checkpoint() if resume else None,
+    )
+
+
+def play_batch(
+    lineup: Lineup,
+    rounds: int,
+    seed: int,
+    *,
+    luck: bool = False,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = None,
+    checkpoint: Checkpoint | None = None,
+) -> Batch:
+    rounds, seed = read_job(rounds, seed)
+    chunks = run_chunks(
+        functools.partial(_play_chunk, lineup, seed, bool(luck)),
+        spans(rounds, CHUNK_ROUNDS),
+        executor=executor,
+        threads=threads,
+        progress=progress,
+        checkpoint=checkpoint,
+    )
+    winners, calibration = bytearray(), CalibrationTally(seed)
+    first_quotes = adjusted = Moments()
+    searches = limited_searches = 0
+    with contextlib.closing(chunks):
+        for played in (_Summary(*row) for chunk in chunks for row in chunk):
+            won = played.winner == lineup.seat
+            winners += b"%d" % (played.winner + 1)
+            calibration.add_round(played.quotes, won)
+            first_quotes += Moments.of(played.quotes[:1])
+            adjusted += Moments.of([won - played.luck])
+            searches += len(played.quotes)
+            limited_searches += played.limited_searches
+
+    own = lineup.players[lineup.seat]
+    solver = own if isinstance(own, SolverPlayer) else None
+    return Batch(
+        rules=lineup.rules,
+        seed=seed,
+        players=lineup.names,
+        seat=lineup.seat,
+        reloads=solver.reloads if solver else None,
+        node_limit=solver.node_limit if solver else lineup.node_limit,
+        horizon=solver.horizon.identity if solver and solver.horizon else None,
+        start=lineup.start,
+        command=None,
+        winners=winners.decode("ascii"),
+        mean_quoted=first_quotes.mean if first_quotes.count else None,
+        searches=searches,
+        limited_searches=limited_searches,
+        calibration=calibration.tenths(),
+        luck_adjusted=adjusted.estimate().as_chance() if luck else None,
+    )
+
+
+def _play_chunk(lineup: Lineup, seed: int, luck: bool, numbers: range) -> list[_Summary]:
+    return [_play_round(lineup, (seed, number), luck) for number in numbers]
+
+
+def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool) -> _Summary:
+    table = lineup.table(seed)
+    question = lineup.question(table) if luck else None
+    winner, choices = lineup.finish(table)
+    return _Summary(
+        winner=int(winner),
+        quotes=[choice.value for choice in choices],
+        limited_searches=sum(not choice.complete for choice in choices),
+        luck=luck_of(table.steps, question, lineup.node_limit, lineup.memory) if question else 0.0,
+    )

@@ -1,0 +1,162 @@
+"""Why a move is worth what it is."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from buckshot.analysis.explaining.lines import Forecast
+from buckshot.analysis.explaining.tree import Grower, Node, Tree
+from buckshot.common import settings
+from buckshot.common.errors import IllegalMoveError
+from buckshot.common.usage import recorded
+from buckshot.engine.packing import unpack_move
+from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.sights import Sights
+from buckshot.knowledge.starts import Starts, starts_of
+from buckshot.model.events import Started
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.ledger import Ledger
+from buckshot.solver.advise import choices, most_starts, read_node_limit
+from buckshot.solver.horizon import Horizon
+from buckshot.solver.passes import counted, limit_sentence
+from buckshot.solver.search import MEMORY_MB, NODE_LIMIT, Depth
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+
+class Reply(NamedTuple):
+    """The first thing that another seat does after the move, and how likely that is."""
+
+    seat: Seat
+    move: Move
+    chance: float
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """What `explain` returns. It prints as a report, and draws itself in a notebook.
+
+    Attributes:
+        value: The advised seat's chance of winning after the move.
+        outcomes: What that seat can see come of it. Their values average to `value`, and
+            `children()` leads on from each.
+        risk: The chance that the seat is out before its next turn or the next reload, if it plays
+            the rest of this turn well.
+        replies: The next act of another seat, likeliest first. What their chances leave over is
+            the chance that none acts before then.
+        limit: What limit the search met, and what was done about it; None if none was.
+    """
+
+    position: Position
+    rules: Rules
+    opponent: str
+    seat: Seat
+    move: Move
+    value: float
+    outcomes: tuple[Node, ...]
+    risk: float
+    replies: tuple[Reply, ...]
+    limit: str | None
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each outcome, likeliest first."""
+        import pandas as pd
+
+        rows = [(node.label, node.chance, node.value, str(node.position)) for node in self.outcomes]
+        return pd.DataFrame(rows, columns=["outcome", "chance", "value", "position"])
+
+    def plot(self) -> go.Figure:
+        """Each outcome as a block, as wide as its chance and as high as its value."""
+        from buckshot.draw.explain import explanation_figure
+
+        return explanation_figure(self)
+
+    def report(self) -> str:
+        """The explanation as plain text."""
+        lines = [f"{self.move}: {self.seat}'s chance of winning is {self.value:.4f}", ""]
+        lines += ["  chance   value  outcome"]
+        lines += [f"  {node.chance:.4f}  {node.value:.4f}  {node.label}" for node in self.outcomes]
+        lines += ["", f"Risk that {self.seat} is out before its next turn: {self.risk:.4f}"]
+        if self.replies:
+            lines += ["The likely reply:"]
+            lines += [f"  {chance:.4f}  {seat}: {move}" for seat, move, chance in self.replies]
+        return "\n".join([*lines, self.limit] if self.limit else lines)
+
+    def __str__(self) -> str:
+        return self.report()
+
+    def __repr__(self) -> str:
+        outcomes = counted(len(self.outcomes), "outcome")
+        return f"<Explanation of {self.move}: {self.value:.4f}, {outcomes}>"
+
+    def _repr_html_(self) -> str:
+        from buckshot.draw.explain import explanation_html
+
+        return explanation_html(self)
+
+
+@recorded
+def explain(
+    position: Position | str,
+    move: Move | str,
+    rules: Rules | None = None,
+    *,
+    opponent: str | None = None,
+    seat: Seat | str = "p1",
+    reloads: int | None = None,
+    node_limit: int = NODE_LIMIT,
+    memory: int = MEMORY_MB,
+    horizon: Horizon | None = None,
+    cancel: threading.Event | None = None,
+) -> Explanation:
+    """Show what can come of a move that `advise` ranks, given as a `Move` or its label.
+
+    The other arguments are `advise`'s.
+    """
+    question = pose(position, rules, opponent, seat, reloads, horizon)
+    node_limit = settings.named("node_limit", read_node_limit, node_limit)
+    starts = starts_of(question, most_starts(node_limit))
+    code = _ranked_move(question, starts, move)
+
+    def grow(grower: Grower) -> tuple[tuple[Node, ...], Forecast]:
+        lines = grower.lines.of_move(starts, code)
+        return grower.outcomes(lines, Sights(question.position)), grower.lines.forecast(lines)
+
+    deepest = Tree(question, node_limit, memory).searched(grow, cancel)
+    outcomes, forecast = deepest.result
+    replies = (Reply(*act, chance) for act, chance in forecast.replies.items())
+    limits = []
+    if deepest.depth != Depth(question.reloads):
+        limits.append(limit_sentence(deepest.depth, node_limit))
+    if starts.calls_ignored:
+        limits.append(f"It ignored {counted(starts.calls_ignored, 'unheard phone call')}.")
+    return Explanation(
+        position=question.position,
+        rules=question.rules,
+        opponent=question.opponent,
+        seat=question.seat,
+        move=unpack_move(code, starts.states[0]),
+        value=min(sum((node.chance or 0.0) * node.value for node in outcomes), 1.0),
+        outcomes=outcomes,
+        risk=forecast.risk,
+        replies=tuple(sorted(replies, key=lambda reply: -round(reply.chance, 12))),
+        limit=" ".join(limits) or None,
+    )
+
+
+def _ranked_move(question: Question, starts: Starts, move: Move | str) -> int:
+    ranked = choices(question, starts)
+    if not ranked:
+        raise IllegalMoveError(f"no seat has a move to choose in {question.position}")
+    ledger = Ledger(question.rules, question.opponent, Started(question.position, question.seat))
+    code = ledger.find_move(move)
+    if code not in ranked:
+        raise IllegalMoveError(f"the minimiser never chooses to {move}, so it is not ranked")
+    return code

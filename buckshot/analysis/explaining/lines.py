@@ -1,0 +1,136 @@
+"""How play goes on from a state, as the search expects it to. Its values come from the search."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from buckshot.engine import calls
+from buckshot.engine.dealer import is_thought
+from buckshot.engine.state import DEALER, MOVER, State, is_alive, living_count, shared
+from buckshot.engine.tube import is_blind, shell_count, view_of
+from buckshot.knowledge.request import Question
+from buckshot.knowledge.starts import Starts
+from buckshot.model.events import Acted
+from buckshot.model.moves import Move
+from buckshot.model.seats import Seat
+from buckshot.play.steps import Step, event_of
+from buckshot.solver.kernels import choices
+from buckshot.solver.ranking import TIE, only_spends, tied_groups, useful_first
+from buckshot.solver.search import Search
+
+
+class Line(NamedTuple):
+    """One way that the next act can go: any thoughts of the dealer's, and then the act itself."""
+
+    chance: float
+    steps: tuple[Step, ...]
+
+    @property
+    def after(self) -> State:
+        return self.steps[-1].after
+
+
+class Forecast(NamedTuple):
+    """What happens between a move and the advised seat's next turn, or the next reload."""
+
+    risk: float
+    replies: dict[tuple[Seat, Move], float]
+
+
+class _Stage(NamedTuple):
+    state: State
+    turn_passed: bool
+    answered: bool
+
+
+class Lines:
+    """The lines of one question. `search` is asked whenever a seat has to choose."""
+
+    def __init__(self, question: Question, search: Search) -> None:
+        self._question, self._search, self._rules = question, search, question.constants
+        self._maxima = [seat.maximum for seat in question.position.seats]
+        self._chosen: dict[tuple[State, bool], list[int]] = {}
+
+    def has_stopped(self, state: State) -> bool:
+        alive = is_alive(state, self._question.seat)
+        return not alive or living_count(state) <= 1 or not shell_count(state)
+
+    def seen(self, line: Line) -> Acted:
+        """The line as the advised seat sees it."""
+        event = event_of(line.steps[-1], self._maxima, self._question.rules)
+        assert isinstance(event, Acted)
+        return event.seen_by(self._question.seat)
+
+    def of_move(self, starts: Starts, move: int) -> list[Line]:
+        return [
+            line
+            for state, chance in zip(starts.states, starts.chances, strict=True)
+            for line in self._taking(state, move, chance)
+        ]
+
+    def onward(self, state: State, chance: float) -> Iterator[Line]:
+        """Every way that the mover's next act can go, out of `chance` in all."""
+        for move, share in self._moves(state):
+            for line in self._taking(state, move, chance * share):
+                if is_thought(move):
+                    for rest in self.onward(line.after, line.chance):
+                        yield Line(rest.chance, line.steps + rest.steps)
+                else:
+                    yield line
+
+    def forecast(self, lines: Iterable[Line]) -> Forecast:
+        seat, risk = self._question.seat, 0.0
+        replies: defaultdict[tuple[Seat, Move], float] = defaultdict(float)
+        pending = [(line, False, False) for line in lines]
+        first = True
+        while pending:
+            reached: defaultdict[_Stage, float] = defaultdict(float)
+            for line, passed, answered in pending:
+                event, after = self.seen(line), line.after
+                if event.seat is not seat and not (answered or first):
+                    replies[event.seat, event.move] += line.chance
+                    answered = True
+                ours = shared(after, MOVER) == seat
+                passed = passed or event.seat is not seat or not ours or bool(event.skipped)
+                if not is_alive(after, seat):
+                    risk += line.chance
+                elif not self.has_stopped(after) and not (passed and ours):
+                    reached[_Stage(after, passed, answered)] += line.chance
+            pending = [
+                (line, stage.turn_passed, stage.answered)
+                for stage, chance in reached.items()
+                for line in self.onward(stage.state, chance)
+            ]
+            first = False
+        return Forecast(min(risk, 1.0), dict(replies))
+
+    def _taking(self, state: State, move: int, chance: float) -> Iterator[Line]:
+        for outcome in calls.outcomes(state, move, self._rules):
+            step = Step(state, move, outcome.branch, outcome.state, self._question.position.load)
+            yield Line(chance * outcome.chance, (step,))
+
+    def _moves(self, state: State) -> list[tuple[int, float]]:
+        mover = shared(state, MOVER)
+        if self._question.scripted and mover == DEALER:
+            return calls.dealer_moves(state, self._rules)
+        # Only a blind opponent's ties differ in value to us, so only those are all followed.
+        key = view_of(state, mover), mover != self._question.seat and is_blind(state, mover)
+        if key not in self._chosen:
+            self._chosen[key] = self._choose(*key)
+        return [(move, 1 / len(self._chosen[key])) for move in self._chosen[key]]
+
+    def _choose(self, view: State, every_tie: bool) -> list[int]:
+        starts = Starts([view], [1.0])
+        if shared(view, MOVER) == self._question.seat:
+            moves = calls.legal_moves(view, self._rules)
+            scores = self._search.worths(starts, moves, 2 * TIE)
+        else:
+            moves = calls.legal_moves(view, self._rules, choices.MINIMISER_ITEMS)
+            scores = [-worth for worth in self._search.worths(starts, moves)]
+        tied = tied_groups(scores)[0]
+        if every_tie:
+            return [moves[index] for index in tied if max(scores) - scores[index] <= choices.TIE]
+        useful, _ = useful_first(tied, lambda index: only_spends(moves[index], [view], self._rules))
+        return [moves[useful[0]]]

@@ -1,0 +1,155 @@
+"""The game tree as one seat can see it. A node holds every state that the seat cannot rule out."""
+
+from __future__ import annotations
+
+import copy
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from buckshot.analysis.explaining.lines import Line, Lines
+from buckshot.engine.calls import legal_moves
+from buckshot.engine.packing import unpack_move
+from buckshot.engine.state import MOVER, State, shared
+from buckshot.knowledge.request import Question
+from buckshot.knowledge.sights import Sights
+from buckshot.knowledge.starts import Starts
+from buckshot.model.events import Acted
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.solver.passes import Pass, deepest_pass
+from buckshot.solver.ranking import only_spends, tied_groups, useful_first
+from buckshot.solver.search import Search
+
+T = TypeVar("T")
+
+
+class Tree(NamedTuple):
+    """What all the nodes of one tree share."""
+
+    question: Question
+    node_limit: int
+    memory: int
+
+    def searched(self, work: Callable[[Grower], T], cancel: threading.Event | None) -> Pass[T]:
+        question = self.question
+        with Search(question, self.memory, cancel) as search:
+            return deepest_pass(
+                search, question.reloads, self.node_limit, lambda: work(Grower(self, search))
+            )
+
+
+class Place(NamedTuple):
+    """Where a node stands. `move` is set once the advised seat has chosen, and not yet seen."""
+
+    starts: Starts
+    sights: Sights
+    move: int | None = None
+
+
+@dataclass(frozen=True)
+class Node:
+    """Something that the advised seat can see happen, or a move that it can choose.
+
+    Attributes:
+        chance: How likely it is, given its parent. None for a move to choose.
+        value: The advised seat's chance of winning from here.
+        position: What the seat sees afterwards; for a move to choose, beforehand.
+        event: What happened, or None for a move to choose.
+        is_leaf: The round is over for this seat, or the tube is empty.
+    """
+
+    move: Move
+    event: Acted | None
+    chance: float | None
+    value: float
+    position: Position
+    is_leaf: bool
+    _tree: Tree = field(repr=False, compare=False)
+    _place: Place = field(repr=False, compare=False)
+
+    @property
+    def label(self) -> str:
+        return str(self.move) if self.event is None else event_label(self.event)
+
+    def children(self, *, cancel: threading.Event | None = None) -> tuple[Node, ...]:
+        """What can happen next, likeliest first, or the seat's moves, best first. It searches."""
+        if self.is_leaf:
+            return ()
+        return self._tree.searched(lambda grower: grower.children(self), cancel).result
+
+
+def event_label(event: Acted) -> str:
+    """An event that is already one seat's own, on one line."""
+    found = event.private_text
+    return event.public_text + (f" {found.capitalize()}." if found else "")
+
+
+class Grower:
+    """Makes nodes, during one pass of a search."""
+
+    def __init__(self, tree: Tree, search: Search) -> None:
+        self._tree, self._question, self._search = tree, tree.question, search
+        self.lines = Lines(tree.question, search)
+
+    def children(self, node: Node) -> tuple[Node, ...]:
+        starts, sights, move = node._place
+        if move is not None:
+            return self.outcomes(self.lines.of_move(starts, move), sights)
+        if shared(starts.states[0], MOVER) == self._question.seat:
+            return self._choices(node)
+        worlds = zip(starts.states, starts.chances, strict=True)
+        return self.outcomes((line for at in worlds for line in self.lines.onward(*at)), sights)
+
+    def outcomes(self, lines: Iterable[Line], sights: Sights) -> tuple[Node, ...]:
+        """One node for each group of lines that look alike to the advised seat."""
+        alike: defaultdict[Acted, list[Line]] = defaultdict(list)
+        for line in lines:
+            alike[self.lines.seen(line)].append(line)
+        nodes = [self._outcome(event, group, sights) for event, group in alike.items()]
+        return tuple(sorted(nodes, key=lambda node: -round(node.chance or 0.0, 12)))
+
+    def _outcome(self, event: Acted, lines: list[Line], sights: Sights) -> Node:
+        question, chance = self._question, sum(line.chance for line in lines)
+        states: defaultdict[State, float] = defaultdict(float)
+        for line in lines:
+            states[line.after] += line.chance / chance
+        starts = Starts(list(states), list(states.values()))
+        likeliest, sights = max(lines, key=lambda line: line.chance), copy.deepcopy(sights)
+        for step in likeliest.steps:
+            sights.watch(step, question.constants)
+        maxima = [seat.maximum for seat in question.position.seats]
+        position = sights.view(
+            likeliest.after,
+            question.seat,
+            maxima,
+            question.rules,
+            question.position.load,
+            question.scripted,
+        )
+        value, stopped = self._search.value(starts), self.lines.has_stopped(likeliest.after)
+        place = Place(starts, sights)
+        return Node(event.move, event, chance, value, position, stopped, self._tree, place)
+
+    def _choices(self, parent: Node) -> tuple[Node, ...]:
+        starts, rules = parent._place.starts, self._question.constants
+        moves = legal_moves(starts.states[0], rules)
+        worths = self._search.worths(starts, moves)
+        spends = [only_spends(move, starts.states, rules) for move in moves]
+        groups = (useful_first(group, spends.__getitem__) for group in tied_groups(worths))
+        return tuple(
+            Node(
+                move=unpack_move(moves[index], starts.states[0]),
+                event=None,
+                chance=None,
+                value=worths[index],
+                position=parent.position,
+                is_leaf=False,
+                _tree=self._tree,
+                _place=parent._place._replace(move=moves[index]),
+            )
+            for leading, trailing in groups
+            for index in leading + trailing
+        )

@@ -1,0 +1,1 @@
+"""Fitting a horizon to a set of rules, by value iteration."""

@@ -1,0 +1,145 @@
+"""Fitted value iteration: learning what a reload is worth under any rules."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+import numpy as np
+
+from buckshot.analysis.fitting.regression import Sample, predictions, regress
+from buckshot.analysis.fitting.samples import Sampler
+from buckshot.common import settings
+from buckshot.common.errors import RulesError
+from buckshot.common.jobs.checkpoints import Checkpoint
+from buckshot.common.jobs.chunks import run_chunks, spans
+from buckshot.common.jobs.progress import Progress, reporting
+from buckshot.common.usage import recorded
+from buckshot.engine.packing import engine_charges
+from buckshot.knowledge.request import choose_opponent
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.players import read_memory
+from buckshot.play.table import read_rules, read_seats
+from buckshot.solver.horizon import CHARGE_SHARE, FitPass, Horizon
+from buckshot.solver.horizon_store import fit_path, nearest_shipped
+from buckshot.solver.kernels.horizon import LEVELS
+from buckshot.solver.search import MEMORY_MB
+
+
+class _Plan(NamedTuple):
+    samples: int
+    node_limit: int
+    shares: tuple[float, ...]  # of the samples, pass by pass
+    firmness: float  # how hard the weights are held to where they began
+
+
+# Small passes carry values back through the reloads cheaply; the last two are fitted together.
+_FULL = _Plan(30_000, 500_000, (0.02, 0.02, 0.02, 0.03, 0.03, 0.08, 0.4, 0.4), firmness=1.0)
+_QUICK = _Plan(4_000, 100_000, (0.1, 0.15, 0.35, 0.4), firmness=3.0)
+_CHUNK = 25
+# Batches are seeded by shorter tuples, so no fit ever meets a round that a batch measures.
+_FIT_STREAM = (0, 0)
+
+
+@recorded
+def fit(
+    rules: Rules | None = None,
+    *,
+    opponent: str | None = None,
+    seats: int = 2,
+    quick: bool = False,
+    samples: int | None = None,
+    seed: int = 0,
+    node_limit: int | None = None,
+    memory: int = MEMORY_MB,
+    keep: bool = True,
+    executor: Executor | None = None,
+    threads: int | None = None,
+    progress: Progress = "fitting",
+) -> Horizon:
+    """Fit a horizon. Each pass values sampled reloads with the last horizon, and refits to them.
+
+    Args:
+        quick: Start from the nearest shipped fit and adjust it, with far fewer samples.
+        samples: How many reloads to search, over all passes.
+        node_limit: The most states to spend on one of them.
+        memory: The most megabytes for each thread's table of searched states.
+        keep: Store the fit, so that every later search under these rules uses it.
+        executor: Where to run, in place of `threads` threads.
+        progress: A label for a bar, or a function of the chunks done and their total.
+    """
+    rules, seats = read_rules(rules), settings.named("seats", read_seats, seats)
+    opponent = choose_opponent(rules, seats, Seat.P1, opponent)
+    if not rules.for_seats(seats).deals_items:
+        raise RulesError("these rules deal no items, so they are solved to the end with no horizon")
+    plan = _QUICK if quick else _FULL
+    samples = _whole("samples", plan.samples if samples is None else samples, 100, 10**6)
+    node_limit = _whole(
+        "node_limit", plan.node_limit if node_limit is None else node_limit, 1, 10**12
+    )
+    seed = _whole("seed", seed, 0, 10**18 - 1)
+    memory = settings.named("memory", read_memory, memory)
+
+    start = nearest_shipped(rules, opponent, seats) if quick else CHARGE_SHARE
+    played = _over_usual_charges(rules, seats)
+    horizon = scale = Horizon(
+        start.weights, rules, opponent, seats, _most_charges(played, seats), seed
+    )
+    firmness = plan.firmness if start.is_fitted else _FULL.firmness
+    passes = [spans(round(samples * share), _CHUNK) for share in plan.shares]
+    checkpoint = Checkpoint(repr((scale, horizon.identity, samples, seed, node_limit)), keep=True)
+    gathered: list[list[Sample]] = []
+    with reporting(progress, sum(map(len, passes))) as advance:
+        for number, chunks in enumerate(passes):
+            sampler = Sampler(
+                played, opponent, seats, horizon, node_limit, (*_FIT_STREAM, seed, number), memory
+            )
+            gathered.append([])
+            for found in run_chunks(
+                sampler, chunks, executor=executor, threads=threads, checkpoint=checkpoint
+            ):
+                gathered[-1] += itertools.starmap(Sample, found)
+                advance(resumed=False)
+            pooled = gathered[-1] + (gathered[-2] if len(gathered) == len(passes) else [])
+            refitted = dataclasses.replace(
+                scale, weights=regress(pooled, scale.weights, firmness, opponent)
+            )
+            report = _report(horizon, refitted, gathered[-1])
+            horizon = dataclasses.replace(refitted, passes=(*horizon.passes, report))
+    if keep:
+        horizon.save(fit_path(rules, opponent, seats))
+    checkpoint.discard()
+    return horizon
+
+
+def _whole(name: str, value: int, low: int, high: int) -> int:
+    return settings.named(name, settings.whole(low, high), value)
+
+
+def _over_usual_charges(rules: Rules, seats: int) -> Rules:
+    """One fit serves every starting charge, so it covers the mode's as well as those asked for."""
+    usual = Rules.from_dict({"preset": rules.preset, "mode": rules.mode}).for_seats(seats).charges
+    asked = rules.for_seats(seats).charges
+    return rules.replace(charges=(min(*usual, *asked), max(*usual, *asked)))
+
+
+def _most_charges(rules: Rules, seats: int) -> tuple[int, int]:
+    top = engine_charges(rules.charges[1], rules.charges[1], rules)
+    return min(top, LEVELS - 1), min(top * (seats - 1), LEVELS - 1)
+
+
+def _report(before: Horizon, after: Horizon, samples: Sequence[Sample]) -> FitPass:
+    values = np.array([sample.value for sample in samples])
+    old, new = predictions(before.weights, samples), predictions(after.weights, samples)
+    figures = (
+        values.mean(),
+        (old - values).mean(),
+        (old - values).std() / np.sqrt(len(values)),
+        np.sqrt(((new - old) ** 2).mean()),
+        np.sqrt(((new - values) ** 2).mean()),
+    )
+    return FitPass(len(samples), *(round(float(figure), 5) for figure in figures))

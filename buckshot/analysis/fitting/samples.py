@@ -1,0 +1,136 @@
+"""The reloads that a horizon is fitted to: met in played rounds, and valued by searching on."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from buckshot.analysis.fitting.regression import Sample
+from buckshot.common.jobs.chunks import stop_if_cancelled
+from buckshot.common.streams import stream
+from buckshot.engine import calls
+from buckshot.engine.deals import deal, dealt_pool, draw_from
+from buckshot.engine.packing import pack, unpack_move
+from buckshot.engine.state import State
+from buckshot.engine.tube import view_of
+from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.starts import Starts, starts_of
+from buckshot.model.position import Position, SeatState
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+from buckshot.play.table import Table
+from buckshot.solver.horizon import Horizon
+from buckshot.solver.kernels.choices import MINIMISER_ITEMS
+from buckshot.solver.kernels.context import MOST_FEATURES
+from buckshot.solver.kernels.horizon import list_features
+from buckshot.solver.passes import deepest_pass
+from buckshot.solver.ranking import TIE
+from buckshot.solver.search import MEMORY_MB, OutOfNodes, Search
+
+# The search asks about reloads that good play never reaches, so the rounds wander on purpose.
+_RANDOM_MOVES = 0.08
+_MADE_UP_STARTS = 0.6
+_UNEVEN_MAXIMA = 0.25
+_SAWED_STARTS = 0.05
+_MOST_CARRIED = 5
+_LATEST_LOAD = 4
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """One pass's source of samples. `rules.charges` is the range that the fit has to cover."""
+
+    rules: Rules
+    opponent: str
+    seats: int
+    horizon: Horizon  # values the reload after the sampled one
+    node_limit: int
+    seed: tuple[int, ...]
+    memory: int = MEMORY_MB
+
+    def __call__(self, chunk: range) -> list[Sample]:
+        """At least as many samples as the chunk is long."""
+        samples: list[Sample] = []
+        round_number = 0
+        while len(samples) < len(chunk):
+            stop_if_cancelled()
+            samples += self._play((*self.seed, chunk.start, round_number))
+            round_number += 1
+        return samples
+
+    def _play(self, seed: tuple[int, ...]) -> Iterator[Sample]:
+        rng = stream(seed, "fit")
+        seat = Seat(0 if self.opponent == "dealer" else draw_from((0, self.seats - 1), rng.random))
+        start = self._made_up_start(rng) if rng.random() < _MADE_UP_STARTS else None
+        table = Table(self.rules, seed=seed, seats=self.seats, opponent=self.opponent, start=start)
+        reloaded = None if start is None else pack(start, self.rules)
+        while not table.is_over and (view := table.view(seat)).seat(seat).alive:
+            question = pose(view, self.rules, self.opponent, seat, 0, self.horizon)
+            with Search(question, self.memory) as search:
+                value = self._value(search, question)
+                if reloaded is not None:
+                    yield Sample(self._features(reloaded, question), value)
+                _play_load(table, search, seat, rng)
+            reloaded = table.steps[-1].after
+
+    def _value(self, search: Search, question: Question) -> float:
+        starts = starts_of(question)
+        return deepest_pass(search, 0, self.node_limit, lambda: search.value(starts)).result
+
+    def _features(self, state: State, question: Question) -> list[int]:
+        features = np.empty(MOST_FEATURES, np.int64)
+        seat, rules = int(question.seat), question.constants
+        count = list_features(state, seat, rules, self.horizon.record, features)
+        return list(features[:count].tolist())
+
+    def _made_up_start(self, rng: random.Random) -> Position:
+        """An empty tube, with any charges and any hands that the caps allow."""
+        rules, draw = self.rules.for_seats(self.seats), rng.random
+        maxima = [draw_from(rules.charges, draw)] * self.seats
+        if draw() < _UNEVEN_MAXIMA:
+            maxima = [draw_from((1, rules.charges[1]), draw) for _ in maxima]
+        pool, empty = dealt_pool(2, maxima, rules), ((),) * self.seats
+        dealt = deal(
+            empty,
+            _MOST_CARRIED,
+            pool,
+            {},
+            rules,
+            dict.fromkeys(list(Seat)[: self.seats], draw),
+            draw,
+        )
+        seats = [
+            SeatState(draw_from((1, top), draw), top, hand[: draw_from((0, _MOST_CARRIED), draw)])
+            for top, hand in zip(maxima, dealt, strict=True)
+        ]
+        return Position(
+            tuple(seats),
+            turn=Seat(draw_from((0, self.seats - 1), draw)),
+            sawed=draw() < _SAWED_STARTS,
+            load=draw_from((1, _LATEST_LOAD), draw),
+        )
+
+
+def _play_load(table: Table, search: Search, seat: Seat, rng: random.Random) -> None:
+    """Play to the next reload as the search would, which its table mostly knows already."""
+    load = table.load
+    while table.load == load and not table.is_over:
+        if table.dealer_to_move:
+            table.advance_dealer()
+            continue
+        advised = table.mover == seat
+        view = view_of(table.state, int(table.mover))
+        items = calls.ALL_ITEMS if advised else MINIMISER_ITEMS
+        moves = calls.legal_moves(view, table.constants, items)
+        index = draw_from((0, len(moves) - 1), rng.random)
+        if rng.random() >= _RANDOM_MOVES:
+            with contextlib.suppress(OutOfNodes):
+                if advised:
+                    index = int(np.argmax(search.worths(Starts([view], [1.0]), moves, TIE)))
+                else:
+                    index = int(np.argmin(search.worths(Starts([view], [1.0]), moves)))
+        table.play(unpack_move(moves[index], view))

@@ -1,0 +1,1 @@
+"""Reviewing a played round: the cost of each decision, and luck."""

@@ -1,0 +1,154 @@
+"""A round gone over again: what each decision cost, and what was luck."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from buckshot.analysis.reviewing.results import Decision, Moment, Review
+from buckshot.common.errors import FileFormatError, PositionError
+from buckshot.common.storage import PathLike
+from buckshot.common.usage import recorded
+from buckshot.engine.state import MOVER, shared
+from buckshot.model.events import Acted, Loaded
+from buckshot.model.position import Position
+from buckshot.model.seats import Seat
+from buckshot.play.ledger import Ledger
+from buckshot.play.record import Record
+from buckshot.play.replay import enter
+from buckshot.play.round import Round
+from buckshot.play.steps import UNSEEN
+from buckshot.play.table import Table
+from buckshot.solver.advice import Advice
+from buckshot.solver.advise import advise
+from buckshot.solver.search import MEMORY_MB
+
+NODE_LIMIT = 5_000_000
+
+Reviewable = Record | Table | Round | PathLike
+
+
+class _Stretch(NamedTuple):
+    """What a seat saw happen between two positions that can be valued, and the later of them."""
+
+    events: tuple[Acted | Loaded, ...]
+    view: Position
+
+
+@recorded
+def review(
+    played: Reviewable,
+    *,
+    seat: Seat | str | None = None,
+    reloads: int | None = None,
+    node_limit: int = NODE_LIMIT,
+    memory: int = MEMORY_MB,
+    cancel: threading.Event | None = None,
+) -> Review:
+    """Judge one seat's decisions, each on what that seat had seen by then.
+
+    Args:
+        played: A `Record`, the path of one, a `Table` or a `Round`. It need not be finished.
+        seat: Whose round it is. By default the tracked seat, or the first that can be judged.
+        reloads, node_limit, memory, cancel: As for `advise`, for each position.
+    """
+    record = record_of(played)
+    chosen = _reviewed_seat(record, seat)
+    moments: list[Moment] = []
+    before: Advice | None = None
+    for events, view in _stretches(record, chosen):
+        advice = advise(
+            view,
+            record.rules,
+            opponent=record.opponent,
+            seat=chosen,
+            reloads=reloads,
+            node_limit=node_limit,
+            memory=memory,
+            cancel=cancel,
+        )
+        decision, luck = None, 0.0
+        if before is not None:
+            decision = _decision(before, events[0])
+            luck = advice.value - before.value + (decision.loss if decision else 0.0)
+        moments.append(Moment(events, view, advice.value, luck, decision, advice.complete))
+        before = advice
+    return Review(record, chosen, tuple(moments))
+
+
+def record_of(played: Reviewable) -> Record:
+    if isinstance(played, Record):
+        return played
+    if isinstance(played, Table | Round):
+        return played.record()
+    if isinstance(played, str | os.PathLike):
+        return Record.load(played)
+    raise FileFormatError(f"a review needs a Record, its path, a Table or a Round, not {played!r}")
+
+
+def reviewable_seats(record: Record) -> list[Seat]:
+    """The seats that chose their own moves, and all of whose sights are in the record."""
+    ledger = record.replay()
+    return [seat for seat in Seat if _obstacle(ledger, seat) is None]
+
+
+def _reviewed_seat(record: Record, seat: Seat | str | None) -> Seat:
+    ledger = record.replay()
+    if seat is None:
+        seat = record.narration.seat if record.narration else ledger.started.seat
+    if seat is None:
+        seat = next(iter(reviewable_seats(record)), Seat.P1)
+    seat = Seat.parse(seat)
+    if obstacle := _obstacle(ledger, seat):
+        raise PositionError(f"{seat} cannot be reviewed: {obstacle}")
+    return seat
+
+
+def _obstacle(ledger: Ledger, seat: Seat) -> str | None:
+    if seat >= ledger.seats:
+        return f"the table has {ledger.seats} seats"
+    if ledger.opponent == "dealer" and seat is Seat.P2:
+        return "it is the scripted dealer, who decides nothing"
+    start = ledger.started.truth or ledger.started.position
+    own, types = start.seat(seat), start.shell_types()
+    lookers = {shared(step.before, MOVER) for step in ledger.steps if step.branch == UNSEEN}
+    if seat in lookers or own.phoned or any(offset not in types for offset, _ in own.known):
+        return "the record does not hold what it saw"
+    return None
+
+
+def _stretches(record: Record, seat: Seat) -> Iterator[_Stretch]:
+    """The round in steps, from the first loaded gun until it is over for `seat`."""
+    ledger = record.replay(1)
+    seen: list[Acted | Loaded] = []
+    view = ledger.view(seat)
+    if len(view.tube) or not any(isinstance(event, Loaded) for event in record.events):
+        yield _Stretch((), view)
+    for event in record.events[1:]:
+        if not view.seat(seat).alive:
+            return
+        enter(ledger, event)
+        if not isinstance(event, Acted | Loaded):
+            continue
+        seen.append(event.seen_by(seat) if isinstance(event, Acted) else event)
+        view = ledger.view(seat)
+        if not _is_mid_turn(event, view, seat):
+            yield _Stretch(tuple(seen), view)
+            seen = []
+    if seen:
+        yield _Stretch(tuple(seen), view)
+
+
+def _is_mid_turn(event: Acted | Loaded, view: Position, seat: Seat) -> bool:
+    """Another seat's items are valued with its shot, since a view hides what it has in mind."""
+    if isinstance(event, Loaded) or event.seat is seat or event.move.item is None:
+        return False
+    return view.turn is event.seat and len(view.tube) > 0 and not view.is_over
+
+
+def _decision(advice: Advice, event: Acted | Loaded) -> Decision | None:
+    if not isinstance(event, Acted) or event.seat is not advice.seat:
+        return None
+    return Decision(advice, next(row for row in advice.moves if row.move == event.move))

@@ -1,0 +1,1 @@
+"""Measuring how a change of rules moves the win chance."""

@@ -1,0 +1,156 @@
+"""One round or position under every variant of the rules, of which the first is unchanged."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import itertools
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from buckshot.analysis.batches.lineups import Lineup
+from buckshot.common.errors import PositionError
+from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.streams import stream
+from buckshot.engine.deals import draw_from
+from buckshot.knowledge.request import Question, pose
+from buckshot.model.moves import Move
+from buckshot.model.position import Position
+from buckshot.play.players import SolverPlayer
+from buckshot.solver.advice import Advice
+from buckshot.solver.advise import answer
+from buckshot.solver.choose import Choice, best_move
+
+_CHUNK_ROUNDS = 5
+# A move that falls behind by less than this is still as good as the best.
+_TIE = 1e-9
+
+# For each variant, a lineup for each start.
+Lineups = Sequence[Sequence[Lineup]]
+
+
+class Trial(NamedTuple):
+    """What one variant gave.
+
+    Attributes:
+        value: The win chance searched, or 1 for a round won and 0 for one lost.
+        moved: Whether the unchanged rules' best move is no longer best. None if there was none.
+        limited: How many of the seat's searches met the node limit.
+    """
+
+    value: float
+    moved: bool | None
+    limited: int
+
+
+class _Round(NamedTuple):
+    won: bool
+    choices: dict[Position, Choice]
+
+
+def searched(lineups: Lineups, job: Mapping[str, Any]) -> list[list[Trial]]:
+    """For each variant, a trial a position. `job` holds the options of `run_chunks`."""
+    starts = len(lineups[0])
+    places = list(itertools.product(range(len(lineups)), range(starts)))
+    found = list(run_chunks(functools.partial(_search, lineups), places, **job))
+    trials = [
+        Trial(value, usual[0] not in best if usual else None, limited)
+        for (value, best, limited), (_, usual, _) in zip(found, itertools.cycle(found[:starts]))
+    ]
+    return [trials[first : first + starts] for first in range(0, len(trials), starts)]
+
+
+def played(lineups: Lineups, rounds: int, seed: int, job: Mapping[str, Any]) -> list[list[Trial]]:
+    """For each variant, a trial a round. Round `n` has the seed `(seed, n)`, as in a batch."""
+    work = functools.partial(_play_chunk, lineups, seed)
+    chunks = run_chunks(work, spans(rounds * len(lineups[0]), _CHUNK_ROUNDS), **job)
+    by_variant = zip(*itertools.chain.from_iterable(chunks), strict=True)
+    return [list(itertools.starmap(Trial, trials)) for trials in by_variant]
+
+
+def _search(lineups: Lineups, place: tuple[int, int]) -> tuple[float, list[str], int]:
+    """The value, the seat's best moves if it is to move, and whether a limit was met."""
+    variant, start = place
+    lineup = lineups[variant][start]
+    assert lineup.start is not None
+    advice = answer(_question(lineup, lineup.start), lineup.node_limit)
+    best = _best_moves(advice) if advice.mover is lineup.seat else []
+    return advice.value, best, int(not advice.complete)
+
+
+def _play_chunk(lineups: Lineups, seed: int, numbers: range) -> list[list[Trial]]:
+    starts = len(lineups[0])
+    return [
+        _play([each[number % starts] for each in lineups], (seed, number), number < starts)
+        for number in numbers
+    ]
+
+
+def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -> list[Trial]:
+    distinct = {lineup.rules: lineup for lineup in lineups}
+    rounds = {rules: _play_round(lineup, seed) for rules, lineup in distinct.items()}
+    base = rounds[lineups[0].rules]
+    decision = _decision(lineups[0], base, seed, first_visit)
+    trials = []
+    for lineup in lineups:
+        own = rounds[lineup.rules]
+        moved = _moved(lineup, own, decision, base.choices[decision].move) if decision else None
+        limited = sum(not choice.complete for choice in own.choices.values())
+        trials.append(Trial(float(own.won), moved, limited))
+    return trials
+
+
+def _play_round(lineup: Lineup, seed: tuple[int, int]) -> _Round:
+    choices: dict[Position, Choice] = {}
+
+    def noting(position: Position, moves: tuple[Move, ...], _rng: random.Random) -> Move:
+        stop_if_cancelled()
+        choices[position] = _solver(lineup).choose(position, moves)
+        return choices[position].move
+
+    players = [noting if seat == lineup.seat else each for seat, each in enumerate(lineup.players)]
+    winner = dataclasses.replace(lineup, players=tuple(players)).finish(lineup.table(seed)).winner
+    return _Round(winner is lineup.seat, choices)
+
+
+def _decision(
+    lineup: Lineup, base: _Round, seed: tuple[int, int], first_visit: bool
+) -> Position | None:
+    """Where to compare best moves: once at a given position, else anywhere in the round."""
+    faced, start = list(base.choices), lineup.start
+    if not faced:
+        return None
+    if start is None:
+        return faced[draw_from((0, len(faced) - 1), stream(seed, "decision").random)]
+    if first_visit and len(start.tube) and lineup.table(seed).mover is lineup.seat:
+        return faced[0]
+    return None
+
+
+def _moved(lineup: Lineup, own: _Round, position: Position, move: Move) -> bool | None:
+    try:
+        question = _question(lineup, position)
+        choice = own.choices.get(position) or best_move(question, lineup.node_limit)
+    except PositionError:  # The position cannot arise under these rules.
+        return None
+    if choice.move == move:
+        return False
+    return str(move) not in _best_moves(answer(question, lineup.node_limit))
+
+
+def _best_moves(advice: Advice) -> list[str]:
+    return [str(row.move) for row in advice.moves if row.loss <= _TIE]
+
+
+def _question(lineup: Lineup, position: Position) -> Question:
+    solver = _solver(lineup)
+    return pose(
+        position, solver.rules, solver.opponent, lineup.seat, solver.reloads, solver.horizon
+    )
+
+
+def _solver(lineup: Lineup) -> SolverPlayer:
+    solver = lineup.players[lineup.seat]
+    assert isinstance(solver, SolverPlayer)
+    return solver

@@ -1,0 +1,1 @@
+"""Long jobs: seeded chunks run on threads or an executor, with progress and checkpoints."""

@@ -1,0 +1,80 @@
+"""Finished chunks on disk, so that an interrupted job carries on where it stopped."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import shutil
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from buckshot.common import storage
+from buckshot.common.errors import FileFormatError
+from buckshot.common.jobs.fingerprints import fingerprint
+from buckshot.common.storage import cache_folder
+
+_VERSION = 1
+_ABANDONED_SECONDS = 30 * 24 * 3600
+
+
+class Kept(NamedTuple):
+    result: Any
+
+
+class Shelf:
+    """One job's chunks. With no folder, or one that cannot be written, the job just runs."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+
+    def get(self, chunk: object) -> Kept | None:
+        if path := self._path(chunk):
+            with contextlib.suppress(FileFormatError, KeyError):
+                return Kept(storage.read_document(path, "chunk", _VERSION).body["result"])
+        return None
+
+    def put(self, chunk: object, result: Any) -> Any:
+        """Store a result, and return it as `get` would."""
+        text = json.dumps({"format": "buckshot-chunk", "version": _VERSION, "result": result})
+        if path := self._path(chunk):
+            with contextlib.suppress(FileFormatError):
+                storage.write_text(path, text)
+        return json.loads(text)["result"]
+
+    def _path(self, chunk: object) -> Path | None:
+        key = self._folder and fingerprint(chunk)
+        return self._folder / f"{key}.json" if self._folder and key else None
+
+
+class Checkpoint:
+    """Names what a job's results depend on, besides its function, its chunks and this package.
+
+    The chunks are deleted when the job ends. With `keep` they stay until `discard`, for work that
+    is made of several jobs. If anything cannot be fingerprinted, nothing is stored.
+    """
+
+    def __init__(self, *depends_on: object, keep: bool = False) -> None:
+        self.keep = keep
+        self._depends_on = depends_on
+        self._folders: set[Path] = set()
+
+    def shelf(self, work: object) -> Shelf:
+        key = fingerprint(work, self._depends_on)
+        if key is None:
+            return Shelf(None)
+        jobs = cache_folder() / "jobs"
+        _sweep(jobs)
+        self._folders.add(jobs / key)
+        return Shelf(jobs / key)
+
+    def discard(self) -> None:
+        while self._folders:
+            shutil.rmtree(self._folders.pop(), ignore_errors=True)
+
+
+def _sweep(jobs: Path) -> None:
+    with contextlib.suppress(OSError):
+        for folder in jobs.iterdir():
+            if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)

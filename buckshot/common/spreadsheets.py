@@ -1,0 +1,143 @@
+"""CSV as people and spreadsheets save it, and CSV that no spreadsheet will run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from buckshot.common import storage
+
+SEPARATORS = ",;\t"
+MAX_COLUMNS = 1000
+MAX_TITLE_ROWS = 100
+
+# A `#` starts a comment, unless it is a spreadsheet's word for an error.
+_COMMENT = r' *+"?#(?!N/A|(?:REF|VALUE|NUM|DIV/0)!|NAME\?)[^\n]*+'
+_BLANK = r'(?:[^\S\n]++|[,;]++|"")*+'
+_CODE_FENCE = r"```\w*+ *+"
+_NOT_ROWS = re.compile(rf"(?:\n++|(?:{_COMMENT}|{_BLANK}|{_CODE_FENCE})(?:\n|\Z))*+")
+# The csv module cannot say which cells were quoted, and lets a stray quote swallow later rows.
+_CELLS = {
+    separator: re.compile(
+        rf' *+"(?P<quoted>(?:[^"]++|"")*+)" *+(?:#[^\n]*+)?(?=[{separator}\n]|\Z)'
+        rf"|[^{separator}\n]*+"
+    )
+    for separator in SEPARATORS
+}
+
+# A spreadsheet that expects another separator starts a new cell after each of these.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA = r"""(?='|[ "]*+[-=+@\uff0d\uff1d\uff0b\uff20])"""
+_NEEDS_MARK = re.compile(rf"{_CELL_START}{_FORMULA}|^(?=\s)")
+_MARK = re.compile(rf"{_CELL_START}'{_FORMULA}|^'(?=\s)")
+# Reading drops the spaces around a cell that is not quoted.
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]|\s\Z')
+
+
+class Row(NamedTuple):
+    """A row: the line it starts on, its text there, and its cells. `quoted` indexes `cells`."""
+
+    line: int
+    text: str
+    cells: list[str]
+    quoted: frozenset[int] = frozenset()
+
+    def values(self) -> Iterator[str]:
+        """Each cell as `write_csv` was given it, without any spaces that were typed around it."""
+        for at, cell in enumerate(self.cells):
+            yield plain(cell if at in self.quoted else cell.strip())
+
+
+def rows(text: str, separator: str | None = None, first_line: int = 1) -> Iterator[Row]:
+    """Each row that is not blank or a comment, from `first_line` on.
+
+    With no `separator`, each line is a row of one cell.
+    """
+    line, at = 1, 0
+    while (start := _end(_NOT_ROWS, text, at)) < len(text):
+        line += text.count("\n", at, start)
+        at = _line_end(text, start)
+        written = text[start:at]
+        if line < first_line:
+            continue
+        if separator is None:
+            yield Row(line, written, [written])
+        elif '"' not in written:
+            yield Row(line, written, written.split(separator, MAX_COLUMNS)[:MAX_COLUMNS])
+        else:
+            cells, quoted, at = _split(text, start, separator)
+            yield Row(line, written, cells, quoted)
+            line += text.count("\n", start, at)
+
+
+def is_csv(path: storage.PathLike) -> bool:
+    return str(path).lower().endswith(".csv")
+
+
+def as_header(line: str, column: str) -> tuple[str, list[str]] | None:
+    """The separator and the column names, if this line is a header with that `column`."""
+    if column in line.lower():
+        for separator in SEPARATORS:
+            names = [plain(cell.strip()) for cell in _split(line, 0, separator)[0]]
+            if any(is_named(name, column) for name in names):
+                return separator, names
+    return None
+
+
+def is_named(name: str, column: str) -> bool:
+    """Whether a header's cell says `column`, in any case, perhaps plural or before a comment."""
+    return name.partition("#")[0].strip().lower() in (column, f"{column}s")
+
+
+def write_csv(
+    path: storage.PathLike, columns: Sequence[str], records: Iterable[Iterable[object]]
+) -> None:
+    """Write a table whole or not at all, with no cell that can become a formula."""
+    text = "".join(",".join(map(_written, record)) + "\n" for record in (columns, *records))
+    # Without the mark, Excel misreads any text that is not ASCII.
+    storage.write_text(path, text if text.isascii() else f"\ufeff{text}")
+
+
+def inert(text: str) -> str:
+    """Text with a `'` wherever a spreadsheet could start to read a formula."""
+    return _NEEDS_MARK.sub("'", text)
+
+
+def plain(cell: str) -> str:
+    """The text that `inert` was given."""
+    return _MARK.sub("", cell)
+
+
+def _written(cell: object) -> str:
+    if isinstance(cell, int | float):
+        return str(cell)
+    text = "" if cell is None else inert(str(cell))
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+
+
+def _split(text: str, at: int, separator: str) -> tuple[list[str], frozenset[int], int]:
+    """The cells of the row that starts at `at`, which of them are quoted, and where it ends."""
+    cells: list[str] = []
+    quoted = set()
+    while len(cells) < MAX_COLUMNS and (found := _CELLS[separator].match(text, at)):
+        if found["quoted"] is None:
+            cells.append(found[0])
+        else:
+            quoted.add(len(cells))
+            cells.append(found["quoted"].replace('""', '"'))
+        at = found.end()
+        if not text.startswith(separator, at):
+            break
+        at += 1
+    return cells, frozenset(quoted), _line_end(text, at)
+
+
+def _end(pattern: re.Pattern[str], text: str, at: int) -> int:
+    found = pattern.match(text, at)
+    return found.end() if found else at
+
+
+def _line_end(text: str, at: int) -> int:
+    end = text.find("\n", at)
+    return len(text) if end < 0 else end

@@ -1,0 +1,1 @@
+"""The decorators that compile kernels, and the cache of compiled code."""

@@ -1,0 +1,1 @@
+"""What a seat knows: a request for advice, its view, and the states that a position could be."""

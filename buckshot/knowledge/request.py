@@ -1,0 +1,140 @@
+"""What a search is asked: a position, with rules, an opponent and a seat that all fit together."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from buckshot.common import settings
+from buckshot.common.errors import PositionError, RulesError
+from buckshot.engine.constants import Constants
+from buckshot.engine.packing import constants_of
+from buckshot.model.notation import dealer_token, known_token, phoned_token
+from buckshot.model.position import DealerPlan, Position, Shell
+from buckshot.model.rules import MAX_RELOADS, Rules, read_opponent, read_reloads
+from buckshot.model.seats import Seat
+from buckshot.solver.horizon import Horizon
+from buckshot.solver.horizon_store import horizon_for
+from buckshot.solver.kernels.context import TO_THE_END
+
+# Past this many charges in all, a line to the end of the round could overflow the stack.
+MOST_CHARGES_TO_THE_END = 40
+
+
+class DealNotEnumerableError(RulesError):
+    """The search was asked to look through a reload whose deal is random."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """`reloads` is how many the search looks through, or TO_THE_END."""
+
+    position: Position
+    rules: Rules
+    opponent: str
+    seat: Seat
+    reloads: int
+    horizon: Horizon
+
+    @property
+    def scripted(self) -> bool:
+        return self.opponent == "dealer"
+
+    @functools.cached_property
+    def constants(self) -> Constants:
+        return constants_of(self.position, self.rules)
+
+
+def pose(
+    position: Position | str,
+    rules: Rules | None = None,
+    opponent: str | None = None,
+    seat: Seat | str = Seat.P1,
+    reloads: int | None = None,
+    horizon: Horizon | None = None,
+) -> Question:
+    """Fill in the defaults, and refuse what does not fit together."""
+    position, seat = Position.parse(position), Seat.parse(seat)
+    rules = Rules.game() if rules is None else rules
+    if not isinstance(rules, Rules):
+        raise RulesError(f"rules come from Rules.game() or Rules.classic(), unlike {rules!r}")
+    position.seat(seat)
+    opponent = choose_opponent(rules, len(position.seats), seat, opponent)
+    faults = [*_sight_faults(position, seat), *_dealer_faults(position, rules, opponent)]
+    if faults:
+        raise PositionError(*faults)
+    depth = _reloads(position, rules.for_seats(len(position.seats)), reloads)
+    if horizon is None:
+        horizon = horizon_for(rules, opponent, len(position.seats))
+    elif not isinstance(horizon, Horizon):
+        raise RulesError(f"a horizon comes from fit() or Horizon.load(), unlike {horizon!r}")
+    return Question(position, rules, opponent, seat, depth, horizon)
+
+
+def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) -> str:
+    """The opponent asked for, or the rules' usual one wherever it can play."""
+    obstacle = _obstacle_to_dealer(rules, seats, seat)
+    if opponent is None:
+        return "solver" if obstacle else rules.default_opponent
+    opponent = settings.named("opponent", read_opponent, opponent)
+    if opponent == "dealer" and obstacle:
+        raise RulesError(f"the scripted dealer {obstacle}; use the opponent solver")
+    return opponent
+
+
+def _obstacle_to_dealer(rules: Rules, seats: int, seat: Seat) -> str | None:
+    if seats != 2:
+        return f"plays only at a table of two, not {seats}"
+    if rules.multiplayer:
+        return "does not play multiplayer"
+    return None if seat is Seat.P1 else f"plays only against p1, so {seat} cannot be advised"
+
+
+def _reloads(position: Position, rules: Rules, reloads: int | None) -> int:
+    if reloads is None:
+        reloads = rules.default_reloads
+    else:
+        reloads = settings.named("reloads", read_reloads, reloads)
+    if not rules.deals_items and rules.horizon == "fitted":
+        # With nothing dealt there is nothing to fit: the rest of the round is small enough.
+        charges = sum(seat.charges for seat in position.seats)
+        return TO_THE_END if charges <= MOST_CHARGES_TO_THE_END else MAX_RELOADS
+    if reloads and rules.deals_items and rules.search_deal == "random":
+        raise DealNotEnumerableError(
+            f"reloads={reloads} needs a deal that can be enumerated, and these rules deal at "
+            "random. Play the position out with rollouts (buckshot.rollout), or use the classic "
+            "rules, which deal one fixed hand"
+        )
+    return reloads
+
+
+def _sight_faults(position: Position, seat: Seat) -> Iterator[str]:
+    state, types = position.seats[seat], position.shell_types()
+    if state.phoned:
+        yield (
+            f"{phoned_token(seat, state)}: {seat} is the advised seat and heard its own calls, "
+            "so write what they said with known="
+        )
+    if any(offset not in types for offset, _ in state.known):
+        yield f"{known_token(seat, state)}: {seat} is the advised seat, so write L or B, not ?"
+
+
+def _dealer_faults(position: Position, rules: Rules, opponent: str) -> Iterator[str]:
+    token, plan, dealer = dealer_token(position), position.dealer_plan, position.seats[Seat.P2]
+    if opponent != "dealer":
+        if token:
+            yield f"{token}: only the scripted dealer has this memory; use the opponent dealer"
+        return
+    if any(size < 3 for size in dealer.phoned):
+        yield f"{phoned_token(Seat.P2, dealer)}: the dealer phones only on 3 shells or more"
+    if plan is None:
+        return
+    if plan is DealerPlan.BELIEVES_BLANK and rules.dealer_brain != "story":
+        yield f"{token}: only the story dealer keeps a belief about a shell he has not seen"
+    if plan is DealerPlan.AIM_SELF and rules.dealer_brain != "endless":
+        yield f"{token}: only the endless dealer keeps an aim without a belief"
+    harmless = Shell.LIVE if position.tube.inverted else Shell.BLANK
+    saw_a_blank = plan is DealerPlan.SEEN and position.shell_types().get(0) is harmless
+    if position.sawed and (saw_a_blank or plan in (DealerPlan.BELIEVES_BLANK, DealerPlan.AIM_SELF)):
+        yield f"{token} sawed: the dealer does not saw when he is aiming at himself"

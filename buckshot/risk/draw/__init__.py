@@ -1,0 +1,1 @@
+"""RISK's map and figures."""

@@ -1,0 +1,258 @@
+"""A RISK state as an SVG map, with a table of its players."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import NamedTuple
+
+from buckshot.draw.markup import div, tag, text
+from buckshot.draw.theme import standalone
+from buckshot.risk.draw.layout import Layout, Line, Point, layout_of
+from buckshot.risk.maps import Map
+from buckshot.risk.state import State
+
+
+class Token(NamedTuple):
+    """A seat's look. `shape` is also the name of a plotly symbol."""
+
+    colour: str
+    shape: str
+    path: str
+
+
+# All light enough to carry black numbers, and each with a shape for those who cannot tell them.
+TOKENS = (
+    Token("#f4736a", "circle", "M-13 0a13 13 0 1 0 26 0a13 13 0 1 0-26 0z"),
+    Token("#5aa9f0", "square", "M-12-12h24v24h-24z"),
+    Token("#f2c53d", "diamond", "M0-16 17 0 0 16-17 0z"),
+    Token("#4cc38a", "hexagon2", "M-8-12H8L16 0 8 12H-8L-16 0z"),
+    Token("#b78cf2", "triangle-down", "M-18-11H18L0 17z"),
+    Token("#f79a3e", "triangle-up", "M-18 10H18L0-18z"),
+    Token("#5fd6dc", "cross", "M-7-14H7v7h8V7H7v7H-7V7h-8V-7h8z"),
+    Token("#f59ad0", "hourglass", "M-15-12H15L10 0 15 12H-15L-10 0z"),
+)
+_CONTINENT_COLOURS = ("#d9a83e", "#d6453d", "#b0703c", "#4a86d8", "#2a9d78", "#a262c9")
+_MARKER_RADIUS = 19
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a view adds to the map.
+
+    Attributes:
+        offered: The territories that a click does something to. None if the map takes no clicks.
+        source, target: Outlined, with an arrow if both are given.
+        notes: A few characters beside a territory, such as the chance of taking it.
+    """
+
+    offered: Collection[int] | None = None
+    source: int | None = None
+    target: int | None = None
+    notes: Mapping[int, str] = field(default_factory=dict)
+
+
+def map_layout(world: Map) -> Layout:
+    return layout_of(world.neighbours, tuple(each.territories for each in world.continents))
+
+
+def board_html(state: State, names: Sequence[str]) -> str:
+    """The map and the players with their styles, for a notebook output or any page."""
+    return standalone(map_markup(state, names) + players_markup(state, names), "risk_map")
+
+
+def map_markup(state: State, names: Sequence[str], marks: Marks | None = None) -> str:
+    drawing = _Drawing(state, names, marks or Marks())
+    width, height = drawing.layout.size
+    svg = tag(
+        "svg",
+        "bs-risk-map",
+        *(tag("g", "", *layer) for layer in drawing.layers()),
+        viewBox=f"0 0 {width:g} {height:g}",
+        role="group",
+        aria_label="Map",
+    )
+    return div("bs-risk-figure", svg, div("bs-row", *drawing.legend()))
+
+
+def token_markup(seat: int) -> str:
+    token = TOKENS[seat]
+    badge = tag("path", "bs-badge", d=token.path, style=f"--bs-owner:{token.colour}")
+    return tag("svg", "bs-token", badge, viewBox="-19 -19 38 38", aria_hidden="true")
+
+
+def players_markup(state: State, names: Sequence[str]) -> str:
+    owners, troops, hands = state.owners, state.troops, state.hands
+    headings = ("Player", "Lands", "Troops", "Income", "Cards")
+    rows = []
+    for seat, name in enumerate(names):
+        held = [count for owner, count in zip(owners, troops, strict=True) if owner == seat]
+        is_out = not held and None not in owners
+        figures = (len(held), sum(held), 0 if is_out else state.income(seat), len(hands[seat]))
+        rows.append(
+            tag(
+                "tr",
+                "bs-out" if is_out else "",
+                tag("th", "", token_markup(seat), " ", escape(name), scope="row", title=name),
+                *(tag("td", "", str(figure)) for figure in figures),
+                aria_current=seat == state.mover and "true",
+            )
+        )
+    head = tag("tr", "", *(tag("th", "", heading, scope="col") for heading in headings))
+    return tag("table", "bs-risk-players", tag("thead", "", head), tag("tbody", "", *rows))
+
+
+class _Drawing:
+    def __init__(self, state: State, names: Sequence[str], marks: Marks) -> None:
+        self._map, self._names, self._marks = state.rules.map, names, marks
+        self._owners, self._troops = state.owners, state.troops
+        self._home = {
+            land: number
+            for number, continent in enumerate(self._map.continents)
+            for land in continent.territories
+        }
+        self.layout = map_layout(self._map)
+
+    def layers(self) -> Iterator[Iterable[str]]:
+        """From the bottom up. Markers keep their place in the markup, and so the focus."""
+        layout, lands = self.layout, range(len(self._owners))
+        yield self._coasts()
+        yield (tag("path", "bs-route", d=_path(lines)) for lines in layout.routes.values())
+        yield map(self._land, lands)
+        yield self._divides()
+        yield self._highlights()
+        yield self._labels()
+        yield map(self._marker, lands)
+        yield (self._note(land, note) for land, note in self._marks.notes.items())
+
+    def legend(self) -> Iterator[str]:
+        if not self.layout.continent_labels:
+            for number, (name, bonus, _) in enumerate(self._map.continents):
+                yield tag("span", "bs-chip", text("", f"{name} +{bonus}"), style=_tint(number))
+
+    def _coasts(self) -> Iterator[str]:
+        for number, continent in enumerate(self._map.continents):
+            lines = [line for land in continent.territories for line in self.layout.outlines[land]]
+            yield tag("path", "bs-coast", d=_path(lines, "z"), style=_tint(number))
+
+    def _divides(self) -> Iterator[str]:
+        for (a, b), edges in self.layout.shared_edges.items():
+            if self._home[a] != self._home[b]:
+                yield tag("path", "bs-divide", d=_path(edges))
+
+    def _land(self, land: int) -> str:
+        return tag(
+            "path",
+            f"bs-land {self._claim(land)} {self._offer(land)}",
+            tag("title", "", escape(self._description(land))),
+            d=_path(self.layout.outlines[land], "z"),
+            style=f"{_tint(self._home[land])};{self._paint(land)}",
+            data_territory=land,
+            aria_hidden="true",
+        )
+
+    def _highlights(self) -> Iterator[str]:
+        source, target = self._marks.source, self._marks.target
+        for land in (source, target):
+            if land is not None:
+                yield tag("path", "bs-lit", d=_path(self.layout.outlines[land], "z"))
+        if source is not None and target is not None:
+            arrow = _path(_arrow(self.layout, source, target))
+            yield tag("path", "bs-arrow bs-halo", d=arrow) + tag("path", "bs-arrow", d=arrow)
+
+    def _labels(self) -> Iterator[str]:
+        labelled = zip(self.layout.continent_labels, self._map.continents, strict=False)
+        for number, (point, (name, bonus, _)) in enumerate(labelled):
+            yield _words("bs-continent-name", point, f"{name} +{bonus}", style=_tint(number))
+        for (x, y), name in zip(self.layout.centres, self._map.territories, strict=True):
+            yield _words("bs-land-name", (x, y + 23), _shortened(name), aria_hidden="true")
+
+    def _marker(self, land: int) -> str:
+        owner, troops, offered = self._owners[land], self._troops[land], self._marks.offered
+        x, y = self.layout.centres[land]
+        shape = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0z" if owner is None else TOKENS[owner].path
+        count = "" if owner is None else str(troops)
+        # One stop for Tab, from which the arrow keys reach the rest.
+        stop = min(offered or (0,))
+        return tag(
+            "g",
+            f"bs-marker {self._offer(land)}",
+            tag("title", "", escape(self._description(land))),
+            tag("circle", "bs-ring", r=_MARKER_RADIUS - 7 * (owner is None)),
+            tag("path", f"bs-badge {self._claim(land)}", d=shape),
+            _words(f"bs-troops {'bs-many' * (len(count) > 2)}", (0, 5), count),
+            transform=f"translate({x:g} {y:g})",
+            style=self._paint(land),
+            data_territory=land,
+            role="img" if offered is None else "button",
+            tabindex=None if offered is None else -(land != stop),
+            aria_disabled=offered is not None and land not in offered and "true",
+            aria_label=self._description(land),
+        )
+
+    def _note(self, land: int, note: str) -> str:
+        """Above the marker, or below it if an arrow would come from above."""
+        (x, y), source = self.layout.centres[land], self._marks.source
+        from_above = source is not None and self.layout.centres[source][1] < y - _MARKER_RADIUS
+        top, width = y + 15 if from_above else y - 33, 10 + 7 * len(note)
+        plate = tag("rect", x=f"{x - width / 2:g}", y=f"{top:g}", width=width, height=17, rx=8)
+        return tag("g", "bs-odds", plate, _words("", (x, top + 13), note), aria_hidden="true")
+
+    def _description(self, land: int) -> str:
+        name, owner, troops = self._map.territories[land], self._owners[land], self._troops[land]
+        if owner is None:
+            return f"{name}: unclaimed"
+        note = f", {self._marks.notes[land]}" if land in self._marks.notes else ""
+        return f"{name}: {self._names[owner]}, {troops} troop{'s' * (troops != 1)}{note}"
+
+    def _paint(self, land: int) -> str:
+        owner = self._owners[land]
+        return "" if owner is None else f"--bs-owner:{TOKENS[owner].colour}"
+
+    def _claim(self, land: int) -> str:
+        return "bs-unclaimed" if self._owners[land] is None else ""
+
+    def _offer(self, land: int) -> str:
+        return "bs-open" if land in (self._marks.offered or ()) else ""
+
+
+def _tint(continent: int) -> str:
+    if continent < len(_CONTINENT_COLOURS):
+        return f"--bs-continent:{_CONTINENT_COLOURS[continent]}"
+    # Steps of the golden angle keep any number of hues apart.
+    return f"--bs-continent:hsl({continent * 137.5 % 360:g} 55% 52%)"
+
+
+def _shortened(name: str) -> str:
+    """Such as "W. Europe". The whole name is in the territory's tooltip."""
+    first, _, rest = name.partition(" ")
+    if len(name) > 12 and first in ("Northern", "Southern", "Eastern", "Western", "Central"):
+        return f"{first[0]}. {rest}"[:18]
+    return name if len(name) <= 21 else f"{name[:19]}…"
+
+
+def _path(lines: Iterable[Line], ending: str = "") -> str:
+    return "".join(f"M{' '.join(f'{x:.0f},{y:.0f}' for x, y in line)}{ending}" for line in lines)
+
+
+def _words(classes: str, point: Point, words: str, **attributes: str) -> str:
+    return tag("text", classes, escape(words), x=f"{point[0]:g}", y=f"{point[1]:g}", **attributes)
+
+
+def _arrow(layout: Layout, source: int, target: int) -> tuple[Line, ...]:
+    """From marker to marker. A route in two lines leaves by one edge and enters by the other."""
+    start, end = layout.centres[source], layout.centres[target]
+    shafts: tuple[Line, ...] = ()
+    if len(layout.routes.get((min(source, target), max(source, target)), ())) > 1:
+        leaves, enters = (0, layout.size[0]) if start[0] < end[0] else (layout.size[0], 0)
+        shafts, start = ((start, (leaves, start[1])),), (enters, end[1])
+    heading = math.atan2(start[1] - end[1], start[0] - end[0])
+    tip = _step(end, heading, _MARKER_RADIUS - 2)
+    head = (_step(tip, heading - 0.55, 11), tip, _step(tip, heading + 0.55, 11))
+    return (*shafts, (start, tip), head)
+
+
+def _step(point: Point, heading: float, length: float) -> Point:
+    return point[0] + length * math.cos(heading), point[1] + length * math.sin(heading)

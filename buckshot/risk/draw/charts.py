@@ -1,0 +1,77 @@
+"""Figures for RISK: the battle table, when to attack, seats and rule changes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from plotly.graph_objects import Figure
+
+from buckshot.draw import theme
+from buckshot.draw.figures import (
+    titled_axis,
+    titled_figure,
+    whisker_rows_figure,
+)
+
+if TYPE_CHECKING:
+    from buckshot.common.estimates import Estimate
+
+_PALE = "#f2f4f2"
+_DARK_INK = "#22272e"
+_ATTACKERS = "Attackers, besides the one that stays behind"
+_ZERO_LINE = {"zeroline": True, "zerolinecolor": theme.NEUTRAL}
+
+
+def battle_figure(chances: Sequence[Sequence[float]]) -> Figure:
+    """Conquest chances, given with a row for each number of attackers, both counted from one."""
+    cells = {
+        "type": "heatmap",
+        "x0": 1,
+        "y0": 1,
+        "z": [[round(float(chance), 4) for chance in row] for row in zip(*chances, strict=True)],
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[0, theme.LIVE], [0.5, _PALE], [1, theme.BLANK]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "texttemplate": "%{z:.0%}",
+        "textfont": {"color": _DARK_INK, "size": 12},
+        "hovertemplate": "%{x} against %{y}: %{z:.2%}<extra></extra>",
+    }
+    return titled_figure(
+        [cells],
+        "The chance of conquest, fighting to the end",
+        height=440,
+        xaxis=titled_axis(_ATTACKERS, dtick=1, showgrid=False),
+        yaxis=titled_axis("Defenders", dtick=1, showgrid=False),
+    )
+
+
+def exchange_figure(margins: Mapping[int, Sequence[float]]) -> Figure:
+    """For each number of defenders, the mean troops gained by 1, 2, 3... attackers."""
+    lines = [
+        {
+            "x0": 1,
+            "y": [round(margin, 4) for margin in row],
+            "name": f"{defenders} defending",
+            "mode": "lines+markers",
+            "hovertemplate": f"%{{x}} against {defenders}: %{{y:+.2f}}<extra></extra>",
+        }
+        for defenders, row in margins.items()
+    ]
+    figure = titled_figure(
+        lines,
+        "Above the line, an attack kills more troops than it costs",
+        height=400,
+        xaxis=titled_axis(_ATTACKERS, dtick=1),
+        yaxis=titled_axis("Defenders lost less attackers lost", **_ZERO_LINE),
+    )
+    return figure.update_layout(showlegend=True)
+
+
+def changes_figure(rows: Sequence[tuple[str, Estimate]], title: str, axis: str) -> Figure:
+    """One labelled difference a row. Those whose interval leaves out zero stand out."""
+    xaxis = titled_axis(axis, **_ZERO_LINE)
+    return whisker_rows_figure(rows, lambda each: not each.interval.covers(0), title, xaxis, "+.2f")

@@ -1,0 +1,1 @@
+"""RISK's rules, dice and battle odds as compiled kernels."""

@@ -1,0 +1,60 @@
+"""The dice, counted exactly, and the random numbers that roll them."""
+
+from __future__ import annotations
+
+import itertools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckshot.compiling.jit import helper
+
+ATTACK_DICE, DEFENCE_DICE = 3, 2
+# Every throw of fewer dice is counted as that many throws of all five.
+THROWS = 6 ** (ATTACK_DICE + DEFENCE_DICE)
+DRAW_BITS = 53
+
+_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _count_throws() -> NDArray[np.int64]:
+    throws = np.array(list(itertools.product(range(6), repeat=ATTACK_DICE + DEFENCE_DICE)))
+    ways = np.zeros((ATTACK_DICE + 1, DEFENCE_DICE + 1, DEFENCE_DICE + 1), np.int64)
+    for attack, defence in itertools.product(range(1, 4), range(1, 3)):
+        pairs = min(attack, defence)
+        attacking = np.sort(throws[:, :attack])[:, -pairs:]
+        defending = np.sort(throws[:, -defence:])[:, -pairs:]
+        ways[attack, defence] = np.bincount((attacking <= defending).sum(axis=1), minlength=3)
+    return ways
+
+
+# By the attacker's dice, the defender's dice and the attacker's losses, out of THROWS.
+WAYS = _count_throws()
+
+
+@helper
+def dice(attackers: int, defenders: int) -> tuple[int, int]:
+    """How many each side rolls. `attackers` leaves out the troop that stays behind."""
+    return min(ATTACK_DICE, attackers), min(DEFENCE_DICE, defenders)
+
+
+@helper
+def rolled_losses(attack: int, defence: int, draw: int) -> int:
+    """The attacker's losses in the throw that `draw` stands for."""
+    throw = draw % THROWS
+    losses = 0
+    while throw >= WAYS[attack, defence, losses]:
+        throw -= WAYS[attack, defence, losses]
+        losses += 1
+    return losses
+
+
+@helper
+def nth_draw(key: int, index: int) -> int:
+    """DRAW_BITS random bits, from SplitMix64 (Steele, Lea and Flood, 2014)."""
+    # Unlike the operators, these functions wrap around without a warning in plain Python.
+    word = np.add(np.uint64(key), np.multiply(np.uint64(index + 1), _STRIDE))
+    word = np.multiply(word ^ (word >> np.uint64(30)), np.uint64(0xBF58476D1CE4E5B9))
+    word = np.multiply(word ^ (word >> np.uint64(27)), np.uint64(0x94D049BB133111EB))
+    word ^= word >> np.uint64(31)
+    return int(np.int64(word >> np.uint64(64 - DRAW_BITS)))

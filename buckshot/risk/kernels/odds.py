@@ -1,0 +1,37 @@
+"""Battles fought to the end with the most dice, as a Markov chain."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckshot.compiling.jit import kernel
+from buckshot.risk.kernels.dice import THROWS, WAYS, dice
+
+
+@kernel
+def fill_conquests(chances: NDArray[np.float64]) -> None:
+    """Write the conquest chances to an array of zeros, indexed by attackers and defenders."""
+    for attackers in range(1, chances.shape[0]):
+        chances[attackers, 0] = 1.0
+        for defenders in range(1, chances.shape[1]):
+            attack, defence = dice(attackers, defenders)
+            pairs = min(attack, defence)
+            total = 0.0
+            for lost in range(pairs + 1):
+                after = chances[attackers - lost, defenders - (pairs - lost)]
+                total += WAYS[attack, defence, lost] * after
+            chances[attackers, defenders] = total / THROWS
+
+
+@kernel
+def fight(chances: NDArray[np.float64]) -> None:
+    """Carry the chance of each (attackers, defenders) on to row 0 and column 0, where it ends."""
+    for attackers in range(chances.shape[0] - 1, 0, -1):
+        for defenders in range(chances.shape[1] - 1, 0, -1):
+            attack, defence = dice(attackers, defenders)
+            pairs = min(attack, defence)
+            share = chances[attackers, defenders] / THROWS
+            for lost in range(pairs + 1):
+                ways = WAYS[attack, defence, lost]
+                chances[attackers - lost, defenders - (pairs - lost)] += share * ways

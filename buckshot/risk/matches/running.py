@@ -1,0 +1,160 @@
+"""Matches between agents, with every agent in every seat."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+
+from buckshot.common.errors import BuckshotError, FileFormatError, RulesError
+from buckshot.common.jobs.chunks import read_threads, run_chunks, spans
+from buckshot.common.jobs.progress import Progress, reporting
+from buckshot.common.settings import named, optional, whole
+from buckshot.common.storage import PathLike
+from buckshot.common.streams import Seed, read_seed
+from buckshot.common.usage import recorded
+from buckshot.risk.agents import ACTION_LIMIT
+from buckshot.risk.game import Game
+from buckshot.risk.kernels.layout import MAX_SEATS
+from buckshot.risk.matches.agents import CLOCK_SECONDS, AgentSource, resolve
+from buckshot.risk.matches.games import Plan, games_of, play_sitting
+from buckshot.risk.matches.results import Match, MatchGame
+from buckshot.risk.rules import Rules
+
+SITTING_CYCLES = 25
+
+_read_cycles = whole(1, 10**6)
+_COMPILED_CYCLES = 50
+_LONGEST_CLOCK = 10**9
+
+
+@recorded
+def match(
+    agents: Mapping[str, AgentSource] | Sequence[AgentSource],
+    *,
+    cycles: int = 5,
+    rules: Rules | None = None,
+    seed: Seed = 0,
+    executor: Executor | None = None,
+    threads: int | None = None,
+    clock: float = CLOCK_SECONDS,
+    action_limit: int = ACTION_LIMIT,
+    sitting: int = SITTING_CYCLES,
+    logs: PathLike | None = None,
+    verbose: bool = False,
+    game: int | None = None,
+    progress: Progress = "RISK",
+) -> Match:
+    """Play `cycles` cycles, in each of which every agent takes every seat once.
+
+    Args:
+        agents: 2 to 8 built-in names, agent files or functions; as a dict, by player name.
+            Files are trusted code: each has its own process, but no sandbox.
+        executor, threads: Where games run. With neither, functions run in the calling thread,
+            where breakpoints work. Results depend on the seed, and on neither of these.
+        clock: Each player's seconds a game.
+        sitting: The cycles for which an agent file keeps its process, and so its globals.
+        logs: A folder in which to write each game's log.
+        verbose: Print each action, and what agent files print, playing one game at a time.
+        game: Report this game alone. The games before it in its sitting are played unseen.
+    """
+    entrants = _by_name(agents)
+    players = len(entrants)
+    cycles, sitting = named("cycles", _read_cycles, cycles), named("sitting", _read_cycles, sitting)
+    threads = named("threads", optional(read_threads), threads)
+    settings = {
+        "seed": (read_seed(seed), None),
+        "cycles": (cycles, None),
+        "clock": (named("clock", read_clock, clock), CLOCK_SECONDS),
+        "action_limit": (named("action_limit", whole(1, 10**6), action_limit), ACTION_LIMIT),
+        "sitting": (sitting, SITTING_CYCLES),
+    }
+    changed = [f"{name}={value}" for name, (value, usual) in settings.items() if value != usual]
+    plan = Plan(
+        agents={name: resolve(agent) for name, agent in entrants.items()},
+        rules=Game(rules, players, seed=0).rules,
+        seed=read_seed(seed),
+        clock=float(clock),
+        action_limit=int(action_limit),
+        only=named("game", optional(whole(0, cycles * players - 1)), game),
+        logs=None if logs is None else _made(logs),
+        verbose=verbose,
+        call=_call(entrants, rules, changed),
+    )
+    has_files = any(isinstance(agent, Path) for agent in plan.agents.values())
+    size = players * (sitting if has_files else _COMPILED_CYCLES if plan.is_compiled else 1)
+    chunks = spans(cycles * players, size)
+    if plan.only is not None:
+        chunks = [range(chunks[plan.only // size].start, plan.only + 1)]
+    has_functions = any(map(callable, plan.agents.values()))
+    if verbose or (executor is None and (len(chunks) == 1 or (has_functions and not threads))):
+        games = _play_here(plan, chunks, None if verbose else progress)
+    else:
+        work = functools.partial(play_sitting, plan)
+        parts = run_chunks(work, chunks, executor=executor, threads=threads, progress=progress)
+        games = list(itertools.chain.from_iterable(parts))
+    counted = tuple(each for each in games if plan.counts(each.number))
+    return Match(tuple(entrants), counted, plan.rules, plan.seed)
+
+
+def read_clock(value: str | float) -> float:
+    with contextlib.suppress(TypeError, ValueError):
+        if 0 < float(value) <= _LONGEST_CLOCK:
+            return float(value)
+    raise RulesError(f"expected seconds, above 0 and up to {_LONGEST_CLOCK:,}, not {value!r}")
+
+
+def _play_here(plan: Plan, chunks: Sequence[range], progress: Progress) -> list[MatchGame]:
+    games = []
+    with reporting(progress, sum(map(len, chunks))) as advance:
+        for chunk in chunks:
+            with contextlib.closing(games_of(plan, chunk)) as playing:
+                for game in playing:
+                    games.append(game)
+                    advance(resumed=False)
+    return games
+
+
+def _by_name(agents: Mapping[str, AgentSource] | Sequence[AgentSource]) -> dict[str, AgentSource]:
+    if isinstance(agents, str) or not isinstance(agents, Mapping | Sequence):
+        raise BuckshotError(f"expected a list of agents, or a dict by name, not {agents!r:.80}")
+    if not 2 <= len(agents) <= MAX_SEATS:
+        raise BuckshotError(f"a match needs 2 to {MAX_SEATS} agents, not {len(agents)}")
+    if isinstance(agents, Mapping):
+        for name in agents:
+            if not isinstance(name, str) or not name.strip():
+                raise BuckshotError(f"a player's name must be some text, not {name!r:.80}")
+        return dict(agents)
+    entrants: dict[str, AgentSource] = {}
+    for agent in agents:
+        own = Path(agent).stem if isinstance(agent, str | os.PathLike) else _label(agent)
+        names = (own if count == 1 else f"{own} {count}" for count in itertools.count(1))
+        entrants[next(name for name in names if name not in entrants)] = agent
+    return entrants
+
+
+def _label(agent: AgentSource) -> str:
+    if isinstance(agent, str | os.PathLike):
+        return repr(os.fspath(agent))
+    return getattr(agent, "__name__", type(agent).__name__)
+
+
+def _call(entrants: Mapping[str, AgentSource], rules: Rules | None, options: list[str]) -> str:
+    """The match as Python, for a forfeit to quote."""
+    field = ", ".join(f"{name!r}: {_label(agent)}" for name, agent in entrants.items())
+    if rules not in (None, Rules.toolkit()):
+        given = "Rules.board_game()" if rules == Rules.board_game() else "rules"
+        options = [*options, f"rules={given}"]
+    return f"match({{{field}}}, {', '.join(options)})"
+
+
+def _made(folder: PathLike) -> Path:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except (OSError, TypeError, ValueError) as error:
+        raise FileFormatError(f"cannot make the folder {folder} for logs: {error}") from None
+    return Path(folder).absolute()

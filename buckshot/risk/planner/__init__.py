@@ -1,0 +1,1 @@
+"""The strong built-in RISK agent."""

@@ -1,0 +1,1 @@
+"""RISK's screens as state, messages and markup."""

@@ -1,0 +1,2 @@
+from .search import compile_kernels as compile_kernels
+from .search import is_compiled as is_compiled

@@ -1,0 +1,1 @@
+"""Each screen as state, messages and markup, with no ipywidgets and no threads."""
