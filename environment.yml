@@ -12,7 +12,7 @@ dependencies:
   - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10
-  - numba>=0.61
+  - numba>=0.61,<0.69
   - numpy>=2.0
   - pandas>=2.2
   - platformdirs>=4

@@ -28,8 +28,6 @@ CONFINED = {
 
 NOT_YET = {
     "knowledge.sights",
-    "compiling.jit",
-    "engine.bits",
     "knowledge.request",
     "knowledge.starts",
 }
@@ -120,7 +118,6 @@ def test_a_forbidden_import_is_found(module, source):
     assert len(forbidden_imports(module, source)) == 1
 
 
-@pytest.mark.xfail(reason="compiling still imports the model")
 @pytest.mark.parametrize("game", SEPARATE_GAMES)
 def test_a_separate_game_loads_nothing_of_the_main_one(game):
     code = f"import sys, buckshot.{game}; print(*sys.modules)"

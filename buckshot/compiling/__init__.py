@@ -1,1 +1,1 @@
-"""The decorators that compile kernels, and the cache of compiled code."""
+"""The kernel decorators and their back ends, numba and plain Python. No game is known here."""

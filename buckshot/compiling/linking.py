@@ -1,7 +1,7 @@
 """Compiling a kernel and all that it calls as one program.
 
-Left alone, numba optimises and assembles every function together with everything beneath it, so
-the innermost code is compiled once for each level of callers. That is most of the wait.
+By default numba optimises and assembles every function together with everything beneath it, so
+the innermost code is compiled once for each level of callers. That takes most of the time.
 """
 
 from __future__ import annotations
@@ -14,8 +14,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 
-class _Part(JITCodeLibrary):  # type: ignore[misc]
-    """Code that stays as LLVM's input until a kernel takes it in. Python cannot call it."""
+class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Code that stays as LLVM IR until it is linked into a kernel. Python cannot call it."""
 
     def __init__(self, codegen: Any, name: str) -> None:
         codegen = copy.copy(codegen)
@@ -33,8 +33,8 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
-class _Whole(JITCodeLibrary):  # type: ignore[misc]
-    """A kernel. LLVM is told that nothing else calls its parts, so it may change how they call."""
+class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """A kernel's code. Its parts get internal linkage, so LLVM may change their signatures."""
 
     def __init__(self, codegen: Any, name: str) -> None:
         super().__init__(codegen, name)
@@ -48,7 +48,9 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
 
 
 class PartCompiler(Compiler):  # type: ignore[misc]
-    library_class: type = _Part
+    """The compiler of helpers and routines."""
+
+    library_class: type = _PartLibrary
 
     def compile_extra(self, function: Any) -> Any:
         codegen = self.state.targetctx.codegen()
@@ -57,4 +59,6 @@ class PartCompiler(Compiler):  # type: ignore[misc]
 
 
 class KernelCompiler(PartCompiler):
-    library_class = _Whole
+    """The compiler of kernels."""
+
+    library_class = _KernelLibrary

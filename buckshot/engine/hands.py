@@ -1,7 +1,8 @@
 """A hand packed into one integer: four bits a slot, oldest item lowest, no gaps."""
 
+from buckshot.compiling.intrinsics import bit_count, lowest_bit
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import below, contains, lowest, only, size_of
+from buckshot.engine.bits import below, contains, only
 from buckshot.model.items import HAND_SIZE, Item
 
 SLOT_BITS = 4
@@ -62,7 +63,7 @@ def stretches_of(hand: int, item: int) -> int:
 
 @helper
 def first_slot(marks: int) -> int:
-    return lowest(marks) // SLOT_BITS
+    return lowest_bit(marks) // SLOT_BITS
 
 
 @helper
@@ -72,7 +73,7 @@ def holds(hand: int, item: int) -> bool:
 
 @helper
 def hand_size(hand: int) -> int:
-    return size_of(_filled(hand))
+    return bit_count(_filled(hand))
 
 
 @helper
@@ -118,8 +119,8 @@ def in_item_order(hand: int) -> int:
     ordered = 0
     types = item_types(hand)
     while types:
-        item = lowest(types)
+        item = lowest_bit(types)
         types &= ~only(item)
-        run = (item * _LOW_BIT_OF_EACH_SLOT) & below(size_of(copies_of(hand, item)) * SLOT_BITS)
+        run = (item * _LOW_BIT_OF_EACH_SLOT) & below(bit_count(copies_of(hand, item)) * SLOT_BITS)
         ordered |= run << (hand_size(ordered) * SLOT_BITS)
     return ordered

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from buckshot.compiling.intrinsics import lowest_bit
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import Layout, get, lowest, only, put, without_lowest
+from buckshot.engine.bits import Layout, get, only, put, without_lowest
 from buckshot.engine.constants import Constants
 from buckshot.engine.hands import (
     ADRENALINE,
@@ -82,7 +83,7 @@ def _add_uses(state: State, owner: int, items: int, rules: Constants, out: Any, 
     hand, mover = of_seat(state, owner, HAND), shared(state, MOVER)
     items &= item_types(hand)
     while items:
-        item = lowest(items)
+        item = lowest_bit(items)
         items = without_lowest(items)
         stretches = stretches_of(hand, item)
         while stretches:

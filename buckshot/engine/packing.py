@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable
 
+from buckshot.compiling.intrinsics import bit_count
 from buckshot.engine import state as fields
-from buckshot.engine.bits import below, contains, get, only, put, size_of, without_lowest
+from buckshot.engine.bits import below, contains, get, only, put, without_lowest
 from buckshot.engine.constants import Constants, constants_for
 from buckshot.engine.hands import (
     ADRENALINE,
@@ -175,7 +176,7 @@ def unpack_move(move: int, state: State) -> Move:
     if item not in (NO_ITEM, ADRENALINE):
         hand = of_seat(state, get(move, OWNER), fields.HAND)
         if without_lowest(stretches_of(hand, item)):
-            copy = 1 + size_of(copies_of(hand, item) & below(get(move, SLOT) * SLOT_BITS))
+            copy = 1 + bit_count(copies_of(hand, item) & below(get(move, SLOT) * SLOT_BITS))
     return _labelled(move, shared(state, fields.MOVER), copy)
 
 

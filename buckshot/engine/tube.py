@@ -3,8 +3,9 @@
 A shell's `live` argument is 1 or 0, and always means its type before any flip.
 """
 
+from buckshot.compiling.intrinsics import bit_count
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import advanced, contains, only, size_of
+from buckshot.engine.bits import advanced, contains, only
 from buckshot.engine.state import (
     BLANK,
     FLIPPED,
@@ -39,8 +40,8 @@ def draw_chance(state: State, offset: int, live: int) -> float:
     pinned, pinned_live = shared(state, PINNED), shared(state, PINNED_LIVE)
     if contains(pinned, offset):
         return 1.0 if contains(pinned_live, offset) == (live == 1) else 0.0
-    open_shells = shell_count(state) - size_of(pinned)
-    open_live = shared(state, LIVE) - size_of(pinned_live)
+    open_shells = shell_count(state) - bit_count(pinned)
+    open_live = shared(state, LIVE) - bit_count(pinned_live)
     return (open_live if live else open_shells - open_live) / open_shells
 
 
@@ -124,5 +125,5 @@ def is_blind(state: State, seat: int) -> bool:
 def unseen_counts(state: State, seat: int) -> tuple[int, int]:
     """The live and blank shells that `seat` cannot place."""
     seen = of_seat(state, seat, SEEN)
-    seen_live = size_of(seen & shared(state, PINNED_LIVE))
-    return shared(state, LIVE) - seen_live, shared(state, BLANK) - (size_of(seen) - seen_live)
+    seen_live = bit_count(seen & shared(state, PINNED_LIVE))
+    return shared(state, LIVE) - seen_live, shared(state, BLANK) - (bit_count(seen) - seen_live)

@@ -11,7 +11,7 @@ from buckshot.compiling import jit
 
 SCRIPT = """
 import ast, sys
-from buckshot.engine.jit import kernel
+from buckshot.compiling.jit import kernel
 
 @kernel
 def triple(number):
@@ -28,8 +28,8 @@ def triple(number):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    folder = tmp_path / "kernels" / "game"
-    monkeypatch.setattr(jit, "_kernel_folder", lambda _: folder)
+    folder = tmp_path / "cache" / "kernels"
+    monkeypatch.setenv("BUCKSHOT_CACHE_DIR", str(folder.parent))
     return folder
 
 
@@ -71,7 +71,7 @@ def test_a_folder_that_cannot_be_written_is_mentioned_once(folder, capsys):
     folder.parent.write_bytes(b"in the way")
     assert [has_to_compile(), has_to_compile()] == [True, True]
     [message] = capsys.readouterr().err.splitlines()
-    assert str(folder.parent) in message and "BUCKSHOT_CACHE_DIR" in message
+    assert str(folder) in message and "BUCKSHOT_CACHE_DIR" in message
 
 
 def test_a_full_folder_is_only_read(folder):
@@ -104,3 +104,20 @@ def test_two_processes_compile_at_once_and_a_third_finds_it_all(tmp_path):
         assert first.communicate()[0].startswith("3 1.5 compiled")
         assert second.communicate()[0].startswith("3 3j compiled")
         assert third.communicate("[1, 0.5, 1j]")[0] == "3 1.5 3j compiled 0\n"
+
+
+def test_a_change_in_another_module_is_compiled_in(tmp_path):
+    script = SCRIPT.replace("3 * number", "FACTOR * number").replace(
+        "import ast, sys", "import ast\nfrom elsewhere import FACTOR"
+    )
+
+    def run(source):
+        (tmp_path / "elsewhere.py").write_text(source, encoding="utf-8")
+        environment = os.environ | {"BUCKSHOT_CACHE_DIR": str(tmp_path)}
+        command = [sys.executable, "-B", "-c", script]
+        output = subprocess.check_output(command, input=b"[2]", cwd=tmp_path, env=environment)
+        return output.decode().splitlines()[-1]
+
+    assert run("FACTOR = 3") == "6 compiled 1"
+    assert run("FACTOR = 4") == "8 compiled 1"
+    assert run("FACTOR = 4\nUNRELATED = 1") == "8 compiled 0"

@@ -1,7 +1,8 @@
 """The stack of moves that the seats along the current line can choose from."""
 
+from buckshot.compiling.intrinsics import bit_count
 from buckshot.compiling.jit import helper, routine
-from buckshot.engine.bits import contains, only, size_of
+from buckshot.engine.bits import contains, only
 from buckshot.engine.calls import ALL_ITEMS
 from buckshot.engine.hands import ADRENALINE, GLASS, PHONE
 from buckshot.engine.moves import list_legal_moves, option_of
@@ -113,7 +114,7 @@ def recall_ties(key: State, first: int, context: Context) -> bool:
         return False
     tied = table.payload_at(entry, context)
     for index in range(first, work.choice_top):
-        work.choices[index].chance = 1.0 / size_of(tied) if contains(tied, index - first) else 0.0
+        work.choices[index].chance = 1.0 / bit_count(tied) if contains(tied, index - first) else 0.0
     return True
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from buckshot.compiling.intrinsics import bit_count
 from buckshot.compiling.jit import helper, routine
-from buckshot.engine.bits import size_of
 from buckshot.engine.constants import Constants
 from buckshot.engine.hands import (
     ADRENALINE,
@@ -155,7 +155,7 @@ def list_features(state: State, advised: int, rules: Constants, horizon: Any, ou
         hand = of_seat(state, seat, HAND)
         while hand:
             item, hand = front_item(hand), after_front(hand)
-            copy = min(size_of(copies_of(hand, item)), COPIES - 1)
+            copy = min(bit_count(copies_of(hand, item)), COPIES - 1)
             out[count] = _feature(ITEM_COPY, side, item, copy)
             out[count + 1] = _feature(ITEM_OUR_CHARGES, side, item, ours)
             out[count + 2] = _feature(ITEM_THEIR_CHARGES, side, item, theirs)

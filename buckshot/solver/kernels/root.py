@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from buckshot.compiling.intrinsics import data_pointer
 from buckshot.compiling.jit import helper, inlined, kernel, routine
-from buckshot.engine.bits import bare
 from buckshot.engine.calls import state_in_row
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import MOVER, State, shared
@@ -82,7 +82,7 @@ def weigh_moves(
     best may get only an upper bound. The table in `words` is cleared if it has no buckets. The
     three records come boxed, as in `engine.calls`.
     """
-    context = Context(rules[()], horizon[()], work[()], bare(words))
+    context = Context(rules[()], horizon[()], work[()], data_pointer(words))
     if context.work.buckets == 0:
         table.clear(context)
     floor, view = NO_FLOOR, state_in_row(starts, 0)

@@ -5,8 +5,8 @@ or below alpha is an upper bound, and one at or above beta is a lower bound. All
 one recursive function, `state_value`. docs/solver.md describes the model.
 """
 
+from buckshot.compiling.intrinsics import float_to_word, read_shared
 from buckshot.compiling.jit import helper, inlined, routine
-from buckshot.engine.bits import float_to_word, read_shared
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import MOVER, State, shared, with_shared
 from buckshot.engine.tube import is_blind, shell_count, view_of

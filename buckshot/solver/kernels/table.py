@@ -7,17 +7,9 @@ the processor's cache and doubles in place. At its memory cap it evicts what was
 
 from typing import NamedTuple
 
+from buckshot.compiling.intrinsics import bit_length, prefetch, word_to_float, wrapping_multiply
 from buckshot.compiling.jit import helper, routine
-from buckshot.engine.bits import (
-    Layout,
-    below,
-    bit_length,
-    get,
-    prefetch,
-    put,
-    scramble,
-    word_to_float,
-)
+from buckshot.engine.bits import Layout, below, get, put
 from buckshot.engine.moves import CHOSEN_MOVE_BITS
 from buckshot.engine.state import SEAT_BITS, State
 from buckshot.solver.kernels.context import Context
@@ -30,6 +22,8 @@ BUCKET_ENTRIES = 4
 BUCKET_WORDS = BUCKET_ENTRIES * ENTRY_WORDS
 FIRST_BUCKETS = 128
 CACHE_LINE_WORDS = 8
+
+_HASH_MULTIPLIER = 0x9E3779B97F4A7C15 % 2**63  # from the golden ratio
 
 _SEAT = below(SEAT_BITS)
 _BEST_MOVE = Layout(SEAT_BITS).take(CHOSEN_MOVE_BITS)  # beside p1
@@ -60,9 +54,16 @@ def clear(context: Context) -> None:
 
 
 @helper
+def _mix(word: int) -> int:
+    """Apply one round of hashing, which is a permutation of the words that are not negative."""
+    product = wrapping_multiply(word, _HASH_MULTIPLIER)
+    return product ^ (product >> 32)
+
+
+@helper
 def hash_of(state: State) -> int:
-    others = scramble(scramble(state.p3) ^ state.p4) if state.p3 | state.p4 else 0
-    return scramble(scramble(scramble(state.shared ^ others) ^ state.p2) ^ scramble(state.p1))
+    others = _mix(_mix(state.p3) ^ state.p4) if state.p3 | state.p4 else 0
+    return _mix(_mix(_mix(state.shared ^ others) ^ state.p2) ^ _mix(state.p1))
 
 
 @helper
