@@ -17,7 +17,7 @@ def compiled_games(rules: risk.Rules) -> int:
 
 
 def python_games() -> list[risk.Game]:
-    """The same agent, called from Python for each action as any other agent is."""
+    """Play games of `attacker`, called from Python for each action like any other agent."""
     games = [risk.Game(seed=seed) for seed in range(PYTHON_GAMES)]
     rng = random.Random(0)
     for game in games:

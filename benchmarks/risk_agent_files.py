@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from buckshot.risk import Match, match
-from buckshot.risk.matches.agents import copy_starters
+from buckshot.risk.toolkit.starters import copy_starters
 
 # About 20,000 actions each. Random games mostly run to the action limit.
 CYCLES = {"attacker_ai.py": 25, "random_ai.py": 3, "greedy_ai.py": 20}
@@ -15,7 +15,7 @@ TOOLKIT_ACTIONS_A_SECOND = 10_000
 
 
 def cpu_seconds() -> float:
-    """Of this process and the agents' finished ones. Windows does not count the latter."""
+    """Return the CPU time of this process and, except on Windows, of its finished children."""
     times = psutil.Process().cpu_times()
     return float(times.user + times.system + times.children_user + times.children_system)
 

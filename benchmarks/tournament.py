@@ -25,7 +25,7 @@ class Safe(Stratagem):
 
 
 def plain_match(duel: Duel, players: tuple[Stratagem, Stratagem], rng: random.Random) -> bool:
-    """A match as one would first write it: a shuffled list, and a method call for each shot."""
+    """Play a match in straightforward Python, with a shuffled list and a method call per shot."""
     health, seat = [duel.health, duel.health], 0
     tube: list[bool] = []
     while all(health):
@@ -42,7 +42,7 @@ def plain_match(duel: Duel, players: tuple[Stratagem, Stratagem], rng: random.Ra
     return health[0] > 0
 
 
-def solve_afresh() -> None:
+def solve_uncached() -> None:
     graph_of.cache_clear()
     tournament.run(trials=0)
 
@@ -71,7 +71,7 @@ def main() -> None:
     matches = sum(cell.trials for cell in tournament.run(progress=None).cells)
     cpu, clock = time.process_time() - cpu, time.perf_counter() - clock
     print(f"Six experiments, {matches:,} matches: {cpu:.2f} CPU s, {clock:.2f} s by the clock")
-    print(f"Their exact values alone: {best_cpu_seconds(solve_afresh):.3f} CPU s")
+    print(f"Their exact values alone: {best_cpu_seconds(solve_uncached):.3f} CPU s")
 
 
 if __name__ == "__main__":

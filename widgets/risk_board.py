@@ -9,7 +9,7 @@ import ipywidgets
 
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.theme import stylesheet
-from buckshot.risk.draw.board import players_markup, token_markup
+from buckshot.risk.draw.board import map_styles, players_markup, token_markup
 from buckshot.risk.state import State
 from buckshot.widgets.surface import Surface, static_text
 
@@ -17,7 +17,7 @@ from buckshot.widgets.surface import Surface, static_text
 class RiskPanel(Surface):
     """A `Surface` that brings RISK's styles."""
 
-    _css = stylesheet("risk_map") + static_text("widgets.css", "rounds.css", "risk.css")
+    _css = stylesheet() + map_styles() + static_text("widgets.css", "rounds.css", "risk.css")
 
 
 class MapSurface(RiskPanel):

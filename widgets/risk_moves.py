@@ -12,11 +12,11 @@ from buckshot.common.settings import named, whole
 from buckshot.draw import controls
 from buckshot.draw.advice import percent
 from buckshot.draw.markup import div, tag, text
-from buckshot.risk.actions import Action, Phase
-from buckshot.risk.draw.board import Marks, token_markup
+from buckshot.risk.actions import Action, Phase, troop_count
+from buckshot.risk.draw.board import Overlay, token_markup
+from buckshot.risk.journal import card_name
 from buckshot.risk.odds import MAX_ARMY, battle, conquest_chance
-from buckshot.risk.session import Scene, Session
-from buckshot.risk.session_journal import card_name, troop_count
+from buckshot.risk.session import Session, Snapshot
 from buckshot.widgets import forms
 from buckshot.widgets.forms import text_button
 
@@ -28,10 +28,10 @@ _HANDFULS = (1, 3, 5, 10)
 class Move:
     """The choices made so far in one scene. What still fits of `earlier` is kept."""
 
-    def __init__(self, scene: Scene, earlier: Move | None = None) -> None:
-        self.scene, self._state, self._phase = scene, scene.state, scene.state.phase
-        self._chooser = self._state.mover if scene.viewer is None else scene.viewer
-        self._options = [action for action in scene.actions if not action.is_pass]
+    def __init__(self, snapshot: Snapshot, earlier: Move | None = None) -> None:
+        self.snapshot, self._state, self._phase = snapshot, snapshot.state, snapshot.state.phase
+        self._chooser = self._state.mover if snapshot.viewer is None else snapshot.viewer
+        self._options = [action for action in snapshot.actions if not action.is_pass]
         self._source: int | None = None
         self._target: int | None = None
         self._count: int | None = None
@@ -46,16 +46,16 @@ class Move:
         """Take a message from the map or the panel, and say whether the scene has changed."""
         source, target, phase = self._source, self._target, self._phase
         match name:
-            case "pick" if values[0] in self._offered():
+            case "pick" if values[0] in self._clickable():
                 return self._pick(session, values[0])
             case "unpick" if phase is not Phase.OCCUPY:
                 self._source = self._target = None
             case "count" if counts := self._counts():
                 self._count = named("troops", whole(counts[0], counts[-1]), str(values[0]).strip())
-            case "reveal" if self.scene.can_reveal:
+            case "reveal" if self.snapshot.can_reveal:
                 session.reveal()
                 return True
-            case "pass" if values[0] == phase.name and Action(phase) in self.scene.actions:
+            case "pass" if values[0] == phase.name and Action(phase) in self.snapshot.actions:
                 session.play(Action(phase))
                 return True
             case "trade" if Action(Phase.TRADE, cards=values) in self._options:
@@ -69,20 +69,20 @@ class Move:
                 return True
         return False
 
-    def marks(self) -> Marks:
-        if not self.scene.is_persons_move:
-            return Marks((), *self.scene.latest)
+    def overlay(self) -> Overlay:
+        if not self.snapshot.is_persons_move:
+            return Overlay((), *self.snapshot.latest)
         notes = {}
         if self._phase is Phase.ATTACK and self._source is not None:
             armies = {target: self._armies(self._source, target) for target in self._targets()}
             notes = {land: _rounded(conquest_chance(*two)) for land, two in armies.items() if two}
-        return Marks(self._offered(), self._source, self._target, notes)
+        return Overlay(self._clickable(), self._source, self._target, notes)
 
     def markup(self) -> str:
-        scene, mover = self.scene, self._state.mover
-        prompt = text("bs-prompt", f"{scene.names[mover]}: {self._prompt()}")
+        snapshot, mover = self.snapshot, self._state.mover
+        prompt = text("bs-prompt", f"{snapshot.names[mover]}: {self._prompt()}")
         passing = ""
-        if Action(self._phase) in scene.actions:
+        if Action(self._phase) in snapshot.actions:
             passing = text_button(_PASSES[self._phase], "pass", self._phase.name, classes="bs-far")
         heading = div(
             "bs-row", token_markup(mover), tag("span", "", prompt, role="status"), passing
@@ -104,7 +104,7 @@ class Move:
         reached = (action.target for action in self._options if action.source == self._source)
         return {target for target in reached if target is not None}
 
-    def _offered(self) -> set[int]:
+    def _clickable(self) -> set[int]:
         if self._phase is Phase.OCCUPY:
             return self._targets()
         return self._targets() | self._sources()
@@ -150,7 +150,7 @@ class Move:
             None if land is None else state.rules.map.territories[land]
             for land in (self._source, self._target)
         )
-        if not self.scene.is_persons_move:
+        if not self.snapshot.is_persons_move:
             return "moving…"
         if phase is Phase.CLAIM:
             return "claim a territory"
@@ -169,7 +169,9 @@ class Move:
         phase, source, target = self._phase, self._source, self._target
         if phase is Phase.TRADE:
             return (
-                [text_button("Show my cards", "reveal")] if self.scene.can_reveal else self._sets()
+                [text_button("Show my cards", "reveal")]
+                if self.snapshot.can_reveal
+                else self._sets()
             )
         if phase is Phase.ATTACK and source is not None and target is not None:
             fight = text_button("Fight to the end", "fight", classes="bs-primary")
@@ -224,20 +226,20 @@ class Move:
         return tag("span", "bs-risk-odds", chance, text("bs-note", rest), role="status")
 
 
-def hand_markup(scene: Scene) -> str:
+def hand_markup(snapshot: Snapshot) -> str:
     """The viewer's cards, and below them every other hand that the rules leave open."""
-    state = scene.state
-    if scene.can_reveal:
+    state = snapshot.state
+    if snapshot.can_reveal:
         is_needed = state.hands[state.mover] and state.phase is not Phase.TRADE
         return text_button("Show my cards", "reveal") if is_needed else ""
 
     def hand(seat: int) -> str:
         cards = ", ".join(card_name(state, card) for card in state.hands[seat])
-        return div("", tag("b", "", escape(f"{scene.names[seat]}: ")), escape(cards))
+        return div("", tag("b", "", escape(f"{snapshot.names[seat]}: ")), escape(cards))
 
     holders = [seat for seat, cards in enumerate(state.hands) if cards]
-    own = [hand(seat) for seat in holders if seat == scene.viewer]
-    others = [] if state.rules.hidden_hands else [hand(s) for s in holders if s != scene.viewer]
+    own = [hand(seat) for seat in holders if seat == snapshot.viewer]
+    others = [] if state.rules.hidden_hands else [hand(s) for s in holders if s != snapshot.viewer]
     if not own and not others:
         return ""
     title = text("bs-note", f"Cards. The next set is worth {troop_count(state.next_set_value)}.")

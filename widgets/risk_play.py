@@ -53,7 +53,7 @@ class RiskPlay(RiskBox):
     ) -> None:
         self._players = _USUAL_PLAYERS if players is None else players
         opening = Session(self._players, rules, seed)
-        self._opening, self._pace = opening.scene(), read_pace(pace)
+        self._opening, self._pace = opening.snapshot(), read_pace(pace)
         self._form = SetupForm(self._players, self._opening.state.rules)
         self._form.fields["seed"] = "" if seed is None else str(seed)
         self._session: Session | None = None
@@ -90,7 +90,7 @@ class RiskPlay(RiskBox):
     @property
     def state(self) -> State | None:
         """The game as the screen shows it, or None while the form is shown."""
-        return self._move.scene.state if self._session else None
+        return self._move.snapshot.state if self._session else None
 
     @property
     def log(self) -> Log | None:
@@ -116,7 +116,7 @@ class RiskPlay(RiskBox):
         super().close()
 
     def __repr__(self) -> str:
-        return f"<RiskPlay: {' v '.join(self._move.scene.names)}>"
+        return f"<RiskPlay: {' v '.join(self._move.snapshot.names)}>"
 
     def _still(self) -> str:
         # The game as it was opened, since agents may already be moving.
@@ -165,7 +165,7 @@ class RiskPlay(RiskBox):
 
     def _open(self, session: Session, resumed: Path | None = None) -> None:
         self._session, self._autosave = session, saves.Autosave(resumed)
-        self._opening, self._has_played = session.scene(), False
+        self._opening, self._has_played = session.snapshot(), False
         self._move, self._save_fault, self._kept_log = Move(self._opening), "", None
         self._go_on(session)
 
@@ -185,7 +185,7 @@ class RiskPlay(RiskBox):
         self._kept_log = self._autosave.log_path if finished and not self._save_fault else None
 
     def _go_on(self, session: Session) -> None:
-        self._move, self._agent_fault = Move(session.scene(), self._move), ""
+        self._move, self._agent_fault = Move(session.snapshot(), self._move), ""
         if session.agent_to_move:
             self._cancel, self._idle = threading.Event(), threading.Event()
             work = (session, self._cancel)
@@ -203,7 +203,7 @@ class RiskPlay(RiskBox):
             with self._lock:
                 if cancel.is_set():
                     break
-                self._move, self._agent_fault = Move(session.scene(), self._move), fault
+                self._move, self._agent_fault = Move(session.snapshot(), self._move), fault
                 if not fault and session.agent_to_move:
                     self._draw()
                     continue
@@ -221,17 +221,17 @@ class RiskPlay(RiskBox):
             self._top.markup = self._form.markup(faults)
             self.children = [self._top]
             return
-        scene = self._move.scene
-        state, names = scene.state, scene.names
+        snapshot = self._move.snapshot
+        state, names = snapshot.state, snapshot.names
         self._top.markup = self._heading()
-        self._board.markup = map_markup(state, names, self._move.marks())
+        self._board.markup = map_markup(state, names, self._move.overlay())
         self._moves.markup = div("bs-card", self._panel(), faults)
-        journal = journal_markup(scene.journal, names)
-        self._side.markup = side_markup(state, names, hand_markup(scene), journal)
+        journal = journal_markup(snapshot.journal, names)
+        self._side.markup = side_markup(state, names, hand_markup(snapshot), journal)
         self.children = [self._top, self._board, self._moves, self._side]
 
     def _heading(self) -> str:
-        rules = self._move.scene.state.rules
+        rules = self._move.snapshot.state.rules
         hands = "secret" if rules.hidden_hands else "open"
         paces = {str(pace): f"Pace: {pace:g} s" for pace in sorted({*_PACES, self._pace})}
         tools = div(
@@ -249,10 +249,10 @@ class RiskPlay(RiskBox):
         )
 
     def _panel(self) -> str:
-        scene = self._move.scene
-        if (winner := scene.state.winner) is not None:
-            result = text("bs-risk-title", f"{scene.names[winner]} conquered the world")
-            seed = text("bs-note", f"seed {scene.seed}")
+        snapshot = self._move.snapshot
+        if (winner := snapshot.state.winner) is not None:
+            result = text("bs-risk-title", f"{snapshot.names[winner]} conquered the world")
+            seed = text("bs-note", f"seed {snapshot.seed}")
             again = text_button("Play another", "new", classes="bs-primary bs-far")
             ending = div("bs-row", token_markup(winner), result, seed, again, role="status")
             replay = text("bs-note", f'To replay it: buckshot risk view "{self._kept_log}"')

@@ -8,10 +8,10 @@ from buckshot.common.settings import named, whole
 from buckshot.common.storage import PathLike
 from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, text
-from buckshot.risk.draw.board import Marks, board_html, map_markup, token_markup
+from buckshot.risk.draw.board import Overlay, board_html, map_markup, token_markup
 from buckshot.risk.draw.history import history_figure, with_cursor
+from buckshot.risk.journal import JournalEntry
 from buckshot.risk.logs import Log, read_log
-from buckshot.risk.session_journal import Entry
 from buckshot.risk.state import State
 from buckshot.widgets.chart import Chart
 from buckshot.widgets.replay import Replay
@@ -63,21 +63,21 @@ class RiskReplay(RiskBox):
         ending = log.result.reason.lower() if winner is None else f"{log.names[winner]} won"
         return f"{ending} after {len(log.actions):,} actions"
 
-    def _entry(self, index: int) -> Entry:
+    def _entry(self, index: int) -> JournalEntry:
         log = self._log
-        return Entry(log.states[index], log.actions[index], log.states[index + 1])
+        return JournalEntry(log.states[index], log.actions[index], log.states[index + 1])
 
     def _show(self, index: int) -> None:
         state, names = self._log.states[index], self._log.names
         entries = [self._entry(at) for at in range(max(index - 1 - _EARLIER_ACTIONS, 0), index)]
-        marks, latest = Marks(), div("bs-prompt", "Before the first action")
+        overlay, latest = Overlay(), div("bs-prompt", "Before the first action")
         if entries:
             entry = entries.pop()
-            marks = Marks(source=entry.action.source, target=entry.action.target)
+            overlay = Overlay(source=entry.action.source, target=entry.action.target)
             player = div("bs-row", token_markup(entry.seat), text("bs-prompt", names[entry.seat]))
-            latest = player + div("", escape(entry.words(names)))
-        earlier = journal_markup(((entry.seat, entry.words(names)) for entry in entries), names)
-        self._board.markup = map_markup(state, names, marks)
+            latest = player + div("", escape(entry.describe(names)))
+        earlier = journal_markup(((entry.seat, entry.describe(names)) for entry in entries), names)
+        self._board.markup = map_markup(state, names, overlay)
         self._side.markup = side_markup(
             state, names, div("bs-risk-action", latest, role="status"), earlier
         )

@@ -18,7 +18,7 @@ from buckshot.widgets.surface import Surface
 
 if TYPE_CHECKING:
     from buckshot import tournament
-    from buckshot.tournament.strategies import Field
+    from buckshot.tournament.strategies import Strategies
 
 
 class Tournament(ipywidgets.VBox):  # type: ignore[misc]
@@ -30,7 +30,7 @@ class Tournament(ipywidgets.VBox):  # type: ignore[misc]
     @recorded
     def __init__(
         self,
-        strategies: Field | None = None,
+        strategies: Strategies | None = None,
         duel: tournament.Duel | None = None,
         *,
         trials: int = 10_000,

@@ -17,12 +17,12 @@ from buckshot.common.errors import BuckshotError
 if TYPE_CHECKING:
     from buckshot.risk import Match, Rules
 
-# An agent that fails in every game would bury the scores under its tracebacks.
+# Per agent, so that one that fails every game does not hide the scores among tracebacks.
 _FORFEITS_IN_FULL = 3
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """Each subcommand sets `job`, the function that runs it."""
+    """Add the subcommands. Each sets `job` to the function that runs it."""
     parser.set_defaults(job=lambda _: parser.print_help())
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary, add_options in (
@@ -148,7 +148,7 @@ def _executor(args: argparse.Namespace) -> contextlib.AbstractContextManager[Exe
 
 
 def _with_replay_commands(result: Match, args: argparse.Namespace) -> Match:
-    """Forfeits quote the match as Python, and here it was a command."""
+    """Return the match with each forfeit's `replay` as a command line instead of Python."""
     games = list(result.games)
     for place, game in enumerate(games):
         if game.forfeit:
@@ -167,7 +167,7 @@ def _configure_starters(parser: argparse.ArgumentParser) -> None:
 def _starters(args: argparse.Namespace) -> None:
     from pathlib import Path
 
-    from buckshot.risk.matches.agents import STARTERS, copy_starters
+    from buckshot.risk.toolkit.starters import STARTERS, copy_starters
 
     copied = copy_starters(args.folder)
     paths = [Path(args.folder, name) for name in STARTERS]

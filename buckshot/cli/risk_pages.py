@@ -33,7 +33,7 @@ def _play(args: argparse.Namespace) -> int:
     from buckshot.risk.session import Session
 
     if args.resume is not None:
-        Session.resume(args.resume)  # So that a bad file is refused here, and not on the page.
+        Session.resume(args.resume)  # Report a bad file here, before the page opens.
     return _serve(args, resume=args.resume)
 
 
@@ -45,7 +45,7 @@ def _view(args: argparse.Namespace) -> int:
 
 
 def requested_page() -> Any:
-    """The widget that the command asked for. The page's notebook calls this."""
+    """Return the widget that the command asked for. The page's notebook calls this."""
     from buckshot.risk.logs import read_log
     from buckshot.widgets import RiskPlay, RiskReplay
 
@@ -53,7 +53,7 @@ def requested_page() -> Any:
     request = json.loads(os.environ.get(_REQUEST, "{}"))
     if "log" in request:
         return RiskReplay(read_log(request["log"], check=request["check"]))
-    # A game from the list of unfinished ones moves on to a new file, so a reload finds it there.
+    # Resuming an autosave moves it to a new file. After a reload, the set-up form lists that one.
     if request.get("resume") and Path(request["resume"]).exists():
         return RiskPlay.resume(request["resume"])
     return RiskPlay()

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     # What a user's strategy prints must not end up inside the JSON.
     with contextlib.redirect_stdout(sys.stderr):
         result = tournament.run(
-            _field(args), duels, trials=args.trials, seed=args.seed, threads=args.threads
+            _strategies(args), duels, trials=args.trials, seed=args.seed, threads=args.threads
         )
     try:
         print(json.dumps([cell.to_dict() for cell in result.cells]) if args.json else result)
@@ -73,7 +73,7 @@ def _duels(args: argparse.Namespace) -> list[Duel]:
     return [Duel(**dict(zip(given, values, strict=True))) for values in combinations]
 
 
-def _field(args: argparse.Namespace) -> dict[str, Strategy]:
+def _strategies(args: argparse.Namespace) -> dict[str, Strategy]:
     from buckshot.tournament import STRATEGIES, load_strategies
     from buckshot.tournament.strategies import entrants, find_name
 

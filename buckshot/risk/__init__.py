@@ -1,13 +1,13 @@
-"""RISK, the workbench's second game. docs/risk.md is its manual."""
+"""The board game RISK: its rules, odds, agents and matches. docs/risk.md is the manual."""
 
 from buckshot.risk.actions import Action, Card, Phase
-from buckshot.risk.agent_process import AgentError
 from buckshot.risk.agents import AGENTS, Agent, CompiledGame, play_compiled
 from buckshot.risk.game import Game
 from buckshot.risk.kernels.layout import HIDDEN
 from buckshot.risk.logs import Log, read_log, write_log
 from buckshot.risk.maps import Continent, Map
-from buckshot.risk.matches.agents import running_agent
+from buckshot.risk.matches.agent_process import AgentError
+from buckshot.risk.matches.loading import running_agent
 from buckshot.risk.matches.results import Forfeit, Match
 from buckshot.risk.matches.running import match
 from buckshot.risk.odds import (

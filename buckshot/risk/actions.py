@@ -1,4 +1,4 @@
-"""Phases, actions and cards, and the codes that kernels know actions by."""
+"""Phases, actions and cards, and the conversion of actions to and from the kernels' codes."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from buckshot.common.errors import IllegalMoveError
 from buckshot.risk.kernels import layout as at
 from buckshot.risk.maps import Map
 
-_MOST_REMEMBERED = 50_000
+_CACHE_SIZE = 50_000
 
 
 class Phase(enum.IntEnum):
@@ -28,11 +28,15 @@ class Phase(enum.IntEnum):
 
 
 PHASES = tuple(Phase)
-_PASSES = {Phase.TRADE: "trade no cards", Phase.ATTACK: "stop attacking", Phase.FORTIFY: "end turn"}
+_PASS_DESCRIPTIONS = {
+    Phase.TRADE: "trade no cards",
+    Phase.ATTACK: "stop attacking",
+    Phase.FORTIFY: "end turn",
+}
 
 
 class Card(NamedTuple):
-    """A wild card's picture is "Wildcard", and in a real deck it shows no territory."""
+    """A card. A wild one has the picture "Wildcard" and, in a real deck, no territory."""
 
     territory: int | None
     picture: str
@@ -52,13 +56,13 @@ class Action(NamedTuple):
         return self.target is None and not self.cards
 
     def describe(self, map: Map) -> str:
-        """In words, such as "attack Peru from Brazil"."""
+        """Return the action as text, such as "attack Peru from Brazil"."""
         if self.is_pass:
-            return _PASSES.get(self.phase, "pass")
+            return _PASS_DESCRIPTIONS.get(self.phase, "pass")
         if self.cards:
             return "trade cards " + ", ".join(str(card) for card in self.cards)
-        source, target = _territory(map, self.source), _territory(map, self.target)
-        troops = "1 troop" if self.troops == 1 else f"{self.troops} troops"
+        source, target = _territory_name(map, self.source), _territory_name(map, self.target)
+        troops = troop_count(self.troops)
         return {
             Phase.CLAIM: f"claim {target}",
             Phase.ATTACK: f"attack {target} from {source}",
@@ -67,16 +71,20 @@ class Action(NamedTuple):
         }.get(self.phase, f"place a troop on {target}")
 
 
-def _territory(map: Map, land: int | None) -> str:
+def troop_count(count: int | None) -> str:
+    return f"{count} troop{'s' * (count != 1)}"
+
+
+def _territory_name(map: Map, land: int | None) -> str:
     known = land is not None and 0 <= land < len(map.territories)
     return map.territories[land or 0] if known else f"territory {land}"
 
 
 class _ActionsByCode(dict[int, Action]):
-    """Looking an action up is ten times as fast as making it."""
+    """A cache of decoded actions. A lookup is ten times as fast as building an `Action`."""
 
     def __missing__(self, code: int) -> Action:
-        if len(self) >= _MOST_REMEMBERED:
+        if len(self) >= _CACHE_SIZE:
             self.clear()
         phase, *parts = at.decode(code)
         source, target, troops = (None if part == at.NONE else part for part in parts)
@@ -88,11 +96,11 @@ class _ActionsByCode(dict[int, Action]):
         return action
 
 
-action_of = _ActionsByCode().__getitem__
+decode_action = _ActionsByCode().__getitem__
 
 
-def code_of(action: Action) -> int:
-    """The code of a well-formed action, which may still be illegal."""
+def encode_action(action: Action) -> int:
+    """Return the action's code. Raises if it is malformed, but does not check that it is legal."""
     if not isinstance(action, Action):
         raise IllegalMoveError(f"expected an Action, not {action!r:.200}")
     phase, source, target, troops, cards = action
@@ -105,15 +113,15 @@ def code_of(action: Action) -> int:
             raise ValueError
         return at.encode(
             PHASES.index(phase),
-            _part(source, at.MAX_TERRITORIES + at.WILD_CARDS),
-            _part(target, at.MAX_TERRITORIES + at.WILD_CARDS),
-            _part(troops, 2 * at.MAX_TROOPS),
+            _encode_field(source, at.MAX_TERRITORIES + at.WILD_CARDS),
+            _encode_field(target, at.MAX_TERRITORIES + at.WILD_CARDS),
+            _encode_field(troops, 2 * at.MAX_TROOPS),
         )
     except (TypeError, ValueError):
         raise IllegalMoveError(f"{action!r:.200} is not a well-formed action") from None
 
 
-def _part(value: Any, limit: int) -> int:
+def _encode_field(value: Any, limit: int) -> int:
     if value is None:
         return at.NONE
     if not 0 <= value < limit:

@@ -1,4 +1,4 @@
-"""A seeded game."""
+"""A seeded game. The seed is kept here and not in `State`, so agents cannot predict the dice."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from buckshot.common.errors import RulesError
 from buckshot.common.settings import named, whole
 from buckshot.common.streams import Seed, read_seed, stream
 from buckshot.common.usage import recorded
-from buckshot.risk.actions import Action, Card, Phase, action_of, code_of
+from buckshot.risk.actions import Action, Card, Phase, decode_action, encode_action
 from buckshot.risk.kernels.layout import MAX_SEATS, WILD_CARDS
 from buckshot.risk.kernels.rules import ROLL
 from buckshot.risk.maps import WILD_PICTURE
@@ -17,7 +17,7 @@ from buckshot.risk.state import State, random_key
 
 
 class Game:
-    """The seed and the actions fix every roll and card. No state holds the seed."""
+    """A game in progress. The seed and the actions determine every roll and card."""
 
     @recorded
     def __init__(self, rules: Rules | None = None, players: int = 2, *, seed: Seed) -> None:
@@ -45,8 +45,8 @@ class Game:
     def play(self, action: Action) -> State:
         """Play one action and return the new state. An illegal one changes nothing."""
         self._state = self._state._after(action, ROLL, self._key, len(self._history))
-        # The listed form, in plain integers, whatever kinds of number the caller used.
-        self._history.append(action_of(code_of(action)))
+        # Normalise to plain integers, since the caller may have used numpy's.
+        self._history.append(decode_action(encode_action(action)))
         return self._state
 
     def __repr__(self) -> str:

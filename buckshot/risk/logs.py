@@ -1,4 +1,4 @@
-"""Games in the toolkit's log format, which docs/formats.md describes."""
+"""Reading and writing games in the toolkit's log format, which docs/formats.md describes."""
 
 from __future__ import annotations
 
@@ -19,21 +19,21 @@ from buckshot.risk.game import Game
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State
 from buckshot.risk.toolkit import grammar
-from buckshot.risk.toolkit.bridge import Bridge, snapshot
+from buckshot.risk.toolkit.bridge import Bridge, state_key
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskState
 
 GAME_END, ACTION_LIMIT, TIME_OUT = "Game End", "Action Limit Reached", "Time Out"
 
 _VERSION = 1
 _MAX_BYTES = 64 * storage.MEGABYTE
-_LONGEST_LINE = 1_000_000
+_MAX_LINE_LENGTH = 1_000_000
 _END = (0, "")
 _BOARD_FIELDS = 8
 _SCORE = r"(\d+(?:\.\d+)?)"
 
 
 class LogResult(NamedTuple):
-    """`scores` go by seat. The toolkit gives `TIME_OUT` as the reason for every forfeit."""
+    """How a game ended, with `scores` in seat order. Every forfeit has the reason `TIME_OUT`."""
 
     scores: tuple[float, ...]
     reason: str
@@ -55,11 +55,11 @@ class Log:
 
     @classmethod
     def of(cls, game: Game, names: Sequence[str], *, forfeited: bool = False) -> Log:
-        """A game so far. If it is not over, it met the action limit, or its mover `forfeited`."""
+        """Return a game's log. An unfinished one hit the action limit, unless `forfeited`."""
         if len(names) != game.players or not all(isinstance(name, str) for name in names):
             raise BuckshotError(f"expected a name for each of {game.players} seats, not {names!r}")
-        again = Game(game.rules, game.players, seed=game.seed)
-        states = (again.state, *map(again.play, game.history))
+        replay = Game(game.rules, game.players, seed=game.seed)
+        states = (replay.state, *map(replay.play, game.history))
         scores = scores_of(game.players, game.state.winner, game.state.mover if forfeited else None)
         reason = GAME_END if game.is_over else TIME_OUT if forfeited else ACTION_LIMIT
         turns = len(list(itertools.groupby(state.mover for state in states[:-1])))
@@ -71,13 +71,13 @@ class Log:
 
 
 def scores_of(players: int, winner: int | None, offender: int | None) -> tuple[float, ...]:
-    """Each seat's share of a game's one point."""
+    """Return each seat's share of the game's one point."""
     sharing = [seat for seat in range(players) if seat != offender] if winner is None else [winner]
     return tuple((seat in sharing) / len(sharing) for seat in range(players))
 
 
 def write_log(path: storage.PathLike, log: Log) -> None:
-    """Write a log that the toolkit's viewer opens too."""
+    """Write a log, in a form that the toolkit's viewer can also open."""
     bridge = Bridge(log.rules, log.states[0].cards, log.names)
     lines = [bridge.board.to_string() + _rules_field(log.rules)]
     for state, action in itertools.zip_longest(log.states, bridge.toolkit_actions(log.actions)):
@@ -87,34 +87,34 @@ def write_log(path: storage.PathLike, log: Log) -> None:
 
 
 def read_log(path: storage.PathLike, *, check: bool = True) -> Log:
-    """Read a log, or raise a `FileFormatError` that names the line at fault.
+    """Read a log, or raise a `FileFormatError` that names the invalid line.
 
-    Every action must be legal, and lead to the next state. Without `check`, states are taken as
-    written, which opens the games of a runner that let illegal actions through.
+    Every action must be legal, and lead to the next state. Without `check`, states are read as
+    written, for logs from a program that allowed illegal actions.
     """
-    lines = _filled_lines(storage.read_text(path, limit=_MAX_BYTES))
+    lines = _nonblank_lines(storage.read_text(path, limit=_MAX_BYTES))
     first = next(lines, None)
     if first is None:
         raise FileFormatError(f"{path} is empty")
     if not first[1].startswith("RISKBOARD|"):
         raise FileFormatError(f"{path} is not a RISK log: line {first[0]} is not a RISKBOARD")
-    reader = _Reader(check)
+    parser = _LogParser(check)
     for (number, line), following in itertools.pairwise(itertools.chain([first], lines, [_END])):
-        if following is _END and not line.startswith("RISKRESULT") and reader.log is None:
+        if following is _END and not line.startswith("RISKRESULT") and parser.log is None:
             raise FileFormatError(
                 f"{path} is cut off at line {number}: it ends before its RISKRESULT"
             )
         with _blaming(f"{path}, line {number}"):
-            reader.read(line)
-    assert reader.log is not None
-    return reader.log
+            parser.read(line)
+    assert parser.log is not None
+    return parser.log
 
 
-def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers."""
-    number, at = 1, 0
+def _nonblank_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the number and text of each line that is not blank."""
+    number, offset = 1, 0
     for found in re.finditer(r"\S.*", text):
-        number, at = number + text.count("\n", at, found.start()), found.end()
+        number, offset = number + text.count("\n", offset, found.start()), found.end()
         yield number, found[0].rstrip()
 
 
@@ -126,8 +126,8 @@ def _blaming(place: str) -> Iterator[None]:
         raise FileFormatError(f"{place}: {error}") from None
 
 
-class _Reader:
-    """Takes a log's lines in order. `log` is set by the last."""
+class _LogParser:
+    """Parses a log one line at a time. `log` is set once the result line has been read."""
 
     def __init__(self, check: bool) -> None:
         self.log: Log | None = None
@@ -140,8 +140,8 @@ class _Reader:
     def read(self, line: str) -> None:
         if self.log is not None:
             raise ValueError("nothing may follow the RISKRESULT")
-        if len(line) > _LONGEST_LINE:
-            raise ValueError(f"it is longer than the limit of {_LONGEST_LINE:,} characters")
+        if len(line) > _MAX_LINE_LENGTH:
+            raise ValueError(f"it is longer than the limit of {_MAX_LINE_LENGTH:,} characters")
         if not self._board.territories:
             self._read_board(line)
         elif len(self._states) == len(self._actions):
@@ -182,14 +182,14 @@ class _Reader:
             return
         for outcome in self._outcomes:
             state = self._with_card_drawn(outcome, written)
-            if snapshot(bridge.toolkit_state(state)) == snapshot(written):
+            if state_key(bridge.toolkit_state(state)) == state_key(written):
                 self._states.append(state)
                 return
         action = self._actions[-1].describe(bridge.rules.map)
         raise ValueError(f"this state cannot follow from the action before it ({action})")
 
     def _with_card_drawn(self, outcome: State, written: RiskState) -> State:
-        """An outcome samples an earned card, so put the log's own in its place."""
+        """Return `outcome` with its randomly drawn card replaced by the one in the log."""
         mover, before = outcome.mover, self._states[-1]
         hands, hand = list(outcome.hands), written.players[mover].cards
         if outcome.phase is not Phase.FORTIFY or hands[mover] == before.hands[mover] or not hand:
@@ -203,9 +203,10 @@ class _Reader:
 
 
 def _rules_field(rules: Rules) -> str:
-    """The toolkit's viewer skips the board line, so other rules than its own can be noted there."""
+    """Return an extra field for the board line if the rules are not the toolkit's own."""
     if rules == Rules.toolkit(map=rules.map):
         return ""
+    # The toolkit's viewer skips the board line, so the extra field does not break it.
     fields = {name: value for name, value in rules.to_dict().items() if name != "map"}
     return "|" + json.dumps({"version": _VERSION, **fields})
 
@@ -219,8 +220,8 @@ def _read_rules(text: str) -> dict[str, Any]:
     return fields
 
 
-def _bare(name: str) -> str:
-    """A name for the result line, which has no quoting of its own."""
+def _escape_name(name: str) -> str:
+    """Percent-encode the delimiters in a name, since the result line has no quoting."""
     return "".join(
         quote(letter, errors="replace") if letter in "|,%" or not letter.isprintable() else letter
         for letter in name
@@ -234,7 +235,7 @@ def _mover_first(players: int, mover: int) -> list[int]:
 def _result_line(log: Log) -> str:
     scores, reason, turns = log.result
     seats = _mover_first(len(log.names), log.states[-1].mover)
-    entries = [f"{_bare(log.names[seat])},{scores[seat]:g}" for seat in seats]
+    entries = [f"{_escape_name(log.names[seat])},{scores[seat]:g}" for seat in seats]
     return "|".join(["RISKRESULT", *entries, reason, f"Turn Count = {turns}"])
 
 
@@ -244,10 +245,10 @@ def _read_result(line: str, names: tuple[str, ...], mover: int) -> LogResult:
     if found is None:
         raise ValueError("the RISKRESULT is cut off or garbled: it ends in a reason and turn count")
     entries, scores = found[1], {}
-    # Matched by name, since the toolkit leaves delimiters in names, and two may be the same.
+    # Match known names instead of splitting: the toolkit's may contain delimiters, or repeat.
     while entries:
         for seat in (seat for seat in _mover_first(len(names), mover) if seat not in scores):
-            spellings = "|".join(map(re.escape, (_bare(names[seat]), names[seat])))
+            spellings = "|".join(map(re.escape, (_escape_name(names[seat]), names[seat])))
             if entry := re.match(rf"\|(?:{spellings}),{_SCORE}(?=\||$)", entries):
                 scores[seat], entries = float(entry[1]), entries[entry.end() :]
                 break

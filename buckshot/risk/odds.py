@@ -1,6 +1,6 @@
 """Exact odds of a roll, a battle and a chain of battles.
 
-Everywhere, `attackers` leaves out the troop that has to stay behind.
+`attackers` never includes the troop that has to stay behind.
 """
 
 from __future__ import annotations
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 
 MAX_ARMY = 5000
 _SMALL_ARMY = 128
-_army = whole(0, MAX_ARMY)
-_garrison = whole(1, MAX_ARMY)
+_read_army = whole(0, MAX_ARMY)
+_read_defenders = whole(1, MAX_ARMY)
 
 
 @dataclass(frozen=True)
 class Battle:
-    """How a battle ends. `attackers_left[n]` is the chance that n attackers survive it."""
+    """The outcomes of a battle. `attackers_left[n]` is the probability that n attackers survive."""
 
     attackers_left: tuple[float, ...]
     defenders_left: tuple[float, ...]
@@ -47,7 +47,7 @@ class Battle:
         return _mean(self.defenders_left)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each ending, the attacker's best first."""
+        """Return a row for each outcome, from the attacker's best to the worst."""
         import pandas as pd
 
         wins = [(left, 0, chance) for left, chance in enumerate(self.attackers_left) if left]
@@ -57,9 +57,10 @@ class Battle:
 
 @dataclass(frozen=True)
 class Chain:
-    """Attacks in a row. `chances[i]` is that of taking territory i, and so all before it.
+    """The outcomes of a series of attacks. `chances[i]` is the probability of taking territory i.
 
-    `attackers_left[n]` is the chance that n troops move into the last one: 0 if the chain fails.
+    `attackers_left[n]` is the probability that n troops move into the last territory, where n is 0
+    if the chain fails.
     """
 
     chances: tuple[float, ...]
@@ -80,7 +81,7 @@ class Chain:
 
 
 def roll_chances(attack_dice: int, defence_dice: int) -> dict[tuple[int, int], Fraction]:
-    """The chance of each (attacker's losses, defender's losses), the attacker's best first."""
+    """Return the probability of each (attacker's losses, defender's losses) in one roll."""
     attack = named("attack_dice", whole(1, ATTACK_DICE), attack_dice)
     defence = named("defence_dice", whole(1, DEFENCE_DICE), defence_dice)
     pairs = min(attack, defence)
@@ -91,31 +92,31 @@ def roll_chances(attack_dice: int, defence_dice: int) -> dict[tuple[int, int], F
 
 
 def conquest_table(size: int) -> NDArray[np.float64]:
-    """A read-only array of `conquest_chance`, indexed by attackers and defenders up to `size`."""
-    return _conquest_table(named("size", _army, size))
+    """Return `conquest_chance` as a read-only array, indexed by armies of up to `size`."""
+    return _conquest_table(named("size", _read_army, size))
 
 
 def conquest_chance(attackers: int, defenders: int) -> float:
-    """The chance of taking a territory by fighting to the end."""
-    attackers = named("attackers", _army, attackers)
-    defenders = named("defenders", _army, defenders)
+    """Return the probability of taking a territory by fighting to the end."""
+    attackers = named("attackers", _read_army, attackers)
+    defenders = named("defenders", _read_army, defenders)
     if max(attackers, defenders) <= _SMALL_ARMY:
         return float(_conquest_table(_SMALL_ARMY)[attackers, defenders])
     return float(_conquests(attackers, defenders)[attackers, defenders])
 
 
 def battle(attackers: int, defenders: int) -> Battle:
-    """The survivors of a fight to the end."""
-    won, lost = _fight(_certain(attackers), named("defenders", _garrison, defenders))
+    """Return the distribution of survivors when a battle is fought to the end."""
+    won, lost = _fight(_fixed_army(attackers), named("defenders", _read_defenders, defenders))
     won[0], lost[0] = lost.sum(), won.sum()
     return Battle(tuple(won.tolist()), tuple(lost.tolist()))
 
 
 def chain(attackers: int, defenders: Iterable[int]) -> Chain:
-    """Attack each garrison in turn, moving in with every survivor and leaving one in each."""
-    army = _certain(attackers)
+    """Return the odds of taking territories in turn, leaving one troop behind in each."""
+    army = _fixed_army(attackers)
     chances: list[float] = []
-    for garrison in named("defenders", _garrisons, defenders):
+    for garrison in named("defenders", _read_defender_list, defenders):
         if chances:
             army = np.append(army[1:], 0.0)
         army, _ = _fight(army, garrison)
@@ -124,15 +125,15 @@ def chain(attackers: int, defenders: Iterable[int]) -> Chain:
     return Chain(tuple(chances), tuple(army.tolist()))
 
 
-def _garrisons(value: Iterable[int]) -> list[int]:
+def _read_defender_list(value: Iterable[int]) -> list[int]:
     listed = isinstance(value, Iterable) and not isinstance(value, str)
-    if listed and (garrisons := list(map(_garrison, value))):
+    if listed and (garrisons := list(map(_read_defenders, value))):
         return garrisons
     raise ValueError(f"expected a list of one or more garrisons, not {value!r}")
 
 
-def _certain(attackers: int) -> NDArray[np.float64]:
-    army = np.zeros(named("attackers", _army, attackers) + 1)
+def _fixed_army(attackers: int) -> NDArray[np.float64]:
+    army = np.zeros(named("attackers", _read_army, attackers) + 1)
     army[-1] = 1.0
     return army
 
@@ -140,7 +141,7 @@ def _certain(attackers: int) -> NDArray[np.float64]:
 def _fight(
     army: NDArray[np.float64], defenders: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The chances that each number of attackers wins, and that each number of defenders does."""
+    """Return the probabilities that n attackers are left to win, and that n defenders are."""
     chances = np.zeros((len(army), defenders + 1))
     chances[:, defenders] = army
     odds.fight(chances)

@@ -26,7 +26,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 @dataclass(frozen=True)
 class Rules:
-    """The defaults are the toolkit's. docs/risk.md describes each field."""
+    """The settings of a game, which default to the toolkit's. docs/risk.md describes each."""
 
     map: Map = dataclasses.field(default_factory=Map.world)
     real_deck: bool = False
@@ -42,12 +42,12 @@ class Rules:
 
     @staticmethod
     def toolkit(**changes: Any) -> Rules:
-        """The rules of Christopher Archibald's teaching toolkit."""
+        """Return the rules of Christopher Archibald's teaching toolkit."""
         return _toolkit().replace(**changes)
 
     @staticmethod
     def board_game(**changes: Any) -> Rules:
-        """With the board game's 83 borders, deck, hidden hands and capped territory bonus."""
+        """Return the board game's rules: 83 borders, a real deck, hidden hands, a capped bonus."""
         return _board_game().replace(**changes)
 
     def replace(self, /, **changes: Any) -> Rules:
@@ -61,7 +61,7 @@ class Rules:
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Rules:
-        """A field that is left out has the toolkit's value."""
+        """Parse the output of `to_dict`. A missing field gets the toolkit's value."""
         if not isinstance(fields, Mapping):
             raise RulesError(f"expected an object of rules, not {fields!r:.80}")
         changes = {str(name): value for name, value in fields.items()}
@@ -70,40 +70,40 @@ class Rules:
         return _toolkit().replace(**changes)
 
     def troops_each(self, players: int) -> int:
-        """What each of this many players starts with."""
+        """Return the number of troops that each player starts with."""
         return self.starting_troops or 50 - 5 * players
 
     @functools.cached_property
-    def _table(self) -> at.Table:
-        """These rules as kernels read them."""
-        world, size = self.map, len(self.map.territories)
+    def _array(self) -> at.RulesArray:
+        """The rules in the layout that the kernels read."""
+        game_map, size = self.map, len(self.map.territories)
         settings = {
             at.TERRITORIES: size,
-            at.CONTINENTS: len(world.continents),
-            at.LISTED_SETS: len(world.set_values),
-            at.SET_INCREMENT: world.set_increment,
+            at.CONTINENTS: len(game_map.continents),
+            at.LISTED_SETS: len(game_map.set_values),
+            at.SET_INCREMENT: game_map.set_increment,
             at.REAL_DECK: self.real_deck,
             at.BONUS_CAP: at.NONE if self.territory_bonus_cap is None else self.territory_bonus_cap,
         }
-        width = max(size, len(world.set_values), len(settings))
-        table = np.zeros((at.NEIGHBOURS + size, width), np.int32)
-        table[at.SETTINGS, list(settings)] = list(settings.values())
-        table[at.SET_VALUES, : len(world.set_values)] = world.set_values
-        for number, continent in enumerate(world.continents):
-            table[at.CONTINENT_OF, list(continent.territories)] = number
-            table[at.CONTINENT_BONUSES, number] = continent.bonus
-        for land, others in enumerate(world.neighbours):
-            table[at.DEGREES, land] = len(others)
-            table[at.NEIGHBOURS + land, : len(others)] = others
-        return table
+        width = max(size, len(game_map.set_values), len(settings))
+        array = np.zeros((at.NEIGHBOURS + size, width), np.int32)
+        array[at.SETTINGS, list(settings)] = list(settings.values())
+        array[at.SET_VALUES, : len(game_map.set_values)] = game_map.set_values
+        for number, continent in enumerate(game_map.continents):
+            array[at.CONTINENT_OF, list(continent.territories)] = number
+            array[at.CONTINENT_BONUSES, number] = continent.bonus
+        for land, others in enumerate(game_map.neighbours):
+            array[at.DEGREES, land] = len(others)
+            array[at.NEIGHBOURS + land, : len(others)] = others
+        return array
 
     @functools.cached_property
-    def _most_runs(self) -> int:
+    def _max_runs(self) -> int:
         return max(2 * self.map.borders, math.comb(at.HAND_SLOTS, 3)) + 1
 
-    def _new_runs(self) -> at.Runs:
-        """Room for a kernel to list actions. Each call has its own, so threads share nothing."""
-        return np.empty((self._most_runs, 2), np.int64)
+    def _action_buffer(self) -> at.Runs:
+        """Return a new buffer for a kernel to list actions in, so that threads share none."""
+        return np.empty((self._max_runs, 2), np.int64)
 
 
 @functools.cache
@@ -113,5 +113,5 @@ def _toolkit() -> Rules:
 
 @functools.cache
 def _board_game() -> Rules:
-    world = Map.world().with_border("Western Africa", "Southern Europe")
-    return Rules(world, real_deck=True, hidden_hands=True, territory_bonus_cap=2)
+    game_map = Map.world().with_border("Western Africa", "Southern Europe")
+    return Rules(game_map, real_deck=True, hidden_hands=True, territory_bonus_cap=2)

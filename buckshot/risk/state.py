@@ -1,4 +1,4 @@
-"""A moment in a game of RISK."""
+"""The state of a game of RISK."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.risk import packing
-from buckshot.risk.actions import PHASES, Action, Card, Phase, action_of, code_of
+from buckshot.risk.actions import PHASES, Action, Card, Phase, decode_action, encode_action
 from buckshot.risk.kernels import dice, play
 from buckshot.risk.kernels import layout as at
 from buckshot.risk.kernels import rules as rule_kernels
@@ -21,16 +21,16 @@ _FIELDS = (
     *("rules", "owners", "troops", "mover", "phase", "reserves", "hands", "cards", "deck"),
     *("sets_traded", "last_attack", "conquered", "bonus_taken"),
 )
-_USUAL_ACTIONS = 512
+_INITIAL_CAPACITY = 512
 
 
 class State:
-    """Immutable. Each tuple is made when it is asked for, so keep it rather than ask in a loop.
+    """An immutable game state. Each access to a property builds a new tuple.
 
-    Without `deck`, a real deck holds the cards that are in no hand, and any other holds them all.
+    `deck` defaults to the cards in no hand under `real_deck`, and otherwise to all the cards.
     """
 
-    __slots__ = ("_cells", "_rules")
+    __slots__ = ("_array", "_rules")
 
     def __init__(
         self,
@@ -59,12 +59,12 @@ class State:
         if deck is None:
             held = {card for hand in hands for card in hand} if rules.real_deck else set()
             deck = [card for card in range(len(cards)) if card not in held]
-        cells = packing.blank(rules.map, reserves)
-        packing.put_board(cells, rules.map, owners, troops)
-        packing.put_cards(cells, rules.map, cards)
-        packing.put_hands(cells, hands, deck)
-        packing.put_turn(
-            cells,
+        array = packing.empty_array(rules.map, reserves)
+        packing.write_board(array, rules.map, owners, troops)
+        packing.write_cards(array, rules.map, cards)
+        packing.write_hands(array, hands, deck)
+        packing.write_turn(
+            array,
             rules.map,
             mover=mover,
             phase=phase,
@@ -73,7 +73,7 @@ class State:
             conquered=conquered,
             bonus_taken=bonus_taken,
         )
-        self._rules, self._cells = rules, cells
+        self._rules, self._array = rules, array
 
     @property
     def rules(self) -> Rules:
@@ -81,19 +81,19 @@ class State:
 
     @property
     def players(self) -> int:
-        return self._cells.item(at.TURN, at.SEATS)
+        return self._array.item(at.TURN, at.SEATS)
 
     @property
     def mover(self) -> int:
-        return self._cells.item(at.TURN, at.MOVER)
+        return self._array.item(at.TURN, at.MOVER)
 
     @property
     def phase(self) -> Phase:
-        return PHASES[self._cells.item(at.TURN, at.PHASE)]
+        return PHASES[self._array.item(at.TURN, at.PHASE)]
 
     @property
     def owners(self) -> tuple[int | None, ...]:
-        """Each territory's seat, or None until it is claimed."""
+        """The seat that owns each territory, or None if it is unclaimed."""
         owners = self._row(at.OWNERS, len(self._rules.map.territories))
         if at.NONE in owners:
             return tuple(None if owner == at.NONE else owner for owner in owners)
@@ -116,8 +116,8 @@ class State:
 
     @property
     def cards(self) -> tuple[Card, ...]:
-        """What each card id shows. It is public, and the same throughout a game."""
-        count, names = self._cells.item(at.TURN, at.CARDS), self._rules.map.pictures
+        """The card that each id stands for. This is public, and constant throughout a game."""
+        count, names = self._array.item(at.TURN, at.CARDS), self._rules.map.pictures
         lands, pictures = self._row(at.CARD_LANDS, count), self._row(at.CARD_PICTURES, count)
         return tuple(
             Card(None if land == at.NONE else land, WILD_PICTURE if n == at.WILD else names[n])
@@ -127,80 +127,80 @@ class State:
     @property
     def deck(self) -> tuple[int, ...]:
         """The ids that can be drawn, ascending. In a view, hidden cards are among them."""
-        return tuple(self._cells[at.IN_DECK].nonzero()[0].tolist())
+        return tuple(self._array[at.IN_DECK].nonzero()[0].tolist())
 
     @property
     def sets_traded(self) -> int:
-        return self._cells.item(at.TURN, at.SETS_TRADED)
+        return self._array.item(at.TURN, at.SETS_TRADED)
 
     @property
     def next_set_value(self) -> int:
-        return rule_kernels.set_value(self._rules._table, self.sets_traded)
+        return rule_kernels.set_value(self._rules._array, self.sets_traded)
 
     @property
     def last_attack(self) -> tuple[int, int] | None:
         """The source and target of the game's latest roll."""
-        source = self._cells.item(at.TURN, at.LAST_SOURCE)
-        return None if source == at.NONE else (source, self._cells.item(at.TURN, at.LAST_TARGET))
+        source = self._array.item(at.TURN, at.LAST_SOURCE)
+        return None if source == at.NONE else (source, self._array.item(at.TURN, at.LAST_TARGET))
 
     @property
     def conquered(self) -> bool:
         """Whether the mover has earned a card that is still to be drawn."""
-        return bool(self._cells.item(at.TURN, at.CONQUERED))
+        return bool(self._array.item(at.TURN, at.CONQUERED))
 
     @property
     def bonus_taken(self) -> int:
         """How much of `rules.territory_bonus_cap` the mover has used in this turn."""
-        return self._cells.item(at.TURN, at.BONUS_TAKEN)
+        return self._array.item(at.TURN, at.BONUS_TAKEN)
 
     @property
     def winner(self) -> int | None:
         return self.mover if self.phase is Phase.OVER else None
 
     def income(self, seat: int) -> int:
-        """What the seat's territories and continents would bring at the start of a turn."""
-        return int(play.income_of(self._rules._table, self._cells, self._seat(seat)))
+        """Return the troops that the seat would receive for its territories and continents."""
+        return int(play.income_of(self._rules._array, self._array, self._seat(seat)))
 
     def is_set(self, cards: Sequence[int]) -> bool:
-        last = self._cells.item(at.TURN, at.CARDS) - 1
-        ids = [packing.number("cards", card, at.HIDDEN, last) for card in cards]
-        return len(ids) == rule_kernels.SET_SIZE and rule_kernels.is_set(self._cells, *ids)
+        last = self._array.item(at.TURN, at.CARDS) - 1
+        ids = [packing.check_number("cards", card, at.HIDDEN, last) for card in cards]
+        return len(ids) == rule_kernels.SET_SIZE and rule_kernels.is_set(self._array, *ids)
 
     def actions(self, phase: Phase | None = None) -> list[Action]:
-        """The legal actions in the toolkit's order, or those that another `phase` would offer."""
-        rules, room = self._rules, _USUAL_ACTIONS
-        number = self._cells.item(at.TURN, at.PHASE) if phase is None else Phase(phase).value
+        """Return the legal actions in the toolkit's order, by default for the current phase."""
+        rules, capacity = self._rules, _INITIAL_CAPACITY
+        number = self._array.item(at.TURN, at.PHASE) if phase is None else Phase(phase).value
         while True:
-            runs, codes = rules._new_runs(), np.empty(room, np.int64)
-            count = play.list_codes(rules._table, self._cells, number, runs, codes)
-            if count <= room:
-                return list(map(action_of, codes[:count].tolist()))
-            room = count
+            runs, codes = rules._action_buffer(), np.empty(capacity, np.int64)
+            count = play.list_codes(rules._array, self._array, number, runs, codes)
+            if count <= capacity:
+                return list(map(decode_action, codes[:count].tolist()))
+            capacity = count
 
     def outcomes(
         self, action: Action, rng: random.Random | None = None
     ) -> list[tuple[float, State]]:
-        """Each (chance, state) that a legal action leads to, the attacker's best first.
+        """Return each (probability, next state) of a legal action, the attacker's best first.
 
         An earned card is sampled from `rng`, not enumerated. Without one, the sample is fixed.
         """
         return self._outcomes(action, rng, self._after)
 
     def view(self, seat: int) -> State:
-        """What `seat` may know. Under `hidden_hands`, only the sizes of other hands show."""
+        """Return the state as `seat` sees it. `hidden_hands` hides the cards in other hands."""
         seat = self._seat(seat)
         if not self._rules.hidden_hands:
             return self
-        cells = self._cells.copy()
+        array = self._array.copy()
         # Slots past the end of a hand keep old cards, so whole rows are wiped.
         for other, hand in enumerate(self.hands):
             if other != seat:
-                cells[at.IN_DECK, [card for card in hand if card != at.HIDDEN]] = 1
-                cells[at.HANDS + other] = at.HIDDEN
-        return self._with(cells)
+                array[at.IN_DECK, [card for card in hand if card != at.HIDDEN]] = 1
+                array[at.HANDS + other] = at.HIDDEN
+        return self._with_array(array)
 
     def replace(self, **changes: Any) -> State:
-        """A copy with some of the constructor's arguments changed."""
+        """Return a copy with some of the constructor's arguments changed."""
         if unknown := [name for name in changes if name not in _FIELDS]:
             raise PositionError(f"a state has no {unknown[0]!r}: it has {', '.join(_FIELDS)}")
         return State(**dict(zip(_FIELDS, self._values(), strict=True)) | changes)
@@ -219,14 +219,14 @@ class State:
         return tuple(getattr(self, name) for name in _FIELDS)
 
     def _row(self, row: int, size: int) -> tuple[int, ...]:
-        return tuple(self._cells[row, :size].tolist())
+        return tuple(self._array[row, :size].tolist())
 
     def _seat(self, seat: int) -> int:
-        return int(packing.number("seat", seat, 0, self.players - 1))
+        return int(packing.check_number("seat", seat, 0, self.players - 1))
 
-    def _with(self, cells: at.Cells) -> State:
+    def _with_array(self, array: at.StateArray) -> State:
         state = object.__new__(State)
-        state._rules, state._cells = self._rules, cells
+        state._rules, state._array = self._rules, array
         return state
 
     def _outcomes(
@@ -235,13 +235,13 @@ class State:
         rng: random.Random | None,
         after: Callable[[Action, int, int, int], State],
     ) -> list[tuple[float, State]]:
-        code_of(action)
+        encode_action(action)
         rolls = action.phase == Phase.ATTACK and not action.is_pass
         draws = action.phase == Phase.ATTACK and not rolls and self.conquered
         best = after(action, 0, random_key(rng) if rng and draws else 0, 0)
         if not rolls:
             return [(1.0, best)]
-        troops = self._cells[at.TROOPS]
+        troops = self._array[at.TROOPS]
         attack, defence = dice.dice(troops[action.source] - 1, troops[action.target])
         ways = dice.WAYS[attack, defence].tolist() if defence else [dice.THROWS]
         return [
@@ -251,33 +251,33 @@ class State:
         ]
 
     def _after_unchecked(self, action: Action, losses: int, key: int, index: int) -> State:
-        """Runs the rules as plain Python, which checks the bounds that a kernel takes on trust."""
+        """Apply a possibly illegal action, in plain Python so that array bounds are checked."""
         apply = getattr(rule_kernels.apply, "py_func", rule_kernels.apply)
-        cells = self._cells.copy()
-        apply(self._rules._table, cells, code_of(action), losses, dice.nth_draw(key, index))
-        return self._with(cells)
+        array = self._array.copy()
+        apply(self._rules._array, array, encode_action(action), losses, dice.nth_draw(key, index))
+        return self._with_array(array)
 
     def _after(self, action: Action, losses: int, key: int, index: int) -> State:
-        rules, cells, code = self._rules, self._cells.copy(), code_of(action)
-        if not play.step(rules._table, cells, rules._new_runs(), code, losses, key, index):
-            raise IllegalMoveError(self._refusal(action_of(code)))
-        return self._with(cells)
+        rules, array, code = self._rules, self._array.copy(), encode_action(action)
+        if not play.step(rules._array, array, rules._action_buffer(), code, losses, key, index):
+            raise IllegalMoveError(self._illegal_reason(decode_action(code)))
+        return self._with_array(array)
 
-    def _refusal(self, action: Action) -> str:
+    def _illegal_reason(self, action: Action) -> str:
         if self.phase is Phase.OVER:
             return "the game is over"
-        refusal = f"seat {self.mover} cannot {action.describe(self._rules.map)}"
+        prefix = f"seat {self.mover} cannot {action.describe(self._rules.map)}"
         if action.phase != self.phase:
-            return f"{refusal}: the phase is {self.phase.name}, not {action.phase.name}"
+            return f"{prefix}: the phase is {self.phase.name}, not {action.phase.name}"
         legal = self.actions()
         if not legal:
-            return f"{refusal}: no action is legal"
-        alike = [each for each in legal if each[:3] == action[:3] and each.troops is not None]
-        if alike:
-            return f"{refusal}: it may move {alike[0].troops} to {alike[-1].troops}"
-        return f"{refusal}: {action} is not among the legal actions, such as {legal[0]}"
+            return f"{prefix}: no action is legal"
+        same_route = [each for each in legal if each[:3] == action[:3] and each.troops is not None]
+        if same_route:
+            return f"{prefix}: it may move {same_route[0].troops} to {same_route[-1].troops}"
+        return f"{prefix}: {action} is not among the legal actions, such as {legal[0]}"
 
 
 def random_key(rng: random.Random) -> int:
-    """Python promises that `random()` gives the same numbers in every version."""
+    """Draw a key for the kernels, using only `random()`, which is stable across Python versions."""
     return int(rng.random() * 2**dice.DRAW_BITS)

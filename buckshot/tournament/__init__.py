@@ -3,11 +3,11 @@
 from buckshot.tournament.builtin import STRATEGIES
 from buckshot.tournament.cells import Cell
 from buckshot.tournament.duel import EXPERIMENTS, Duel, GameState, Move
-from buckshot.tournament.files import load_strategies
 from buckshot.tournament.matches import Match, play_match
 from buckshot.tournament.results import Tournament
 from buckshot.tournament.running import exploitability, plot_policies, run, sweep
 from buckshot.tournament.strategies import Stratagem, StrategyError
+from buckshot.tournament.strategy_files import load_strategies
 
 __all__ = [
     "EXPERIMENTS",

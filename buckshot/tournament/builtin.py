@@ -1,4 +1,4 @@
-"""The built-in strategies. Each gives the chance that the seat shoots itself."""
+"""The built-in strategies. Each returns the probability that the seat shoots itself."""
 
 from buckshot.tournament.duel import GameState
 
@@ -31,7 +31,7 @@ def overzealous(state: GameState) -> float:
     return scared(state) if state.health == 1 else reckless(state)
 
 
-RULES_OF_THUMB = {
+HEURISTICS = {
     "greedy": greedy,
     "safe": safe,
     "balanced": balanced,
@@ -43,4 +43,4 @@ RULES_OF_THUMB = {
     "trigger-happy": lambda state: 0.0,
     "suicidal": lambda state: 1.0,
 }
-STRATEGIES = (*RULES_OF_THUMB, "optimal")
+STRATEGIES = (*HEURISTICS, "optimal")

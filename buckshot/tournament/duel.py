@@ -39,24 +39,24 @@ class GameState(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Duel:
-    """One experiment: the load that every refill repeats, and both seats' starting health."""
+    """The settings of a duel: the shells in every load, and both seats' starting health."""
 
     live: int = 4
     blank: int = 4
     health: int = 3
 
     def __post_init__(self) -> None:
-        faults = []
+        errors = []
         for name, limits in LIMITS.items():
             try:
                 value = settings.named(name, settings.whole(*limits), getattr(self, name))
                 object.__setattr__(self, name, value)
             except RulesError as error:
-                faults.append(str(error))
+                errors.append(str(error))
         if str(self.live) == "0":
-            faults[0] = "live: a load needs a live shell, or no match would end"
-        if faults:
-            raise RulesError(*faults)
+            errors[0] = "live: a load needs a live shell, or no match would end"
+        if errors:
+            raise RulesError(*errors)
 
     def __str__(self) -> str:
         return f"{self.live} live, {self.blank} blank, health {self.health}"
@@ -81,7 +81,7 @@ def read_duels(duels: Duels) -> tuple[Duel, ...]:
 
 
 def shoot(duel: Duel, state: GameState, at_self: bool, is_live: bool) -> tuple[GameState, bool]:
-    """The table after a shot, as the shooter sees it, and whether the shooter keeps the turn."""
+    """Return the shooter's `GameState` after a shot, and whether the shooter keeps the turn."""
     live, blank = state.live_shells - is_live, state.blank_shells - (not is_live)
     if not live + blank:
         live, blank = duel.live, duel.blank

@@ -17,16 +17,16 @@ if TYPE_CHECKING:
 
 _PALE = "#f1efe9"
 _CELL_INK = "#15191d"
-_PANELS_IN_A_ROW = 4
+_PANELS_PER_ROW = 4
 
 
 def pairings_figure(names: Sequence[str], chances: Sequence[Sequence[float]], title: str) -> Figure:
-    """A row for each first mover, and a column for each second."""
+    """Plot a heatmap with a row for each first mover and a column for each second mover."""
     return _chance_grid(names, names, chances, title, "Moves first", "Moves second", reach=0.5)
 
 
 def sweep_figure(chances: Mapping[Duel, float], title: str) -> Figure:
-    """A row for each health, and a column for each load."""
+    """Plot a heatmap with a row for each health and a column for each load."""
     found = {((duel.live, duel.blank), duel.health): value for duel, value in chances.items()}
     loads, healths = sorted({load for load, _ in found}), sorted({health for _, health in found})
     grid = [[found.get((load, health)) for load in loads] for health in healths]
@@ -36,7 +36,7 @@ def sweep_figure(chances: Mapping[Duel, float], title: str) -> Figure:
 
 
 def bars_figure(labels: Sequence[str], series: Mapping[str, Sequence[float]], title: str) -> Figure:
-    """Win chances side by side: a group of bars for each label."""
+    """Plot win probabilities, with a group of bars for each label."""
     bars = [
         {
             "type": "bar",
@@ -66,8 +66,8 @@ def bars_figure(labels: Sequence[str], series: Mapping[str, Sequence[float]], ti
 def policies_figure(
     policies: Mapping[str, Mapping[tuple[int, int], float]], duel: Duel, title: str
 ) -> Figure:
-    """A panel for each strategy: its chance of shooting itself, by live and blank shells left."""
-    columns = min(len(policies), _PANELS_IN_A_ROW)
+    """Plot each strategy's probability of shooting itself, by live and blank shells left."""
+    columns = min(len(policies), _PANELS_PER_ROW)
     rows = math.ceil(len(policies) / columns)
     panels, headings, axes = [], [], {}
     for place, (name, chances) in enumerate(policies.items()):
@@ -118,7 +118,7 @@ def _chance_grid(
     column_title: str,
     reach: float,
 ) -> Figure:
-    """`reach` is how far from one half the colours run."""
+    """Plot a heatmap whose colour scale runs from `0.5 - reach` to `0.5 + reach`."""
     cells = _heatmap(chances) | {
         "zmin": 0.5 - reach,
         "zmax": 0.5 + reach,

@@ -1,4 +1,4 @@
-"""The duel's two loops. They know no rules, only the tables of `graph.Graph`."""
+"""The duel's compiled loops. The rules reach them only as the arrays of `graph.Graph`."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from buckshot.compiling.jit import helper, kernel
 FIRST_WON, SECOND_WON, FINISHED = 0, 1, 2
 # A state's four outcomes are numbered by adding these.
 LIVE, AT_SELF, OUTCOMES = 1, 2, 4
-# In place of a chance of shooting itself: the seat plays perfectly.
+# Given as a seat's probability of shooting itself, to have it play optimally.
 BEST = -1.0
-TIE = 1e-12
-# A chance is played as a limit on a 32-bit draw.
+MIN_GAIN = 1e-12
+# A probability is simulated as a threshold on a 32-bit random number.
 DRAWS = 2**32
 
 _HALF_BITS = np.uint64(32)
@@ -23,8 +23,8 @@ _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @helper
-def _scramble(word: np.uint64) -> np.uint64:
-    """The output function of SplitMix64 (Steele, Lea and Flood, 2014)."""
+def _mix(word: np.uint64) -> np.uint64:
+    """Apply the output function of SplitMix64 (Steele, Lea and Flood, 2014)."""
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return word ^ (word >> np.uint64(31))
@@ -34,16 +34,16 @@ def _scramble(word: np.uint64) -> np.uint64:
 def count_first_wins(
     successors: NDArray[np.uint32],
     live_limits: NDArray[np.uint64],
-    aim_limits: NDArray[np.uint64],
+    self_limits: NDArray[np.uint64],
     start: int,
     matches: int,
     counter: np.uint64,
     playing: NDArray[np.uint32],
 ) -> int:
-    """Play `matches`, shot by shot. `playing`, of any length, is overwritten.
+    """Simulate matches, and return the first mover's wins. `playing` is a buffer of any length.
 
-    A block of matches takes each shot together, and finished ones are squeezed out by arithmetic.
-    So no shot waits for the one before it, and no branch depends on a draw.
+    A block of matches advances one shot at a time, and finished ones are removed without branching.
+    So consecutive shots are independent, and no branch depends on a random number.
     """
     wins = 0
     for begun in range(0, matches, len(playing)):
@@ -51,14 +51,14 @@ def count_first_wins(
         for match in range(unfinished):
             playing[match] = start
         while unfinished:
-            # Unsigned, or numba would test every index for counting from the end.
+            # Unsigned, so that numba does not check for a negative index.
             kept = np.uint64(0)
             for match in range(unfinished):
                 state = playing[np.uint64(match)]
                 counter += _STRIDE
-                draw = _scramble(counter)
+                draw = _mix(counter)
                 live = np.uint64((draw & _LOW_HALF) < live_limits[state])
-                at_self = np.uint64((draw >> _HALF_BITS) < aim_limits[state])
+                at_self = np.uint64((draw >> _HALF_BITS) < self_limits[state])
                 after = successors[state, at_self * np.uint64(AT_SELF) + live]
                 playing[kept] = after
                 kept += np.uint64(after >= FINISHED)
@@ -72,21 +72,27 @@ def back_up(
     successors: NDArray[np.uint32],
     live_chances: NDArray[np.float64],
     first_to_move: NDArray[np.bool_],
-    aims: NDArray[np.float64],
+    self_chances: NDArray[np.float64],
     values: NDArray[np.float64],
 ) -> None:
-    """Write the first seat's win chance in each state to `values`. Successors come earlier.
+    """Write the first seat's win probability in each state to `values`, by backward induction.
 
-    `aims` holds the mover's chance of shooting itself. Each `BEST` is overwritten with the better
-    shot, which in a tie is the one at the opponent.
+    `self_chances` holds the mover's probability of shooting itself. Each `BEST` is overwritten with
+    the better shot, which in a tie is the one at the opponent.
     """
     values[FIRST_WON], values[SECOND_WON] = 1.0, 0.0
     for state in range(FINISHED, len(values)):
         live = live_chances[state]
-        away = live * values[successors[state, LIVE]] + (1 - live) * values[successors[state, 0]]
-        inward = live * values[successors[state, AT_SELF + LIVE]]
-        inward += (1 - live) * values[successors[state, AT_SELF]]
-        if aims[state] == BEST:
-            gain = inward - away if first_to_move[state] else away - inward
-            aims[state] = 1.0 if gain > TIE else 0.0
-        values[state] = aims[state] * inward + (1 - aims[state]) * away
+        at_opponent = (
+            live * values[successors[state, LIVE]] + (1 - live) * values[successors[state, 0]]
+        )
+        at_self_value = live * values[successors[state, AT_SELF + LIVE]]
+        at_self_value += (1 - live) * values[successors[state, AT_SELF]]
+        if self_chances[state] == BEST:
+            gain = (
+                at_self_value - at_opponent if first_to_move[state] else at_opponent - at_self_value
+            )
+            self_chances[state] = 1.0 if gain > MIN_GAIN else 0.0
+        values[state] = (
+            self_chances[state] * at_self_value + (1 - self_chances[state]) * at_opponent
+        )

@@ -1,4 +1,4 @@
-"""Matches played in Python: those of a `Stratagem`, and single ones told shot by shot."""
+"""Matches played in Python: those with a `Stratagem`, and single ones recorded shot by shot."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Side(NamedTuple):
 
 
 class Shot(NamedTuple):
-    """`seat` is 0 for the first mover, and `state` is what that seat saw before it fired."""
+    """One shot. `seat` is 0 for the first mover, and `state` is what it saw before firing."""
 
     seat: int
     state: GameState
@@ -77,9 +77,11 @@ def play_match(
 def play_in_python(
     graph: Graph, sides: Sequence[Side], matches: int, seed: int, log: list[Shot] | None = None
 ) -> int:
-    """How many matches the first mover wins. Shots are added to `log`."""
+    """Play matches, and return how many the first mover wins. Shots are appended to `log`."""
     draw = random.Random(f"table {seed}").random
-    aims = graph.by_state(*(0.0 if policy is None else policy for _, policy in sides)).tolist()
+    self_chances = graph.by_state(
+        *(0.0 if policy is None else policy for _, policy in sides)
+    ).tolist()
     successors, live_chances = graph.successors.tolist(), graph.live_chances.tolist()
     wins = 0
     with _seeded_globals(seed):
@@ -88,15 +90,15 @@ def play_in_python(
             players = [one.new_player() if policy is None else None for one, policy in sides]
             state = graph.start
             while state >= FINISHED:
-                view, seat = graph.turn(state)
+                seen, seat = graph.turn(state)
                 if players[seat] is None:
-                    at_self = draw() < aims[state]
+                    at_self = draw() < self_chances[state]
                 else:
-                    at_self = sides[seat].entrant.shoots_itself(players[seat], view)
+                    at_self = sides[seat].entrant.shoots_itself(players[seat], seen)
                 live = draw() < live_chances[state]
                 if log is not None:
                     move = Move.SHOOT_SELF if at_self else Move.SHOOT_OPPO
-                    log.append(Shot(seat, view, move, live))
+                    log.append(Shot(seat, seen, move, live))
                 state = successors[state][AT_SELF * at_self + LIVE * live]
             wins += state == FIRST_WON
     return wins
@@ -104,7 +106,7 @@ def play_in_python(
 
 @contextlib.contextmanager
 def _seeded_globals(seed: int) -> Iterator[None]:
-    """A `Stratagem` draws from `random` or `numpy.random`, so seed both, then put them back."""
+    """Seed `random` and `numpy.random`, which a `Stratagem` may use, and restore them after."""
     with _global_generators:
         python_state, numpy_state = random.getstate(), np.random.get_state()
         random.seed(f"players {seed}")

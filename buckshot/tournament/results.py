@@ -14,8 +14,9 @@ from buckshot.common.errors import RulesError
 from buckshot.common.estimates import Estimate, z_score
 from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
-from buckshot.tournament.cells import Cell, load_cells, save_cells
+from buckshot.tournament.cells import Cell
 from buckshot.tournament.duel import Duel, read_duel
+from buckshot.tournament.result_files import load_cells, save_cells
 from buckshot.tournament.strategies import find_name
 
 if TYPE_CHECKING:
@@ -25,10 +26,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Tournament(Report):
-    """Every ordered pairing in every duel.
+    """The results of every ordered pairing in every duel.
 
     Summaries use a cell's exact value where it has one, so only a `Stratagem` widens an interval.
-    Those that take a `duel` average over all of them without it.
+    Where `duel` is optional, the default is the mean over all duels.
     """
 
     cells: tuple[Cell, ...]
@@ -43,14 +44,14 @@ class Tournament(Report):
         return tuple(dict.fromkeys(duel for duel, _, _ in self._cells))
 
     def cell(self, first: str, second: str, duel: Duel | None = None) -> Cell:
-        """One pairing. `duel` may be left out if only one was played."""
+        """Return one pairing's result. `duel` may be left out if only one was played."""
         duels = self._chosen(duel)
         if len(duels) > 1:
             raise RulesError(f"{len(duels)} duels were played: say which one")
         return self._cells[duels[0], self._name(first), self._name(second)]
 
     def score(self, name: str, against: str | None = None, duel: Duel | None = None) -> Estimate:
-        """The chance of winning from a random seat, against one rival or a random other one."""
+        """Return the win probability over both seats, against one rival or a random other one."""
         name = self._name(name)
         others = [other for other in self.strategies if other != name] or [name]
         rivals = others if against is None else [self._name(against)]
@@ -64,7 +65,7 @@ class Tournament(Report):
         return Estimate(value, value - z_score() * error, value + z_score() * error).as_chance()
 
     def to_frame(self) -> DataFrame:
-        """A row a cell. `low` and `high` are Wilson's 95% interval for `win_rate`."""
+        """Return a row per cell. `low` and `high` are Wilson's 95% interval for `win_rate`."""
         from pandas import DataFrame
 
         frame = DataFrame([cell.to_dict() for cell in self.cells])
@@ -77,7 +78,7 @@ class Tournament(Report):
         return DataFrame(rows, columns=["strategy", "score", "low", "high"])
 
     def first_mover_edge(self) -> DataFrame:
-        """Each strategy against itself: how far the first mover's chance lies above one half."""
+        """Return the first mover's win probability minus 0.5, for each strategy against itself."""
         from pandas import DataFrame
 
         mirrors = (cell for cell in self.cells if cell.first == cell.second)
@@ -85,7 +86,7 @@ class Tournament(Report):
         return DataFrame(rows, columns=["live", "blank", "health", "strategy", "edge"])
 
     def plot(self, duel: Duel | None = None) -> Figure:
-        """The pairing heatmap, best strategy first."""
+        """Plot the heatmap of pairings, best strategy first."""
         from buckshot.tournament.figures import pairings_figure
 
         names, duels = [name for name, _ in self._ranked(duel)], self._chosen(duel)
@@ -104,7 +105,7 @@ class Tournament(Report):
         )
 
     def plot_strategy(self, name: str, duel: Duel | None = None) -> Figure:
-        """One strategy against each of the field, moving first and moving second."""
+        """Plot one strategy against each opponent, moving first and moving second."""
         from buckshot.tournament.figures import bars_figure
 
         name, duels = self._name(name), self._chosen(duel)
@@ -115,7 +116,7 @@ class Tournament(Report):
         return bars_figure(rivals, series, f"{name} against the field: {self._scope(duel)}")
 
     def plot_comparison(self, one: str, other: str) -> Figure:
-        """Two strategies' scores against the field, in each duel."""
+        """Plot two strategies' scores against all the others, in each duel."""
         from buckshot.tournament.figures import bars_figure
 
         one, other = self._name(one), self._name(other)
@@ -124,7 +125,7 @@ class Tournament(Report):
         return bars_figure(labels, series, f"{one} and {other} against the rest, both seats")
 
     def plot_sweep(self, first: str | None = None, second: str | None = None) -> Figure:
-        """One pairing over loads and health. By default, the first strategy against itself."""
+        """Plot one pairing by load and health: by default, the first strategy against itself."""
         from buckshot.tournament.figures import sweep_figure
 
         first = self._name(first or self.strategies[0])
@@ -202,6 +203,6 @@ class Tournament(Report):
 def _variance(cell: Cell) -> float:
     if cell.exact is not None:
         return 0.0
-    # Agresti and Coull's two wins and two losses keep a clean sweep from looking certain.
+    # Add two wins and two losses (Agresti and Coull), so that winning every match has variance.
     share = (cell.first_wins + 2) / (cell.trials + 4)
     return share * (1 - share) / (cell.trials + 4)

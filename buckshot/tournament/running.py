@@ -1,4 +1,4 @@
-"""Running tournaments, and the exact questions that need no simulation."""
+"""Running tournaments, and the exact analyses that need no simulation."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from buckshot.tournament.duel import EXPERIMENTS, Duel, Duels, read_duel, read_d
 from buckshot.tournament.graph import graph_of
 from buckshot.tournament.matches import Side, play_in_python, read_seed
 from buckshot.tournament.results import Tournament
-from buckshot.tournament.strategies import Field, entrants, tabulated
+from buckshot.tournament.strategies import Strategies, entrants, require_policy
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -46,7 +46,7 @@ class _Pairing(NamedTuple):
 
 @recorded
 def run(
-    strategies: Field = STRATEGIES,
+    strategies: Strategies = STRATEGIES,
     duels: Duels = EXPERIMENTS,
     *,
     trials: int = 100_000,
@@ -70,12 +70,14 @@ def run(
     exact: list[float | None] = []
     for duel in read_duels(duels):
         graph = graph_of(duel)
-        sides = [Side(one, one.policy(graph) if trials else tabulated(one, graph)) for one in field]
+        sides = [
+            Side(one, one.policy(graph) if trials else require_policy(one, graph)) for one in field
+        ]
         for first, second in itertools.product(sides, repeat=2):
             pairings.append(pairing := _Pairing(duel, first, second))
             known = pairing.is_tabulated
             exact.append(graph.first_wins(first.policy, second.policy) if known else None)
-    # The slow ones go first, so that a faulty Stratagem fails at once.
+    # The slow ones go first, so that a broken Stratagem fails at once.
     chunks = [
         (pairing, span, seed)
         for pairing in sorted(pairings, key=lambda pairing: pairing.is_tabulated)
@@ -94,22 +96,22 @@ def run(
 
 @recorded
 def sweep(
-    strategies: Field = "optimal",
+    strategies: Strategies = "optimal",
     *,
     live: int | Iterable[int] = range(1, 5),
     blank: int | Iterable[int] = range(1, 5),
     health: int | Iterable[int] = range(1, 7),
 ) -> Tournament:
-    """Exact results for every combination of these loads and healths."""
+    """Return exact results for every combination of these loads and healths."""
     axes = [each if isinstance(each, Iterable) else [each] for each in (live, blank, health)]
     duels = (Duel(live=a, blank=b, health=c) for a, b, c in itertools.product(*axes))
     return run(strategies, duels, trials=0)
 
 
-def exploitability(strategies: Field = STRATEGIES, duels: Duels = EXPERIMENTS) -> DataFrame:
-    """Each strategy's exact win chance against its best response, `as_first` and `as_second`.
+def exploitability(strategies: Strategies = STRATEGIES, duels: Duels = EXPERIMENTS) -> DataFrame:
+    """Return each strategy's exact win probability against its best response, in each seat.
 
-    `exploitability` is how far their mean falls below the one half that minimax secures.
+    `exploitability` is how far the mean of `as_first` and `as_second` is below minimax's 0.5.
     """
     from pandas import DataFrame
 
@@ -117,7 +119,7 @@ def exploitability(strategies: Field = STRATEGIES, duels: Duels = EXPERIMENTS) -
     for duel in read_duels(duels):
         graph = graph_of(duel)
         for one in field:
-            policy = tabulated(one, graph)
+            policy = require_policy(one, graph)
             first, second = graph.first_wins(policy, None), 1 - graph.first_wins(None, policy)
             loss = max(round((1 - first - second) / 2, 12), 0.0) + 0.0
             rows.append((duel.live, duel.blank, duel.health, one.name, first, second, loss))
@@ -126,13 +128,13 @@ def exploitability(strategies: Field = STRATEGIES, duels: Duels = EXPERIMENTS) -
 
 
 def plot_policies(
-    strategies: Field = STRATEGIES,
+    strategies: Strategies = STRATEGIES,
     duel: Duel = EXPERIMENTS[0],
     *,
     health: int | None = None,
     opponent_health: int | None = None,
 ) -> Figure:
-    """Whom each strategy shoots with each tube, at these healths (by default, full)."""
+    """Plot whom each strategy shoots, by the shells left, at these healths (by default, full)."""
     from buckshot.tournament.figures import policies_figure
 
     graph = graph_of(read_duel(duel))
@@ -141,9 +143,9 @@ def plot_policies(
     other = settings.named("opponent_health", read, opponent_health) or duel.health
     pictures = {
         one.name: {
-            (view.live_shells, view.blank_shells): float(chance)
-            for view, chance in zip(graph.views, tabulated(one, graph), strict=True)
-            if (view.health, view.opponent_health) == (own, other)
+            (seen.live_shells, seen.blank_shells): float(chance)
+            for seen, chance in zip(graph.game_states, require_policy(one, graph), strict=True)
+            if (seen.health, seen.opponent_health) == (own, other)
         }
         for one in entrants(strategies)
     }

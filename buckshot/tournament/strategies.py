@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 
 from buckshot.common.errors import BuckshotError
-from buckshot.tournament.builtin import RULES_OF_THUMB, STRATEGIES
+from buckshot.tournament.builtin import HEURISTICS, STRATEGIES
 from buckshot.tournament.duel import GameState, Move
 from buckshot.tournament.graph import Graph, Policy
 
 
 class StrategyError(BuckshotError):
-    """A strategy is unknown, raised an exception, or gave an answer that is no move."""
+    """A strategy is unknown, raised an exception, or returned something that is not a move."""
 
 
 class Stratagem(ABC):
@@ -32,10 +32,10 @@ class Stratagem(ABC):
 
 
 Strategy = str | Callable[[GameState], float | Move] | type[Stratagem] | Stratagem
-Field = Strategy | Iterable[Strategy] | Mapping[str, Strategy]
+Strategies = Strategy | Iterable[Strategy] | Mapping[str, Strategy]
 
-# A user's `sys.exit()` is that strategy's failure too.
-FAILURES = (Exception, SystemExit)
+# A strategy that calls `sys.exit()` is reported like any other failure.
+USER_ERRORS = (Exception, SystemExit)
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,18 @@ class Entrant:
     source: Any
 
     def policy(self, graph: Graph) -> Policy | None:
-        """Its table, or None for a `Stratagem`, whose moves no table can stand for."""
+        """Return its policy in this duel, or None for a `Stratagem`, which has no fixed one."""
         if self.source is None:
             return graph.minimax
         if hasattr(self.source, "get_move"):
             return None
-        if self.source in RULES_OF_THUMB.values():
-            return np.array([self.source(view) for view in graph.views], np.float64)
-        chances = [self._chance(view) for view in graph.views]
-        for view, chance in zip(graph.views[::-1], chances[::-1], strict=True):
-            if self._chance(view) != chance:
+        if self.source in HEURISTICS.values():
+            return np.array([self.source(seen) for seen in graph.game_states], np.float64)
+        chances = [self._chance(seen) for seen in graph.game_states]
+        for seen, chance in zip(graph.game_states[::-1], chances[::-1], strict=True):
+            if self._chance(seen) != chance:
                 raise StrategyError(
-                    f"strategy {self.name!r} gave two different answers at {view}: return the "
+                    f"strategy {self.name!r} gave two different answers at {seen}: return the "
                     "chance of shooting itself, or write a Stratagem class"
                 )
         return np.array(chances)
@@ -65,36 +65,36 @@ class Entrant:
     def new_player(self) -> Any:
         try:
             return self.source() if isinstance(self.source, type) else copy.deepcopy(self.source)
-        except FAILURES as error:
+        except USER_ERRORS as error:
             raise StrategyError(f"strategy {self.name!r} cannot be made: {error!r}") from error
 
-    def shoots_itself(self, player: Any, view: GameState) -> bool:
+    def shoots_itself(self, player: Any, seen: GameState) -> bool:
         try:
-            move = player.get_move(view)
-        except FAILURES as error:
-            raise self._raised(error, view) from error
-        # By name, since a file may bring its own Move.
+            move = player.get_move(seen)
+        except USER_ERRORS as error:
+            raise self._raised(error, seen) from error
+        # Compare by name, since a strategy file may define its own Move.
         if isinstance(move, enum.Enum) and move._name_ in _SHOOTS_ITSELF:
             return _SHOOTS_ITSELF[move._name_]
-        raise self._returned(move, view, "Move.SHOOT_SELF or Move.SHOOT_OPPO")
+        raise self._returned(move, seen, "Move.SHOOT_SELF or Move.SHOOT_OPPO")
 
-    def _chance(self, view: GameState) -> float:
+    def _chance(self, seen: GameState) -> float:
         try:
-            answer = self.source(view)
-        except FAILURES as error:
-            raise self._raised(error, view) from error
+            answer = self.source(seen)
+        except USER_ERRORS as error:
+            raise self._raised(error, seen) from error
         if isinstance(answer, Move):
             return float(answer is Move.SHOOT_SELF)
         if isinstance(answer, numbers.Real | np.bool_) and not answer < 0 and answer <= 1:
             return float(answer)
-        raise self._returned(answer, view, "a chance from 0 to 1")
+        raise self._returned(answer, seen, "a chance from 0 to 1")
 
-    def _raised(self, error: BaseException, view: GameState) -> StrategyError:
-        return StrategyError(f"strategy {self.name!r} raised {error!r} at {view}")
+    def _raised(self, error: BaseException, seen: GameState) -> StrategyError:
+        return StrategyError(f"strategy {self.name!r} raised {error!r} at {seen}")
 
-    def _returned(self, answer: object, view: GameState, expected: str) -> StrategyError:
+    def _returned(self, answer: object, seen: GameState, expected: str) -> StrategyError:
         return StrategyError(
-            f"strategy {self.name!r} returned {reprlib.repr(answer)} at {view}: expected {expected}"
+            f"strategy {self.name!r} returned {reprlib.repr(answer)} at {seen}: expected {expected}"
         )
 
 
@@ -102,7 +102,7 @@ _SHOOTS_ITSELF = {name: move is Move.SHOOT_SELF for name, move in Move.__members
 
 
 def find_name(wanted: str, names: Iterable[str]) -> str:
-    """The name that `wanted` spells, in any case and with or without its hyphens."""
+    """Return the name that matches `wanted`, ignoring case, hyphens and underscores."""
     known = list(names)
     for spell in (str, str.lower, lambda name: name.lower().replace("-", "").replace("_", "")):
         for name in known:
@@ -115,7 +115,7 @@ def entrant(strategy: Strategy, name: str | None = None) -> Entrant:
     source: Any = strategy
     if isinstance(strategy, str):
         own_name = find_name(strategy, STRATEGIES)
-        source = RULES_OF_THUMB.get(own_name)
+        source = HEURISTICS.get(own_name)
     elif hasattr(strategy, "get_move") or (callable(strategy) and not isinstance(strategy, type)):
         own_name = getattr(strategy, "__name__", type(strategy).__name__).lower()
     else:
@@ -126,7 +126,8 @@ def entrant(strategy: Strategy, name: str | None = None) -> Entrant:
     return Entrant(name, source)
 
 
-def entrants(field: Field) -> list[Entrant]:
+def entrants(field: Strategies) -> list[Entrant]:
+    """Return the strategies as entrants, or raise if there are none or two share a name."""
     if isinstance(field, Mapping):
         found = [entrant(strategy, name) for name, strategy in field.items()]
     elif isinstance(field, Iterable) and not isinstance(field, str):
@@ -141,7 +142,8 @@ def entrants(field: Field) -> list[Entrant]:
     return found
 
 
-def tabulated(one: Entrant, graph: Graph) -> Policy:
+def require_policy(one: Entrant, graph: Graph) -> Policy:
+    """Return the entrant's policy, or raise if it is a `Stratagem`."""
     policy = one.policy(graph)
     if policy is None:
         raise StrategyError(

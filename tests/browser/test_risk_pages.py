@@ -27,8 +27,8 @@ def first_turn():
     """Ann is about to reinforce Brazil, which borders the enemy."""
     session = Session({"<b>Ann": "person", "Bo": "person"}, seed=3)
     session.play(Action(Phase.CLAIM, target=10))
-    while (scene := session.scene()).state.phase is not Phase.PLACE:
-        session.play(scene.actions[0])
+    while (snapshot := session.snapshot()).state.phase is not Phase.PLACE:
+        session.play(snapshot.actions[0])
     return session
 
 

@@ -14,7 +14,7 @@ from buckshot.publish.running import read_notebook
 from buckshot.risk.saves import SavedGame
 from buckshot.risk.toolkit.source import compile_agent
 from buckshot.tournament import Tournament
-from buckshot.tournament.files import load_strategies
+from buckshot.tournament.strategy_files import load_strategies
 
 SAMPLES = Path(__file__).parent
 MANUAL = (SAMPLES.parents[1] / "docs/formats.md").read_text(encoding="utf-8")

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from buckshot.risk import Action, Game, Map, Phase, Rules
-from buckshot.risk.draw.board import TOKENS, Marks, board_html, map_layout, map_markup
-from buckshot.risk.draw.layout import layout_of
+from buckshot.risk.draw.board import TOKENS, Overlay, board_html, map_geometry, map_markup
+from buckshot.risk.draw.geometry import geometry_of
 
 
 def borders(world):
@@ -29,13 +29,13 @@ def custom(neighbours):
 
 @pytest.mark.parametrize("rules", [Rules.toolkit(), Rules.board_game()])
 def test_every_border_of_the_world_is_a_shared_edge_or_a_route(rules):
-    layout = map_layout(rules.map)
+    layout = map_geometry(rules.map)
     assert len(layout.shared_edges) > 50 and len(layout.continent_labels) == 6
     assert sorted([*layout.shared_edges, *layout.routes]) == sorted(borders(rules.map))
 
 
 def test_markers_stand_on_their_own_territory_and_routes_end_at_their_coasts():
-    layout = map_layout(Rules.board_game().map)
+    layout = map_geometry(Rules.board_game().map)
     for land, centre in enumerate(layout.centres):
         under = [n for n, shapes in enumerate(layout.outlines) if contains(shapes[0], centre)]
         assert under == [land]
@@ -58,13 +58,13 @@ def test_markers_stand_on_their_own_territory_and_routes_end_at_their_coasts():
     ids=["pair", "star", "ring", "clique", "another world"],
 )
 def test_any_other_map_gets_islands_that_keep_apart(world):
-    layout = map_layout(world)
+    layout = map_geometry(world)
     assert set(layout.routes) == borders(world) and not layout.shared_edges
     assert min(itertools.starmap(math.dist, itertools.combinations(layout.centres, 2))) > 80
     width, height = layout.size
     assert all(34 < x < width - 34 and 34 < y < height - 34 for x, y in layout.centres)
-    layout_of.cache_clear()
-    assert map_layout(world) == layout
+    geometry_of.cache_clear()
+    assert map_geometry(world) == layout
 
 
 def test_seats_differ_in_shape_as_well_as_colour():
@@ -74,7 +74,7 @@ def test_seats_differ_in_shape_as_well_as_colour():
 def test_names_stay_text():
     game = Game(Rules.toolkit(map=custom([[1], [0]])), seed=1)
     state, names = game.play(Action(Phase.CLAIM, target=0)), ['"><script>', "B&b"]
-    drawing = ElementTree.fromstring(map_markup(state, names, Marks({1}, 0, 1, {1: "<1%"})))
+    drawing = ElementTree.fromstring(map_markup(state, names, Overlay({1}, 0, 1, {1: "<1%"})))
     labels = [marker.get("aria-label") for marker in drawing.iterfind(".//g[@role='button']")]
     assert labels == ['<T0>: "><script>, 1 troop', "<T1>: unclaimed"]
     assert "<script>" not in board_html(state, names)

@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from buckshot.common.errors import FileFormatError, RulesError
-from buckshot.risk import Continent, Game, Map, Rules, map_zip
+from buckshot.risk import Continent, Game, Map, Rules
+from buckshot.risk.toolkit import map_archive
 
 XML = """<ruleset>
 <continent name="West" value="2"/><continent name="East" value="1"/>
@@ -54,7 +55,7 @@ def test_a_toolkit_archive(tmp_path, member):
         (XML.replace('"East" value', '"West" value'), "West is given twice"),
         (XML.replace("<neighbor> A </neighbor>", ""), "A borders B, but not the other way"),
         ('<!DOCTYPE r [<!ENTITY a "b">]>' + XML, "declares entities"),
-        (XML + " " * map_zip.MAX_XML_BYTES, "larger than the limit of 2 MB"),
+        (XML + " " * map_archive.MAX_XML_BYTES, "larger than the limit of 2 MB"),
     ],
     ids=range(8),
 )
@@ -74,7 +75,7 @@ def test_bad_archives(tmp_path, monkeypatch):
         path.write_bytes(damaged)
         with pytest.raises(FileFormatError, match="cut off, damaged"):
             Map.load(path)
-    monkeypatch.setattr(map_zip, "MAX_ARCHIVE_BYTES", 100)
+    monkeypatch.setattr(map_archive, "MAX_ARCHIVE_BYTES", 100)
     with pytest.raises(FileFormatError, match="larger than the limit"):
         Map.load(path)
 

@@ -6,7 +6,7 @@ from buckshot import risk
 from buckshot.risk import Action, Continent, Game, Map, Phase, Rules, State
 from buckshot.risk.planner import routes as planner_routes
 from buckshot.risk.planner.agent import planner
-from buckshot.risk.planner.routes import Front, routes
+from buckshot.risk.planner.routes import Situation, routes
 
 
 def ring(size, *continents):
@@ -38,12 +38,12 @@ def choice(world, owners, troops, phase=Phase.ATTACK, reserve=0, **more):
 
 def test_a_route_is_valued_as_the_exact_chain():
     line = ((1,), (0, 2), (1,))
-    prize = 1e6
-    (route,) = routes(Front(line, (0, 2, 3), (), land=prize, kill=0, card=0), 0)
+    reward = 1e6
+    (route,) = routes(Situation(line, (0, 2, 3), (), land=reward, kill=0, card=0), 0)
     assert route.steps == (1, 2)
     for stack in (2, 5, 12):
         conquests = sum(risk.chain(stack - 1, [2, 3]).chances)
-        assert route.worth[stack] / prize == pytest.approx(conquests, abs=1e-4)
+        assert route.value[stack] / reward == pytest.approx(conquests, abs=1e-4)
 
 
 def test_it_attacks_with_the_odds_and_not_against_them():
@@ -100,7 +100,7 @@ def test_a_choice_does_not_depend_on_what_was_planned_before():
         seen.append((view, number, planner(view, Random(number))))
         game.play(seen[-1][2])
     for view, number, action in reversed(seen):
-        planner_routes.outlook.cache_clear()
+        planner_routes.border_values.cache_clear()
         assert planner(view, Random(number)) == action
 
 

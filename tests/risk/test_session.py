@@ -5,8 +5,8 @@ import pytest
 from buckshot import BuckshotError
 from buckshot.risk import AGENTS, HIDDEN, Action, Phase, Rules, saves
 from buckshot.risk.logs import read_log
-from buckshot.risk.matches.agents import copy_starters
 from buckshot.risk.session import Session
+from buckshot.risk.toolkit.starters import copy_starters
 
 PEOPLE = {"Ann": "person", "Bo": "person"}
 MIXED = {"Ann": "person", "Bo": "attacker", "Cy": "random"}
@@ -20,13 +20,13 @@ def data_folder(tmp_path, monkeypatch):
 def step(session):
     if session.agent_to_move:
         return session.advance()
-    if not session.scene().actions:
+    if not session.snapshot().actions:
         session.reveal()
-    return session.play(session.scene().actions[0])
+    return session.play(session.snapshot().actions[0])
 
 
 def play_until(session, is_reached):
-    while not is_reached(state := session.scene().state):
+    while not is_reached(state := session.snapshot().state):
         step(session)
     return state
 
@@ -36,7 +36,7 @@ def test_set_up_troops_placed_at_once_go_down_in_rotation():
     play_until(session, lambda state: state.phase is Phase.SET_UP)
     session.place(0, 10)
     session.place(1, 4)
-    state = session.scene().state
+    state = session.snapshot().state
     assert (state.troops[:2], state.mover) == ((6, 5), 1)
     assert [action.target for action in session.saved().actions[42:]] == [0, 1] * 4 + [0]
 
@@ -57,7 +57,7 @@ def test_a_fight_ends_in_a_conquest_or_with_one_troop():
         session = Session(PEOPLE, seed=seed)
         play_until(session, lambda state: state.phase is Phase.ATTACK)
         session.fight(0, 1)
-        state = session.scene().state
+        state = session.snapshot().state
         endings.add(conquered := state.owners[1] == 0)
         assert conquered or state.troops[0] == 1
     assert endings == {True, False}
@@ -69,14 +69,14 @@ def test_secret_hands_stay_secret(players):
     state = play_until(session, lambda state: all(state.hands[:2]))
     shown = [seat for seat, hand in enumerate(state.hands) if set(hand) - {HIDDEN}]
     assert shown == ([0] if players is MIXED else [])
-    assert session.scene().seed is None
+    assert session.snapshot().seed is None
 
 
 def test_a_revealed_hand_is_covered_again_when_the_turn_passes():
     session = Session(PEOPLE, Rules.board_game(), seed=2)
     mover = play_until(session, lambda state: all(state.hands)).mover
     session.reveal()
-    hands = session.scene().state.hands
+    hands = session.snapshot().state.hands
     assert HIDDEN not in hands[mover] and set(hands[1 - mover]) == {HIDDEN}
     state = play_until(session, lambda state: state.mover != mover)
     assert {card for hand in state.hands for card in hand} == {HIDDEN}
@@ -87,7 +87,7 @@ def test_a_resumed_game_goes_on_as_it_would_have(tmp_path):
     play_until(session, lambda state: state.sets_traded)
     session.saved().save(tmp_path / "game.json")
     resumed = Session.resume(tmp_path / "game.json")
-    assert resumed.scene() == session.scene()
+    assert resumed.snapshot() == session.snapshot()
     for _ in range(60):
         step(session), step(resumed)
     assert resumed.saved() == session.saved()
@@ -106,7 +106,7 @@ def test_an_agent_file_plays(tmp_path):
         session.advance()
     finally:
         session.close()
-    assert session.scene().state.owners.count(0) == 1
+    assert session.snapshot().state.owners.count(0) == 1
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_a_view_is_the_same_whatever_the_others_hold():
     one = position(Phase.ATTACK, secret, hands=[(0,), (1, 2), ()])
     other = position(Phase.ATTACK, secret, hands=[(0,), (5, 3), ()])
     assert one != other
-    assert one.view(0)._cells.tolist() == other.view(0)._cells.tolist()
+    assert one.view(0)._array.tolist() == other.view(0)._array.tolist()
     assert one.view(0).hands == ((0,), (HIDDEN, HIDDEN), ())
     assert position(Phase.ATTACK, hands=one.hands).view(0).hands == one.hands
 

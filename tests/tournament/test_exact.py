@@ -10,7 +10,7 @@ import buckshot as bs
 from buckshot import tournament as t
 from buckshot.common.estimates import wilson
 from buckshot.tournament import Duel
-from buckshot.tournament.builtin import RULES_OF_THUMB
+from buckshot.tournament.builtin import HEURISTICS
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def test_exact_values_match_a_recursion_in_fractions():
                 return Fraction(own > 0)
             if not live + blank:
                 live, blank = 2, 3
-            aim = Fraction(RULES_OF_THUMB[names[seat]](t.GameState(live, blank, own, other)))
+            aim = Fraction(HEURISTICS[names[seat]](t.GameState(live, blank, own, other)))
             total = 0
             if live:
                 total += live * aim * (1 - wins(1 - seat, live - 1, blank, other, own - 1))
@@ -57,7 +57,7 @@ def test_exact_values_match_a_recursion_in_fractions():
 
         return wins(0, 2, 3, 3, 3)
 
-    for cell in t.run(list(RULES_OF_THUMB), Duel(live=2, blank=3), trials=0).cells:
+    for cell in t.run(list(HEURISTICS), Duel(live=2, blank=3), trials=0).cells:
         assert cell.exact == pytest.approx(float(solve((cell.first, cell.second))), abs=1e-12)
 
 

@@ -8,8 +8,8 @@ import pytest
 from buckshot import BuckshotError
 from buckshot.draw.advice import percent
 from buckshot.risk import Map, Phase, Rules, conquest_chance, saves
+from buckshot.risk.journal import card_name
 from buckshot.risk.session import Session
-from buckshot.risk.session_journal import card_name
 from buckshot.widgets import RiskPlay, RiskReplay
 
 PEOPLE = {"Ann": "person", "Bo": "person"}
@@ -91,8 +91,8 @@ def test_the_odds_are_shown_before_any_die_is_rolled():
 
 def test_cards_are_shown_only_on_request_at_a_shared_screen():
     session = Session(PEOPLE, Rules.board_game(), seed=2)
-    while not all((scene := session.scene()).state.hands):
-        session.play(scene.actions[0])
+    while not all((snapshot := session.snapshot()).state.hands):
+        session.play(snapshot.actions[0])
     session.saved().save("game.json")
     widget = RiskPlay.resume("game.json")
     assert not re.search("Cannon|Horse|Soldier|Wildcard", page(widget))

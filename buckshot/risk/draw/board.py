@@ -6,24 +6,26 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from importlib import resources
 from typing import NamedTuple
 
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.theme import standalone
-from buckshot.risk.draw.layout import Layout, Line, Point, layout_of
+from buckshot.risk.actions import troop_count
+from buckshot.risk.draw.geometry import Geometry, Line, Point, geometry_of
 from buckshot.risk.maps import Map
 from buckshot.risk.state import State
 
 
 class Token(NamedTuple):
-    """A seat's look. `shape` is also the name of a plotly symbol."""
+    """A seat's colour and shape. `shape` is the name of a plotly symbol, and `path` is SVG."""
 
     colour: str
     shape: str
     path: str
 
 
-# All light enough to carry black numbers, and each with a shape for those who cannot tell them.
+# The colours are light enough for black numbers. The shapes are for colour-blind players.
 TOKENS = (
     Token("#f4736a", "circle", "M-13 0a13 13 0 1 0 26 0a13 13 0 1 0-26 0z"),
     Token("#5aa9f0", "square", "M-12-12h24v24h-24z"),
@@ -39,33 +41,38 @@ _MARKER_RADIUS = 19
 
 
 @dataclass(frozen=True)
-class Marks:
-    """What a view adds to the map.
+class Overlay:
+    """The selection and annotations that a view draws over the map.
 
     Attributes:
-        offered: The territories that a click does something to. None if the map takes no clicks.
+        offered: The territories that respond to a click, or None for a read-only map.
         source, target: Outlined, with an arrow if both are given.
         notes: A few characters beside a territory, such as the chance of taking it.
     """
 
-    offered: Collection[int] | None = None
+    clickable: Collection[int] | None = None
     source: int | None = None
     target: int | None = None
     notes: Mapping[int, str] = field(default_factory=dict)
 
 
-def map_layout(world: Map) -> Layout:
-    return layout_of(world.neighbours, tuple(each.territories for each in world.continents))
+def map_geometry(game_map: Map) -> Geometry:
+    return geometry_of(game_map.neighbours, tuple(each.territories for each in game_map.continents))
 
 
 def board_html(state: State, names: Sequence[str]) -> str:
-    """The map and the players with their styles, for a notebook output or any page."""
-    return standalone(map_markup(state, names) + players_markup(state, names), "risk_map")
+    """Render the map and the players as self-contained HTML, styles included."""
+    markup = map_markup(state, names) + players_markup(state, names)
+    return standalone(tag("style", "", map_styles()) + markup)
 
 
-def map_markup(state: State, names: Sequence[str], marks: Marks | None = None) -> str:
-    drawing = _Drawing(state, names, marks or Marks())
-    width, height = drawing.layout.size
+def map_styles() -> str:
+    return (resources.files("buckshot.risk.draw") / "map.css").read_text(encoding="utf-8")
+
+
+def map_markup(state: State, names: Sequence[str], overlay: Overlay | None = None) -> str:
+    drawing = _Drawing(state, names, overlay or Overlay())
+    width, height = drawing.geometry.size
     svg = tag(
         "svg",
         "bs-risk-map",
@@ -105,120 +112,123 @@ def players_markup(state: State, names: Sequence[str]) -> str:
 
 
 class _Drawing:
-    def __init__(self, state: State, names: Sequence[str], marks: Marks) -> None:
-        self._map, self._names, self._marks = state.rules.map, names, marks
+    def __init__(self, state: State, names: Sequence[str], overlay: Overlay) -> None:
+        self._map, self._names, self._overlay = state.rules.map, names, overlay
         self._owners, self._troops = state.owners, state.troops
-        self._home = {
-            land: number
-            for number, continent in enumerate(self._map.continents)
-            for land in continent.territories
-        }
-        self.layout = map_layout(self._map)
+        self.geometry = map_geometry(self._map)
 
     def layers(self) -> Iterator[Iterable[str]]:
-        """From the bottom up. Markers keep their place in the markup, and so the focus."""
-        layout, lands = self.layout, range(len(self._owners))
+        """Yield the layers, bottom first. Markers keep their position, to keep keyboard focus."""
+        geometry, lands = self.geometry, range(len(self._owners))
         yield self._coasts()
-        yield (tag("path", "bs-route", d=_path(lines)) for lines in layout.routes.values())
+        yield (tag("path", "bs-route", d=_path(lines)) for lines in geometry.routes.values())
         yield map(self._land, lands)
-        yield self._divides()
+        yield self._continent_borders()
         yield self._highlights()
         yield self._labels()
         yield map(self._marker, lands)
-        yield (self._note(land, note) for land, note in self._marks.notes.items())
+        yield (self._note(land, note) for land, note in self._overlay.notes.items())
 
     def legend(self) -> Iterator[str]:
-        if not self.layout.continent_labels:
+        if not self.geometry.continent_labels:
             for number, (name, bonus, _) in enumerate(self._map.continents):
-                yield tag("span", "bs-chip", text("", f"{name} +{bonus}"), style=_tint(number))
+                yield tag(
+                    "span", "bs-chip", text("", f"{name} +{bonus}"), style=_continent_style(number)
+                )
 
     def _coasts(self) -> Iterator[str]:
         for number, continent in enumerate(self._map.continents):
-            lines = [line for land in continent.territories for line in self.layout.outlines[land]]
-            yield tag("path", "bs-coast", d=_path(lines, "z"), style=_tint(number))
+            lines = [
+                line for land in continent.territories for line in self.geometry.outlines[land]
+            ]
+            yield tag("path", "bs-coast", d=_path(lines, "z"), style=_continent_style(number))
 
-    def _divides(self) -> Iterator[str]:
-        for (a, b), edges in self.layout.shared_edges.items():
-            if self._home[a] != self._home[b]:
+    def _continent_borders(self) -> Iterator[str]:
+        for (a, b), edges in self.geometry.shared_edges.items():
+            if self._map._continent_of[a] != self._map._continent_of[b]:
                 yield tag("path", "bs-divide", d=_path(edges))
 
     def _land(self, land: int) -> str:
         return tag(
             "path",
-            f"bs-land {self._claim(land)} {self._offer(land)}",
+            f"bs-land {self._unclaimed_class(land)} {self._clickable_class(land)}",
             tag("title", "", escape(self._description(land))),
-            d=_path(self.layout.outlines[land], "z"),
-            style=f"{_tint(self._home[land])};{self._paint(land)}",
+            d=_path(self.geometry.outlines[land], "z"),
+            style=f"{_continent_style(self._map._continent_of[land])};{self._owner_style(land)}",
             data_territory=land,
             aria_hidden="true",
         )
 
     def _highlights(self) -> Iterator[str]:
-        source, target = self._marks.source, self._marks.target
+        source, target = self._overlay.source, self._overlay.target
         for land in (source, target):
             if land is not None:
-                yield tag("path", "bs-lit", d=_path(self.layout.outlines[land], "z"))
+                yield tag("path", "bs-lit", d=_path(self.geometry.outlines[land], "z"))
         if source is not None and target is not None:
-            arrow = _path(_arrow(self.layout, source, target))
+            arrow = _path(_arrow(self.geometry, source, target))
             yield tag("path", "bs-arrow bs-halo", d=arrow) + tag("path", "bs-arrow", d=arrow)
 
     def _labels(self) -> Iterator[str]:
-        labelled = zip(self.layout.continent_labels, self._map.continents, strict=False)
+        labelled = zip(self.geometry.continent_labels, self._map.continents, strict=False)
         for number, (point, (name, bonus, _)) in enumerate(labelled):
-            yield _words("bs-continent-name", point, f"{name} +{bonus}", style=_tint(number))
-        for (x, y), name in zip(self.layout.centres, self._map.territories, strict=True):
-            yield _words("bs-land-name", (x, y + 23), _shortened(name), aria_hidden="true")
+            yield _svg_text(
+                "bs-continent-name", point, f"{name} +{bonus}", style=_continent_style(number)
+            )
+        for (x, y), name in zip(self.geometry.centres, self._map.territories, strict=True):
+            yield _svg_text("bs-land-name", (x, y + 23), _shortened(name), aria_hidden="true")
 
     def _marker(self, land: int) -> str:
-        owner, troops, offered = self._owners[land], self._troops[land], self._marks.offered
-        x, y = self.layout.centres[land]
+        owner, troops, clickable = self._owners[land], self._troops[land], self._overlay.clickable
+        x, y = self.geometry.centres[land]
         shape = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0z" if owner is None else TOKENS[owner].path
         count = "" if owner is None else str(troops)
-        # One stop for Tab, from which the arrow keys reach the rest.
-        stop = min(offered or (0,))
+        # Only one marker is a tab stop. The arrow keys reach the others.
+        tab_stop = min(clickable or (0,))
         return tag(
             "g",
-            f"bs-marker {self._offer(land)}",
+            f"bs-marker {self._clickable_class(land)}",
             tag("title", "", escape(self._description(land))),
             tag("circle", "bs-ring", r=_MARKER_RADIUS - 7 * (owner is None)),
-            tag("path", f"bs-badge {self._claim(land)}", d=shape),
-            _words(f"bs-troops {'bs-many' * (len(count) > 2)}", (0, 5), count),
+            tag("path", f"bs-badge {self._unclaimed_class(land)}", d=shape),
+            _svg_text(f"bs-troops {'bs-many' * (len(count) > 2)}", (0, 5), count),
             transform=f"translate({x:g} {y:g})",
-            style=self._paint(land),
+            style=self._owner_style(land),
             data_territory=land,
-            role="img" if offered is None else "button",
-            tabindex=None if offered is None else -(land != stop),
-            aria_disabled=offered is not None and land not in offered and "true",
+            role="img" if clickable is None else "button",
+            tabindex=None if clickable is None else -(land != tab_stop),
+            aria_disabled=clickable is not None and land not in clickable and "true",
             aria_label=self._description(land),
         )
 
     def _note(self, land: int, note: str) -> str:
-        """Above the marker, or below it if an arrow would come from above."""
-        (x, y), source = self.layout.centres[land], self._marks.source
-        from_above = source is not None and self.layout.centres[source][1] < y - _MARKER_RADIUS
+        """Render a note above the marker, or below it if the arrow comes from above."""
+        (x, y), source = self.geometry.centres[land], self._overlay.source
+        from_above = source is not None and self.geometry.centres[source][1] < y - _MARKER_RADIUS
         top, width = y + 15 if from_above else y - 33, 10 + 7 * len(note)
-        plate = tag("rect", x=f"{x - width / 2:g}", y=f"{top:g}", width=width, height=17, rx=8)
-        return tag("g", "bs-odds", plate, _words("", (x, top + 13), note), aria_hidden="true")
+        background = tag("rect", x=f"{x - width / 2:g}", y=f"{top:g}", width=width, height=17, rx=8)
+        return tag(
+            "g", "bs-odds", background, _svg_text("", (x, top + 13), note), aria_hidden="true"
+        )
 
     def _description(self, land: int) -> str:
         name, owner, troops = self._map.territories[land], self._owners[land], self._troops[land]
         if owner is None:
             return f"{name}: unclaimed"
-        note = f", {self._marks.notes[land]}" if land in self._marks.notes else ""
-        return f"{name}: {self._names[owner]}, {troops} troop{'s' * (troops != 1)}{note}"
+        note = f", {self._overlay.notes[land]}" if land in self._overlay.notes else ""
+        return f"{name}: {self._names[owner]}, {troop_count(troops)}{note}"
 
-    def _paint(self, land: int) -> str:
+    def _owner_style(self, land: int) -> str:
         owner = self._owners[land]
         return "" if owner is None else f"--bs-owner:{TOKENS[owner].colour}"
 
-    def _claim(self, land: int) -> str:
+    def _unclaimed_class(self, land: int) -> str:
         return "bs-unclaimed" if self._owners[land] is None else ""
 
-    def _offer(self, land: int) -> str:
-        return "bs-open" if land in (self._marks.offered or ()) else ""
+    def _clickable_class(self, land: int) -> str:
+        return "bs-open" if land in (self._overlay.clickable or ()) else ""
 
 
-def _tint(continent: int) -> str:
+def _continent_style(continent: int) -> str:
     if continent < len(_CONTINENT_COLOURS):
         return f"--bs-continent:{_CONTINENT_COLOURS[continent]}"
     # Steps of the golden angle keep any number of hues apart.
@@ -226,7 +236,7 @@ def _tint(continent: int) -> str:
 
 
 def _shortened(name: str) -> str:
-    """Such as "W. Europe". The whole name is in the territory's tooltip."""
+    """Abbreviate a long name, as in "W. Europe". The tooltip has the full name."""
     first, _, rest = name.partition(" ")
     if len(name) > 12 and first in ("Northern", "Southern", "Eastern", "Western", "Central"):
         return f"{first[0]}. {rest}"[:18]
@@ -237,16 +247,16 @@ def _path(lines: Iterable[Line], ending: str = "") -> str:
     return "".join(f"M{' '.join(f'{x:.0f},{y:.0f}' for x, y in line)}{ending}" for line in lines)
 
 
-def _words(classes: str, point: Point, words: str, **attributes: str) -> str:
-    return tag("text", classes, escape(words), x=f"{point[0]:g}", y=f"{point[1]:g}", **attributes)
+def _svg_text(classes: str, point: Point, label: str, **attributes: str) -> str:
+    return tag("text", classes, escape(label), x=f"{point[0]:g}", y=f"{point[1]:g}", **attributes)
 
 
-def _arrow(layout: Layout, source: int, target: int) -> tuple[Line, ...]:
-    """From marker to marker. A route in two lines leaves by one edge and enters by the other."""
-    start, end = layout.centres[source], layout.centres[target]
+def _arrow(geometry: Geometry, source: int, target: int) -> tuple[Line, ...]:
+    """Return the lines of an arrow between two markers, which may wrap around the map's edge."""
+    start, end = geometry.centres[source], geometry.centres[target]
     shafts: tuple[Line, ...] = ()
-    if len(layout.routes.get((min(source, target), max(source, target)), ())) > 1:
-        leaves, enters = (0, layout.size[0]) if start[0] < end[0] else (layout.size[0], 0)
+    if len(geometry.routes.get((min(source, target), max(source, target)), ())) > 1:
+        leaves, enters = (0, geometry.size[0]) if start[0] < end[0] else (geometry.size[0], 0)
         shafts, start = ((start, (leaves, start[1])),), (enters, end[1])
     heading = math.atan2(start[1] - end[1], start[0] - end[0])
     tip = _step(end, heading, _MARKER_RADIUS - 2)

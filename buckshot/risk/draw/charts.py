@@ -1,4 +1,4 @@
-"""Figures for RISK: the battle table, when to attack, seats and rule changes."""
+"""Plotly figures of battle odds, expected losses and the effects of rule changes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _ZERO_LINE = {"zeroline": True, "zerolinecolor": theme.NEUTRAL}
 
 
 def battle_figure(chances: Sequence[Sequence[float]]) -> Figure:
-    """Conquest chances, given with a row for each number of attackers, both counted from one."""
+    """Plot a heatmap of `chances[attackers - 1][defenders - 1]`, the probability of conquest."""
     cells = {
         "type": "heatmap",
         "x0": 1,
@@ -50,7 +50,7 @@ def battle_figure(chances: Sequence[Sequence[float]]) -> Figure:
 
 
 def exchange_figure(margins: Mapping[int, Sequence[float]]) -> Figure:
-    """For each number of defenders, the mean troops gained by 1, 2, 3... attackers."""
+    """Plot the mean troops gained by 1, 2, 3... attackers, with a line per number of defenders."""
     lines = [
         {
             "x0": 1,
@@ -72,6 +72,6 @@ def exchange_figure(margins: Mapping[int, Sequence[float]]) -> Figure:
 
 
 def changes_figure(rows: Sequence[tuple[str, Estimate]], title: str, axis: str) -> Figure:
-    """One labelled difference a row. Those whose interval leaves out zero stand out."""
+    """Plot labelled differences, highlighting those whose interval excludes zero."""
     xaxis = titled_axis(axis, **_ZERO_LINE)
     return whisker_rows_figure(rows, lambda each: not each.interval.covers(0), title, xaxis, "+.2f")

@@ -10,16 +10,18 @@ from buckshot.draw.theme import FIGURE_INK, FIGURE_TRACK, figure_layout
 from buckshot.risk.draw.board import TOKENS
 from buckshot.risk.state import State
 
-_MOST_POINTS = 240
-_SYMBOLS_A_LINE = 8
+_MAX_POINTS = 240
+_SYMBOLS_PER_LINE = 8
 _PANELS = {"": ("Troops", (0, 0.47)), "2": ("Territories", (0.53, 1))}
 
 
 def history_figure(states: Sequence[State], names: Sequence[str]) -> dict[str, Any]:
-    """Two panels over the number of actions played. A long game is sampled evenly."""
+    """Plot troops and territories against actions played. A long game is sampled evenly."""
     last = len(states) - 1
-    frames = sorted({round(last * at / _MOST_POINTS) for at in range(_MOST_POINTS + 1)})
-    boards = [list(zip(states[at].owners, states[at].troops, strict=True)) for at in frames]
+    frames = sorted({round(last * index / _MAX_POINTS) for index in range(_MAX_POINTS + 1)})
+    boards = [
+        list(zip(states[index].owners, states[index].troops, strict=True)) for index in frames
+    ]
     traces = []
     for seat, name in enumerate(names):
         held = [[troops for owner, troops in board if owner == seat] for board in boards]
@@ -53,12 +55,12 @@ def _trace(seat: int, name: str, axis: str) -> dict[str, Any]:
     return {
         "type": "scatter",
         "mode": "lines+markers",
-        # Plotly reads tags in a name.
+        # Plotly would interpret HTML tags in a name.
         "name": escape(name, quote=False),
         "legendgroup": str(seat),
         "showlegend": not axis,
         "xaxis": f"x{axis}",
         "yaxis": f"y{axis}",
         "line": {"color": colour, "width": 2},
-        "marker": {"symbol": shape, "size": 9, "maxdisplayed": _SYMBOLS_A_LINE},
+        "marker": {"symbol": shape, "size": 9, "maxdisplayed": _SYMBOLS_PER_LINE},
     }

@@ -1,4 +1,4 @@
-"""The dice, counted exactly, and the random numbers that roll them."""
+"""Exact counts of dice outcomes, and the random number generator of the kernels."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from buckshot.compiling.jit import helper
 
 ATTACK_DICE, DEFENCE_DICE = 3, 2
-# Every throw of fewer dice is counted as that many throws of all five.
+# Outcomes are always counted over all five dice, so that they share one denominator.
 THROWS = 6 ** (ATTACK_DICE + DEFENCE_DICE)
 DRAW_BITS = 53
 
@@ -28,19 +28,19 @@ def _count_throws() -> NDArray[np.int64]:
     return ways
 
 
-# By the attacker's dice, the defender's dice and the attacker's losses, out of THROWS.
+# WAYS[attacker's dice, defender's dice, attacker's losses] counts the throws with that result.
 WAYS = _count_throws()
 
 
 @helper
 def dice(attackers: int, defenders: int) -> tuple[int, int]:
-    """How many each side rolls. `attackers` leaves out the troop that stays behind."""
+    """Return how many dice each side rolls. `attackers` excludes the troop that stays behind."""
     return min(ATTACK_DICE, attackers), min(DEFENCE_DICE, defenders)
 
 
 @helper
 def rolled_losses(attack: int, defence: int, draw: int) -> int:
-    """The attacker's losses in the throw that `draw` stands for."""
+    """Return the attacker's losses in the throw that the random number `draw` selects."""
     throw = draw % THROWS
     losses = 0
     while throw >= WAYS[attack, defence, losses]:
@@ -51,7 +51,7 @@ def rolled_losses(attack: int, defence: int, draw: int) -> int:
 
 @helper
 def nth_draw(key: int, index: int) -> int:
-    """DRAW_BITS random bits, from SplitMix64 (Steele, Lea and Flood, 2014)."""
+    """Return DRAW_BITS random bits, from SplitMix64 (Steele, Lea and Flood, 2014)."""
     # Unlike the operators, these functions wrap around without a warning in plain Python.
     word = np.add(np.uint64(key), np.multiply(np.uint64(index + 1), _STRIDE))
     word = np.multiply(word ^ (word >> np.uint64(30)), np.uint64(0xBF58476D1CE4E5B9))

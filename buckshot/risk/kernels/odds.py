@@ -1,4 +1,4 @@
-"""Battles fought to the end with the most dice, as a Markov chain."""
+"""Battle odds as a Markov chain, in which both sides always roll as many dice as they can."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from buckshot.risk.kernels.dice import THROWS, WAYS, dice
 
 @kernel
 def fill_conquests(chances: NDArray[np.float64]) -> None:
-    """Write the conquest chances to an array of zeros, indexed by attackers and defenders."""
+    """Fill an array of zeros with the probability of conquest, by attackers and defenders."""
     for attackers in range(1, chances.shape[0]):
         chances[attackers, 0] = 1.0
         for defenders in range(1, chances.shape[1]):
@@ -26,7 +26,7 @@ def fill_conquests(chances: NDArray[np.float64]) -> None:
 
 @kernel
 def fight(chances: NDArray[np.float64]) -> None:
-    """Carry the chance of each (attackers, defenders) on to row 0 and column 0, where it ends."""
+    """Propagate a distribution over (attackers, defenders) to its ends, in row and column 0."""
     for attackers in range(chances.shape[0] - 1, 0, -1):
         for defenders in range(chances.shape[1] - 1, 0, -1):
             attack, defence = dice(attackers, defenders)

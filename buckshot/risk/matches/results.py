@@ -1,4 +1,4 @@
-"""What a match leaves: its games, scores and forfeits."""
+"""The results of a match: its games, scores and forfeits."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Forfeit:
-    """A game lost by a fault of the mover in `state`. `replay` plays that game again."""
+    """A game lost because the agent to move in `state` failed. `replay` reproduces the game."""
 
     game: int
     seats: tuple[str, ...]
@@ -47,7 +47,7 @@ class Forfeit:
         return "\n".join(part for part in parts if part)
 
     def to_dict(self) -> dict[str, Any]:
-        """For JSON. The state is a line of a log."""
+        """Serialise for JSON, with the state as a log line."""
         bridge = Bridge(self.state.rules, self.state.cards, self.seats)
         plain = ("game", "name", "reason", "traceback", "replay")
         state = bridge.toolkit_state(self.state).to_string()
@@ -55,7 +55,7 @@ class Forfeit:
 
 
 class MatchGame(NamedTuple):
-    """`seats` holds the names in seat order. `winner` is a seat, if one took the whole map."""
+    """One game's result. `seats` has the names in seat order, and `winner` is a seat or None."""
 
     number: int
     seed: int
@@ -77,7 +77,7 @@ class MatchGame(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Match(Report):
-    """Each game shares out one point."""
+    """The results of a match. Each game awards one point, which is shared if nobody wins."""
 
     names: tuple[str, ...]
     games: tuple[MatchGame, ...]
@@ -103,9 +103,10 @@ class Match(Report):
         return tuple(game.forfeit for game in self.games if game.forfeit)
 
     def share(self, name: str | None = None, seat: int | None = None) -> Estimate:
-        """The points a game of a player, of a seat, or of a player in a seat.
+        """Return the mean points per game of a player, a seat, or a player in a seat.
 
-        The interval is Wilson's, at 95%. Shared points vary less than wins, so they leave it wide.
+        The interval is Wilson's, at 95%. It is conservative when points are shared, since they vary
+        less than wins.
         """
         if name not in (None, *self.names) or seat not in (None, *range(len(self.names))):
             wanted = f"name={name!r}, seat={seat!r}"
@@ -119,7 +120,7 @@ class Match(Report):
         return "\n".join([self.table(), *map(str, self.forfeits[:1])])
 
     def table(self) -> str:
-        """The scores, and how the games ended."""
+        """Return a text table of the scores, with a summary of how the games ended."""
         scores, by_seat = self.scores, self.by_seat
         seats = [f"seat {seat}" for seat in range(len(self.names))]
         rows = [["Player", "Points", "Share", "95% interval", *seats]]
@@ -127,7 +128,9 @@ class Match(Report):
             value, low, high = self.share(name)
             shown = name if name.isprintable() else repr(name)
             shares = (f"{value:.1%}", f"{low:.1%} to {high:.1%}")
-            rows.append([shown, _short(scores[name]), *shares, *map(_short, by_seat[name])])
+            rows.append(
+                [shown, _format_points(scores[name]), *shares, *map(_format_points, by_seat[name])]
+            )
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = [
             "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
@@ -153,7 +156,7 @@ class Match(Report):
         }
 
     def to_frame(self) -> DataFrame:
-        """One row for each seat of each game."""
+        """Return a row for each seat of each game."""
         from pandas import DataFrame
 
         rows = [
@@ -164,7 +167,7 @@ class Match(Report):
         return DataFrame(rows, columns=["game", "seat", "name", "points", "ending", "actions"])
 
     def plot(self) -> Figure:
-        """Each player's share of the points, with its interval."""
+        """Plot each player's share of the points, with its interval."""
         from buckshot.draw.figures import estimates_figure
 
         rows = sorted(((n, self.share(n)) for n in self.names), key=lambda row: -row[1].value)
@@ -173,12 +176,12 @@ class Match(Report):
 
     def _points(self, name: str | None, seat: int | None) -> list[float]:
         return [
-            game.scores[at]
+            game.scores[position]
             for game in self.games
-            for at, player in enumerate(game.seats)
-            if name in (None, player) and seat in (None, at)
+            for position, player in enumerate(game.seats)
+            if name in (None, player) and seat in (None, position)
         ]
 
 
-def _short(points: float) -> str:
+def _format_points(points: float) -> str:
     return f"{points:,.2f}".rstrip("0").rstrip(".")

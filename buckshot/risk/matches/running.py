@@ -20,8 +20,8 @@ from buckshot.common.usage import recorded
 from buckshot.risk.agents import ACTION_LIMIT
 from buckshot.risk.game import Game
 from buckshot.risk.kernels.layout import MAX_SEATS
-from buckshot.risk.matches.agents import CLOCK_SECONDS, AgentSource, resolve
-from buckshot.risk.matches.games import Plan, games_of, play_sitting
+from buckshot.risk.matches.games import MatchSettings, play_chunk, play_games
+from buckshot.risk.matches.loading import CLOCK_SECONDS, AgentSource, resolve
 from buckshot.risk.matches.results import Match, MatchGame
 from buckshot.risk.rules import Rules
 
@@ -29,7 +29,7 @@ SITTING_CYCLES = 25
 
 _read_cycles = whole(1, 10**6)
 _COMPILED_CYCLES = 50
-_LONGEST_CLOCK = 10**9
+_MAX_CLOCK = 10**9
 
 
 @recorded
@@ -57,62 +57,64 @@ def match(
         executor, threads: Where games run. With neither, functions run in the calling thread,
             where breakpoints work. Results depend on the seed, and on neither of these.
         clock: Each player's seconds a game.
-        sitting: The cycles for which an agent file keeps its process, and so its globals.
+        sitting: The number of cycles for which an agent file keeps its process, and so its globals.
         logs: A folder in which to write each game's log.
         verbose: Print each action, and what agent files print, playing one game at a time.
-        game: Report this game alone. The games before it in its sitting are played unseen.
+        game: Report this game alone. The games before it in its sitting are played silently.
     """
     entrants = _by_name(agents)
     players = len(entrants)
     cycles, sitting = named("cycles", _read_cycles, cycles), named("sitting", _read_cycles, sitting)
     threads = named("threads", optional(read_threads), threads)
-    settings = {
+    options = {
         "seed": (read_seed(seed), None),
         "cycles": (cycles, None),
         "clock": (named("clock", read_clock, clock), CLOCK_SECONDS),
         "action_limit": (named("action_limit", whole(1, 10**6), action_limit), ACTION_LIMIT),
         "sitting": (sitting, SITTING_CYCLES),
     }
-    changed = [f"{name}={value}" for name, (value, usual) in settings.items() if value != usual]
-    plan = Plan(
+    changed = [f"{name}={value}" for name, (value, default) in options.items() if value != default]
+    settings = MatchSettings(
         agents={name: resolve(agent) for name, agent in entrants.items()},
         rules=Game(rules, players, seed=0).rules,
         seed=read_seed(seed),
         clock=float(clock),
         action_limit=int(action_limit),
         only=named("game", optional(whole(0, cycles * players - 1)), game),
-        logs=None if logs is None else _made(logs),
+        logs=None if logs is None else _make_folder(logs),
         verbose=verbose,
-        call=_call(entrants, rules, changed),
+        call=_call_source(entrants, rules, changed),
     )
-    has_files = any(isinstance(agent, Path) for agent in plan.agents.values())
-    size = players * (sitting if has_files else _COMPILED_CYCLES if plan.is_compiled else 1)
+    has_files = any(isinstance(agent, Path) for agent in settings.agents.values())
+    size = players * (sitting if has_files else _COMPILED_CYCLES if settings.is_compiled else 1)
     chunks = spans(cycles * players, size)
-    if plan.only is not None:
-        chunks = [range(chunks[plan.only // size].start, plan.only + 1)]
-    has_functions = any(map(callable, plan.agents.values()))
+    if settings.only is not None:
+        chunks = [range(chunks[settings.only // size].start, settings.only + 1)]
+    has_functions = any(map(callable, settings.agents.values()))
     if verbose or (executor is None and (len(chunks) == 1 or (has_functions and not threads))):
-        games = _play_here(plan, chunks, None if verbose else progress)
+        games = _play_in_this_thread(settings, chunks, None if verbose else progress)
     else:
-        work = functools.partial(play_sitting, plan)
+        work = functools.partial(play_chunk, settings)
         parts = run_chunks(work, chunks, executor=executor, threads=threads, progress=progress)
         games = list(itertools.chain.from_iterable(parts))
-    counted = tuple(each for each in games if plan.counts(each.number))
-    return Match(tuple(entrants), counted, plan.rules, plan.seed)
+    counted = tuple(each for each in games if settings.includes(each.number))
+    return Match(tuple(entrants), counted, settings.rules, settings.seed)
 
 
 def read_clock(value: str | float) -> float:
     with contextlib.suppress(TypeError, ValueError):
-        if 0 < float(value) <= _LONGEST_CLOCK:
+        if 0 < float(value) <= _MAX_CLOCK:
             return float(value)
-    raise RulesError(f"expected seconds, above 0 and up to {_LONGEST_CLOCK:,}, not {value!r}")
+    raise RulesError(f"expected seconds, above 0 and up to {_MAX_CLOCK:,}, not {value!r}")
 
 
-def _play_here(plan: Plan, chunks: Sequence[range], progress: Progress) -> list[MatchGame]:
+def _play_in_this_thread(
+    settings: MatchSettings, chunks: Sequence[range], progress: Progress
+) -> list[MatchGame]:
     games = []
     with reporting(progress, sum(map(len, chunks))) as advance:
         for chunk in chunks:
-            with contextlib.closing(games_of(plan, chunk)) as playing:
+            with contextlib.closing(play_games(settings, chunk)) as playing:
                 for game in playing:
                     games.append(game)
                     advance(resumed=False)
@@ -143,8 +145,10 @@ def _label(agent: AgentSource) -> str:
     return getattr(agent, "__name__", type(agent).__name__)
 
 
-def _call(entrants: Mapping[str, AgentSource], rules: Rules | None, options: list[str]) -> str:
-    """The match as Python, for a forfeit to quote."""
+def _call_source(
+    entrants: Mapping[str, AgentSource], rules: Rules | None, options: list[str]
+) -> str:
+    """Return the Python call that repeats the match, for a forfeit's message."""
     field = ", ".join(f"{name!r}: {_label(agent)}" for name, agent in entrants.items())
     if rules not in (None, Rules.toolkit()):
         given = "Rules.board_game()" if rules == Rules.board_game() else "rules"
@@ -152,7 +156,7 @@ def _call(entrants: Mapping[str, AgentSource], rules: Rules | None, options: lis
     return f"match({{{field}}}, {', '.join(options)})"
 
 
-def _made(folder: PathLike) -> Path:
+def _make_folder(folder: PathLike) -> Path:
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except (OSError, TypeError, ValueError) as error:

@@ -1,51 +1,51 @@
-"""What a stack of troops is worth: the routes it could conquer, valued with exact battle odds.
+"""Values a stack of troops by the routes that it could conquer, using exact battle odds.
 
-All worth is counted in troops. A route is found greedily, and then valued backwards for every size
-of stack at once, stopping wherever going on would not pay. So one outlook serves a whole placement.
+Values are in troops. A route is found greedily, and then evaluated backwards for every stack size
+at once, stopping wherever continuing has negative value. So one `border_values` call serves a whole
+placement phase.
 """
 
 from __future__ import annotations
 
 import functools
-from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from buckshot.risk.maps import Neighbours, distances
 from buckshot.risk.odds import battle
 
-Curve = NDArray[np.float64]  # Worth, indexed by the troops on a territory.
-Neighbours = tuple[tuple[int, ...], ...]
+Values = NDArray[np.float64]  # Indexed by the troops on a territory.
 
-LARGEST_STACK = 80
+MAX_STACK = 80
 ROUTE_LENGTH = 9
-# The share of a goal's prize that is left for each territory still to take.
-NEARNESS = 0.55
-DEAD_END = 0.5
-# The share of a prize for any one territory that is felt from each step further away.
-PULL = 0.5
-# Worths are rounded before they are compared, so that the last bits of a sum decide nothing.
+# Discounts the reward for taking a whole group, once per territory still to take.
+PROGRESS_DISCOUNT = 0.55
+DEAD_END_WEIGHT = 0.5
+# Discounts the reward for taking any one territory of a group, once per step of distance.
+DISTANCE_DISCOUNT = 0.5
+# Values are rounded before comparison, so that floating-point error cannot change a choice.
 DIGITS = 6
 
-_NOTHING = np.zeros(LARGEST_STACK + 1)
+_ZEROS = np.zeros(MAX_STACK + 1)
 
 
 class Goal(NamedTuple):
-    """A prize for taking all of some territories, or else for taking any one of them."""
+    """A reward for taking all of `territories`, or any one of them unless `needs_all`."""
 
     territories: tuple[int, ...]
-    prize: float
+    reward: float
     needs_all: bool
 
 
-class Front(NamedTuple):
-    """All that a route depends on.
+class Situation(NamedTuple):
+    """Everything that the value of a route depends on.
 
     Attributes:
         defenders: The troops on each territory, and 0 on the planner's own.
-        land, kill, card: The worth of a territory, of a dead defender, and of a first conquest.
+        land, kill, card: The value of a territory, of a killed defender, and of a first conquest.
     """
 
     neighbours: Neighbours
@@ -57,125 +57,114 @@ class Front(NamedTuple):
 
 
 class Route(NamedTuple):
-    """Territories to take in turn, and the worth of setting out, for each size of stack."""
+    """Territories to take in order, and the value of attempting that with each stack size."""
 
     steps: tuple[int, ...]
-    worth: Curve
+    value: Values
 
 
-def routes(front: Front, source: int, length: int = ROUTE_LENGTH) -> list[Route]:
-    """One route through each foreign neighbour of `source`."""
+def routes(situation: Situation, source: int, length: int = ROUTE_LENGTH) -> list[Route]:
+    """Return one route through each enemy neighbour of `source`."""
     found = []
-    for first in front.neighbours[source]:
-        if front.defenders[first]:
-            found.append(_route(front, first, length))
+    for first in situation.neighbours[source]:
+        if situation.defenders[first]:
+            found.append(_route(situation, first, length))
     return found
 
 
-def best_worth(options: Iterable[Route]) -> Curve:
-    """The worth of a stack that may take any of the routes, or stay."""
-    return functools.reduce(np.maximum, (route.worth for route in options), _NOTHING).round(DIGITS)
+def best_values(options: Iterable[Route]) -> Values:
+    """Return, for each stack size, the value of the best route, or 0 for staying put."""
+    return functools.reduce(np.maximum, (route.value for route in options), _ZEROS).round(DIGITS)
 
 
 @functools.lru_cache(maxsize=32)
-def outlook(front: Front) -> dict[int, list[float]]:
-    """For each own territory on a border, the worth of each size of stack."""
-    through = functools.cache(functools.partial(_route, front, length=ROUTE_LENGTH))
+def border_values(situation: Situation) -> dict[int, list[float]]:
+    """Return the value of each stack size on each of the planner's border territories."""
+    through = functools.cache(functools.partial(_route, situation, length=ROUTE_LENGTH))
     return {
-        source: best_worth(map(through, targets)).tolist()
-        for source, around in enumerate(front.neighbours)
-        if not front.defenders[source]
-        and (targets := [target for target in around if front.defenders[target]])
+        source: best_values(map(through, targets)).tolist()
+        for source, around in enumerate(situation.neighbours)
+        if not situation.defenders[source]
+        and (targets := [target for target in around if situation.defenders[target]])
     }
 
 
-def _route(front: Front, first: int, length: int) -> Route:
-    steps, gains = _walk(front, first, length)
-    gains[0] += front.card
-    worth = _NOTHING
+def _route(situation: Situation, first: int, length: int) -> Route:
+    steps, gains = _greedy_path(situation, first, length)
+    gains[0] += situation.card
+    value = _ZEROS
     for step, gain in zip(reversed(steps), reversed(gains), strict=True):
-        advance, lost, killed = _fight(front.defenders[step])
-        worth = advance @ (np.maximum(worth, 0) + gain) + front.kill * killed - lost
-    return Route(tuple(steps), worth)
+        advance, lost, killed = _battle_tables(situation.defenders[step])
+        value = advance @ (np.maximum(value, 0) + gain) + situation.kill * killed - lost
+    return Route(tuple(steps), value)
 
 
-def _walk(front: Front, first: int, length: int) -> tuple[list[int], list[float]]:
-    """Go on to the most gain for the least cost, and note what each step gains."""
-    neighbours, standing = front.neighbours, list(front.defenders)
-    goals_at = _goals_at(front.goals, len(standing))
-    pulls = [
-        (number, goal.prize, _nearness(neighbours, goal.territories))
-        for number, goal in enumerate(front.goals)
+def _greedy_path(situation: Situation, first: int, length: int) -> tuple[list[int], list[float]]:
+    """Return a path that always takes the best gain per defender, and each step's gain."""
+    neighbours, remaining = situation.neighbours, list(situation.defenders)
+    goals_at = _goals_at(situation.goals, len(remaining))
+    attractors = [
+        (number, goal.reward, _discounts(neighbours, goal.territories))
+        for number, goal in enumerate(situation.goals)
         if not goal.needs_all
     ]
-    taken = [0] * len(front.goals)
+    taken = [0] * len(situation.goals)
     steps: list[int] = []
     gains: list[float] = []
     choices: Sequence[int] = (first,)
     while choices and len(steps) < length:
         best = (-1.0, 0, 0.0)
         for target in choices:
-            gain = front.land
-            for goal, payments in goals_at[target]:
-                gain += payments[taken[goal]]
-            appeal = gain
-            for goal, prize, nearness in pulls:
+            gain = situation.land
+            for goal, rewards in goals_at[target]:
+                gain += rewards[taken[goal]]
+            score = gain
+            for goal, reward, discounts in attractors:
                 if not taken[goal]:
-                    appeal += prize * nearness[target]
-            appeal /= standing[target] + 1
-            if not any(map(standing.__getitem__, neighbours[target])):
-                appeal *= DEAD_END
-            if appeal > best[0]:
-                best = (appeal, target, gain)
+                    score += reward * discounts[target]
+            score /= remaining[target] + 1
+            if not any(map(remaining.__getitem__, neighbours[target])):
+                score *= DEAD_END_WEIGHT
+            if score > best[0]:
+                best = (score, target, gain)
         _, step, gain = best
         steps.append(step)
         gains.append(gain)
-        standing[step] = 0
+        remaining[step] = 0
         for goal, _ in goals_at[step]:
             taken[goal] += 1
-        choices = [target for target in neighbours[step] if standing[target]]
+        choices = [target for target in neighbours[step] if remaining[target]]
     return steps, gains
 
 
 @functools.lru_cache(maxsize=32)
 def _goals_at(goals: tuple[Goal, ...], size: int) -> list[list[tuple[int, list[float]]]]:
-    """For each territory, the goals it serves, with what each pays for successive conquests."""
+    """Return each territory's goals, as (goal index, reward for each successive conquest)."""
     table: list[list[tuple[int, list[float]]]] = [[] for _ in range(size)]
-    for number, (territories, prize, needs_all) in enumerate(goals):
+    for number, (territories, reward, needs_all) in enumerate(goals):
         if needs_all:
-            shares = [NEARNESS**left for left in reversed(range(len(territories)))]
-            payments = [prize * (1 - NEARNESS) * share for share in shares]
+            shares = [PROGRESS_DISCOUNT**left for left in reversed(range(len(territories)))]
+            rewards = [reward * (1 - PROGRESS_DISCOUNT) * share for share in shares]
         else:
-            payments = [prize] + [0.0] * (len(territories) - 1)
+            rewards = [reward] + [0.0] * (len(territories) - 1)
         for territory in territories:
-            table[territory].append((number, payments))
+            table[territory].append((number, rewards))
     return table
 
 
-def distances(neighbours: Neighbours, starts: Iterable[int]) -> dict[int, int]:
-    """How many borders lie between each territory and the nearest of `starts`."""
-    found = dict.fromkeys(starts, 0)
-    waiting = deque(found)
-    while waiting:
-        here = waiting.popleft()
-        for each in neighbours[here]:
-            if each not in found:
-                found[each] = found[here] + 1
-                waiting.append(each)
-    return found
-
-
 @functools.lru_cache(maxsize=64)
-def _nearness(neighbours: Neighbours, territories: tuple[int, ...]) -> dict[int, float]:
-    return {each: PULL**away for each, away in distances(neighbours, territories).items()}
+def _discounts(neighbours: Neighbours, territories: tuple[int, ...]) -> dict[int, float]:
+    return {
+        each: DISTANCE_DISCOUNT**away for each, away in distances(neighbours, territories).items()
+    }
 
 
 @functools.cache
-def _fight(defenders: int) -> tuple[Curve, Curve, Curve]:
-    """By size of stack: the chance of moving in with each number, and both sides' mean losses."""
-    advance = np.zeros((LARGEST_STACK + 1, LARGEST_STACK + 1))
-    lost, killed = np.zeros((2, LARGEST_STACK + 1))
-    for stack in range(2, LARGEST_STACK + 1):
+def _battle_tables(defenders: int) -> tuple[Values, Values, Values]:
+    """Return, by stack size, the distribution of troops moving in and both sides' mean losses."""
+    advance = np.zeros((MAX_STACK + 1, MAX_STACK + 1))
+    lost, killed = np.zeros((2, MAX_STACK + 1))
+    for stack in range(2, MAX_STACK + 1):
         result = battle(stack - 1, defenders)
         advance[stack, 1:stack] = result.attackers_left[1:]
         lost[stack] = stack - 1 - result.expected_attackers

@@ -26,7 +26,7 @@ from buckshot.risk.toolkit.classes import (
     RiskTerritory,
 )
 
-TYPES = {
+TURN_TYPES = {
     Phase.CLAIM: "PreAssign",
     Phase.SET_UP: "PrePlace",
     Phase.TRADE: "TurnInCards",
@@ -36,41 +36,43 @@ TYPES = {
     Phase.FORTIFY: "Fortify",
     Phase.OVER: "GameOver",
 }
-PHASES = {name: phase for phase, name in TYPES.items()}
+_PHASES_BY_TURN_TYPE = {name: phase for phase, name in TURN_TYPES.items()}
 
-_MOST_STATES = 4096
-_MOST_ACTIONS = 50_000
+_STATE_CACHE_SIZE = 4096
+_ACTION_CACHE_SIZE = 50_000
 
 
-class _Fields(dict[Action, tuple[Any, ...]]):
-    """The arguments of each action's `RiskAction`. One list of actions can run to thousands."""
+class _ActionFields(dict[Action, tuple[Any, ...]]):
+    """A cache of each action's `RiskAction` arguments, since a state can have thousands."""
 
     def __init__(self, territories: tuple[str, ...]) -> None:
         self._names = territories
 
     def __missing__(self, action: Action) -> tuple[Any, ...]:
-        if len(self) >= _MOST_ACTIONS:
+        if len(self) >= _ACTION_CACHE_SIZE:
             self.clear()
-        ends = [None if at is None else self._names[at] for at in (action.target, action.source)]
+        ends = [
+            None if land is None else self._names[land] for land in (action.target, action.source)
+        ]
         troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
         parts: Sequence[Any] = action.cards if action.cards else [*ends, troops]
-        fields = self[action] = (TYPES[action.phase], *parts)
+        fields = self[action] = (TURN_TYPES[action.phase], *parts)
         return fields
 
 
-_fields_on = functools.lru_cache(maxsize=4)(_Fields)
+_action_fields = functools.lru_cache(maxsize=4)(_ActionFields)
 
 
 class Bridge:
-    """For one game: its rules, what its cards show, and its players' names."""
+    """Converts the states and actions of one game between the engine and the toolkit."""
 
     def __init__(self, rules: Rules, cards: Sequence[Card], names: Sequence[str]) -> None:
         self.rules, self.cards = rules, tuple(cards)
         self.board = _board(rules.map, cards, names)
         self.board._bridge = self
         self._ids = ByName(self.board.territory_to_id)
-        self._fields = _fields_on(rules.map.territories)
-        # Checking and packing a state is slow, and agents mostly ask about ones made here.
+        self._fields = _action_fields(rules.map.territories)
+        # A cache: validating a state is slow, and agents mostly pass back states made here.
         self._states: dict[tuple[Any, ...], State] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -81,7 +83,7 @@ class Bridge:
 
     @staticmethod
     def of(board: RiskBoard, **rules: Any) -> Bridge:
-        """The board's bridge. One that was put together elsewhere gets it now, with `rules`."""
+        """Return the board's bridge, creating one with `rules` if the board has none."""
         if board._bridge is None:
             cards = [Card(card.territory, card.picture) for card in board.cards]
             names = [player.name for player in board.players]
@@ -102,26 +104,26 @@ class Bridge:
             list(state.troops),
             list(state.owners),
             mover,
-            TYPES[state.phase],
+            TURN_TYPES[state.phase],
             state.sets_traded,
             source,
             target,
             list(state.deck),
             board,
         )
-        if len(self._states) >= _MOST_STATES:
+        if len(self._states) >= _STATE_CACHE_SIZE:
             self._states.clear()
-        self._states[snapshot(made)] = state
+        self._states[state_key(made)] = state
         return made
 
     def engine_state(self, state: RiskState) -> State:
-        return self._states.get(snapshot(state)) or self._built(state)
+        return self._states.get(state_key(state)) or self._build_state(state)
 
     def toolkit_actions(self, actions: Sequence[Action]) -> list[RiskAction]:
         return list(itertools.starmap(RiskAction, map(self._fields.__getitem__, actions)))
 
     def engine_action(self, action: RiskAction) -> Action:
-        """The same action, which may still be illegal."""
+        """Convert a toolkit action, without checking that it is legal."""
         phase = phase_of(action.type)
         target, source, troops = action.to_territory, action.from_territory, action.troops
         if target is None and source is None and not troops:
@@ -137,11 +139,11 @@ class Bridge:
             hint = "" if isinstance(name, str) else " (an action takes names, not ids)"
             raise IllegalMoveError(f"no territory is called {name!r:.80}{hint}") from None
 
-    def _built(self, state: RiskState) -> State:
+    def _build_state(self, state: RiskState) -> State:
         if not 0 <= state.current_player < len(state.players):
             raise PositionError(f"there is no seat {state.current_player}")
         source, target = state.last_attacker, state.last_defender
-        # An agent's guesses may leave expected, fractional troops, or overdraw a reserve.
+        # An agent's own simulation may leave fractional troops, or a negative reserve.
         return State(
             self.rules,
             owners=state.owners,
@@ -159,13 +161,13 @@ class Bridge:
 
 
 def phase_of(name: str) -> Phase:
-    if name not in PHASES:
-        raise IllegalMoveError(f"{name!r:.80} is not one of {', '.join(PHASES)}")
-    return PHASES[name]
+    if name not in _PHASES_BY_TURN_TYPE:
+        raise IllegalMoveError(f"{name!r:.80} is not one of {', '.join(_PHASES_BY_TURN_TYPE)}")
+    return _PHASES_BY_TURN_TYPE[name]
 
 
-def snapshot(state: RiskState) -> tuple[Any, ...]:
-    """Everything in a state that the rules read, frozen."""
+def state_key(state: RiskState) -> tuple[Any, ...]:
+    """Return a hashable tuple of every field of the state that the rules read."""
     return (
         tuple(state.armies),
         tuple(state.owners),
@@ -180,40 +182,40 @@ def snapshot(state: RiskState) -> tuple[Any, ...]:
 
 
 def pack(state: State) -> bytes:
-    return state._cells.tobytes()
+    return state._array.tobytes()
 
 
 def unpack(data: bytes, like: State) -> State:
-    """A packed state of the same game as `like`."""
-    return like._with(np.ndarray(like._cells.shape, like._cells.dtype, bytearray(data)))
+    """Return the state that `pack` serialised. `like` is any state of the same game."""
+    return like._with_array(np.ndarray(like._array.shape, like._array.dtype, bytearray(data)))
 
 
 def unchecked_outcomes(state: State, action: Action, rng: Random) -> list[tuple[float, State]]:
-    """As `State.outcomes`, for an action that need not be legal."""
+    """Return `State.outcomes` for an action that need not be legal."""
     return state._outcomes(action, rng, state._after_unchecked)
 
 
-def _board(world: Map, cards: Sequence[Card], names: Sequence[str]) -> RiskBoard:
+def _board(game_map: Map, cards: Sequence[Card], names: Sequence[str]) -> RiskBoard:
     board = RiskBoard()
     for seat, name in enumerate(names):
         board.add_player(RiskPlayer(name, seat, 0, False))
-    for number, name in enumerate(world.territories):
+    for number, name in enumerate(game_map.territories):
         board.add_territory(RiskTerritory(name, number))
-        board.territories[number].neighbors = list(world.neighbours[number])
-    for name, bonus, territories in world.continents:
+        board.territories[number].neighbors = list(game_map.neighbours[number])
+    for name, bonus, territories in game_map.continents:
         board.add_continent(RiskContinent(name, bonus))
         board.continents[name].territories = list(territories)
     for number, card in enumerate(cards):
         board.add_card(RiskCard(card.territory, card.picture, number))
-    board.pictures = list(world.pictures)
-    board.turn_in_values = list(world.set_values)
-    board.increment_value = world.set_increment
+    board.pictures = list(game_map.pictures)
+    board.turn_in_values = list(game_map.set_values)
+    board.increment_value = game_map.set_increment
     return board
 
 
 def _map(board: RiskBoard) -> Map:
-    for things in (board.players, board.territories, board.cards):
-        if [thing.id for thing in things] != list(range(len(things))):
+    for items in (board.players, board.territories, board.cards):
+        if [item.id for item in items] != list(range(len(items))):
             raise PositionError("players, territories and cards must be numbered in order from 0")
     found = Map(
         tuple(territory.name for territory in board.territories),

@@ -17,7 +17,7 @@ _LEGACY_SPELLINGS = {
 
 
 class ByName(dict[str, Value]):
-    """Also answers to the spellings of the toolkit's Python 2 edition."""
+    """A dict that also accepts the spellings of the toolkit's Python 2 edition."""
 
     def __missing__(self, name: str) -> Value:
         if _LEGACY_SPELLINGS.get(name) in self:
@@ -114,7 +114,7 @@ class RiskCard:
 
 
 class RiskAction:
-    """Territories are names. `TurnInCards` holds three card ids in the same three fields."""
+    """An action, with territories given by name. `TurnInCards` has card ids in those fields."""
 
     def __init__(self, type: str, to_territory: Any, from_territory: Any, troops: Any) -> None:
         self.type = type
@@ -159,7 +159,7 @@ class RiskBoard:
         self.card_to_id: dict[str, int] = ByName()
         self.player_to_id: dict[str, int] = {}
         self.id_to_player: dict[int, str] = {}
-        # What the engine needs to play on this board. See `bridge.Bridge`.
+        # The `bridge.Bridge` that connects this board to the engine.
         self._bridge: Any = None
 
     def add_player(self, player: RiskPlayer) -> None:
@@ -200,7 +200,9 @@ class RiskBoard:
         )
 
     def from_string(self, s: str) -> None:
-        players, territories, continents, cards, worth, step, pictures = tagged(s, "RISKBOARD", 7)
+        players, territories, continents, cards, set_values, step, pictures = tagged(
+            s, "RISKBOARD", 7
+        )
         RiskBoard.__init__(self)
         for text in items(players):
             self.add_player(_read(RiskPlayer("", 0, 0, False), text))
@@ -210,7 +212,7 @@ class RiskBoard:
             self.add_continent(_read(RiskContinent("", 0), text))
         for text in items(cards):
             self.add_card(_read(RiskCard(None, "", 0), text))
-        self.turn_in_values = values(worth, "the values of sets", int)
+        self.turn_in_values = values(set_values, "the values of sets", int)
         self.increment_value = value(step, "the increase in the value of sets", int)
         self.pictures = values(pictures, "the pictures", str)
 
@@ -241,7 +243,7 @@ class RiskState:
         self.board = board
 
     def copy_state(self) -> RiskState:
-        """A copy of everything but the board, which is shared."""
+        """Return a copy of everything but the board, which is shared."""
         return RiskState(
             [player.copy_player() for player in self.players],
             list(self.armies),

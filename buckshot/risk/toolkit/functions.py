@@ -1,4 +1,4 @@
-"""The functions of `risktools`, under the toolkit's names. The engine answers for the rules."""
+"""The functions of `risktools`, under the toolkit's names, implemented with the engine."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ _GLOBAL_RANDOM: Any = random
 _PLACINGS = (Phase.CLAIM, Phase.SET_UP, Phase.PLACE)
 
 
-def _lister(phase: Phase | None) -> Callable[[RiskState], list[RiskAction]]:
+def _action_lister(phase: Phase | None) -> Callable[[RiskState], list[RiskAction]]:
     def list_actions(state: RiskState) -> list[RiskAction]:
         bridge = Bridge.of(state.board)
         return bridge.toolkit_actions(bridge.engine_state(state).actions(phase))
@@ -56,20 +56,23 @@ def _lister(phase: Phase | None) -> Callable[[RiskState], list[RiskAction]]:
     return list_actions
 
 
-getAllowedActions = _lister(None)
-getPreAssignActions = _lister(Phase.CLAIM)
-getPrePlaceActions = _lister(Phase.SET_UP)
-getTurnInCardsActions = _lister(Phase.TRADE)
-getPlaceActions = _lister(Phase.PLACE)
-getAttackActions = _lister(Phase.ATTACK)
-getOccupyActions = _lister(Phase.OCCUPY)
-getFortifyActions = _lister(Phase.FORTIFY)
+getAllowedActions = _action_lister(None)
+getPreAssignActions = _action_lister(Phase.CLAIM)
+getPrePlaceActions = _action_lister(Phase.SET_UP)
+getTurnInCardsActions = _action_lister(Phase.TRADE)
+getPlaceActions = _action_lister(Phase.PLACE)
+getAttackActions = _action_lister(Phase.ATTACK)
+getOccupyActions = _action_lister(Phase.OCCUPY)
+getFortifyActions = _action_lister(Phase.FORTIFY)
 
 
 def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
-    """Successors and their chances. As in the toolkit, the action need not be legal."""
+    """Return the successors and their probabilities. As in the toolkit, illegal actions work."""
     bridge = Bridge.of(state.board)
-    before, played = bridge.engine_state(state), _essentials(bridge.engine_action(action))
+    before, played = (
+        bridge.engine_state(state),
+        _without_unused_fields(bridge.engine_action(action)),
+    )
     if played.phase is Phase.OCCUPY and before.last_attack != (played.source, played.target):
         before = before.replace(last_attack=(played.source, played.target))
     if before.phase is not played.phase:
@@ -77,7 +80,7 @@ def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState
     try:
         outcomes = before.outcomes(played, _GLOBAL_RANDOM)
     except IllegalMoveError:
-        if not _is_imaginable(before, played):
+        if not _can_simulate(before, played):
             raise
         return _simulate_illegal(state, action, before, played)
     return _successors(outcomes, state.board)
@@ -86,8 +89,8 @@ def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState
 simulateAttack = simulateAction
 
 
-def _is_imaginable(state: State, action: Action) -> bool:
-    """Whether it has all the parts that its phase reads, and trades only cards that are held."""
+def _can_simulate(state: State, action: Action) -> bool:
+    """Return whether the action has the fields that its phase needs, and trades held cards."""
     if action.phase is Phase.TRADE:
         return Counter(action.cards) <= Counter(state.hands[state.mover])
     if action.phase in _PLACINGS:
@@ -103,8 +106,8 @@ def _simulate_illegal(
         return [state.copy_state()], [1.0]  # It has no die to roll.
     # The engine holds no negative or fractional troops, so these are moved afterwards.
     moves_troops = played.phase in (Phase.OCCUPY, Phase.FORTIFY)
-    engines_part = played._replace(troops=0) if moves_troops else played
-    outcomes = unchecked_outcomes(before, engines_part, _GLOBAL_RANDOM)
+    without_troops = played._replace(troops=0) if moves_troops else played
+    outcomes = unchecked_outcomes(before, without_troops, _GLOBAL_RANDOM)
     successors, chances = _successors(outcomes, state.board)
     if moves_troops:
         simulateFortifyAction(successors[0], action)
@@ -121,8 +124,8 @@ def _successors(
     return states, [chance for chance, _ in outcomes]
 
 
-def _essentials(action: Action) -> Action:
-    """Without the fields that its phase ignores, which the toolkit's simulation never reads."""
+def _without_unused_fields(action: Action) -> Action:
+    """Return the action without the fields that the toolkit ignores in its phase."""
     if action.phase in _PLACINGS or action.is_pass:
         return Action(action.phase, target=action.target)
     return action._replace(troops=None) if action.phase is Phase.ATTACK else action
@@ -167,9 +170,9 @@ simulateOccupyAction = simulateFortifyAction
 
 
 def loadBoard(filename: str) -> RiskBoard:
-    """A board without players. The toolkit's `world.zip` need not be there."""
-    is_stock = Path(filename).name == "world.zip" and not Path(filename).exists()
-    rules = Rules.toolkit(map=Map.world() if is_stock else Map.load(filename))
+    """Return a board without players. A missing `world.zip` gives the built-in world map."""
+    is_built_in = Path(filename).name == "world.zip" and not Path(filename).exists()
+    rules = Rules.toolkit(map=Map.world() if is_built_in else Map.load(filename))
     return Bridge(rules, Game(rules, seed=random.getrandbits(32)).state.cards, ()).board
 
 

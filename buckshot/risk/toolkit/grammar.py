@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-# No string starts at an escaped quote, or a line of them would take quadratic time to refuse.
+# No string starts at an escaped quote, or a line of them would take quadratic time to parse.
 _STRING = r'(?<!\\)"(?:[^"\\]|\\.)*"'
 _MAX_QUOTED = 40
 
 
 def quote(value: object, delimiters: str = "|") -> str:
-    """JSON in which a string holds no delimiter, yet reads back whole in the toolkit too."""
+    """Serialise as JSON, with delimiters in strings escaped in a way that the toolkit can read."""
     text = json.dumps(value)
     if isinstance(value, str):
         for delimiter in delimiters:
@@ -39,7 +39,7 @@ def fields(text: str, delimiter: str, count: int, what: str) -> list[str]:
 
 
 def tagged(line: str, tag: str, count: int) -> list[str]:
-    """The fields that follow a line's tag."""
+    """Check a line's tag, and return the fields that follow it."""
     found, _, rest = line.strip().partition("|")
     if found != tag:
         raise ValueError(f"expected {tag}, not {found[:_MAX_QUOTED]!r}")

@@ -1,4 +1,4 @@
-"""Compiling an agent file, and telling its author when the trouble is Python 2."""
+"""Compiling an agent file, with a hint if it seems to be written in Python 2."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _PYTHON_2_FAILURE = re.compile(
 
 
 def compile_agent(path: Path) -> CodeType:
-    """Compile without running, or refuse with the line at fault."""
+    """Compile the file without running it, or raise an error that names the invalid line."""
     text = read_text(path)
     try:
         with warnings.catch_warnings():
@@ -38,11 +38,11 @@ def compile_agent(path: Path) -> CodeType:
     except SyntaxError as error:
         line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])
         is_old = isinstance(error, TabError) or _PYTHON_2_SYNTAX.search(line)
-        fault = f"{path}, line {error.lineno}: {error.msg}\n    {line.strip()[:200]}"
-        raise FileFormatError(f"{fault}\n{PYTHON_2_ADVICE}" if is_old else fault) from None
+        message = f"{path}, line {error.lineno}: {error.msg}\n    {line.strip()[:200]}"
+        raise FileFormatError(f"{message}\n{PYTHON_2_ADVICE}" if is_old else message) from None
     except (RecursionError, MemoryError):
         raise FileFormatError(f"{path} is nested too deeply for Python to compile") from None
 
 
-def smells_of_python_2(error: BaseException) -> bool:
+def suggests_python_2(error: BaseException) -> bool:
     return _PYTHON_2_FAILURE.search(str(error)) is not None

@@ -1,4 +1,4 @@
-"""Where a RISK map's territories and routes lie: the drawn world, or an automatic layout."""
+"""The shapes and positions of territories: the drawn world map, or an automatic layout."""
 
 from __future__ import annotations
 
@@ -21,16 +21,16 @@ Groups = tuple[tuple[int, ...], ...]
 _ISLAND_RADIUS = 34
 _ISLAND_GAP = 96
 _SMALLEST_SIZE = (1000.0, 300.0)
-# A border between continents is drawn this much longer, which gathers each continent.
-_STRAIT = 1.7
-_RELAXATIONS = 200
-_BOWS = (0, 20, -20, 36, -36, 52, -52)
+# A border between continents is drawn this much longer, which clusters each continent.
+_CONTINENT_GAP = 1.7
+_ITERATIONS = 200
+_BENDS = (0, 20, -20, 36, -36, 52, -52)
 _ROUTE_POINTS = 13
 
 
 @dataclass(frozen=True)
-class Layout:
-    """`routes` are the borders between shapes that do not touch, each as one line or more."""
+class Geometry:
+    """A map's shapes. `routes` has the lines that join neighbours whose shapes do not touch."""
 
     size: Point
     centres: tuple[Point, ...]
@@ -54,8 +54,8 @@ class Layout:
 
 
 @functools.lru_cache(maxsize=8)
-def layout_of(neighbours: Groups, continents: Groups) -> Layout:
-    """The world for a map that it can show truthfully, whatever its names; else islands."""
+def geometry_of(neighbours: Groups, continents: Groups) -> Geometry:
+    """Return the drawn world if the map has its borders, and otherwise a layout of islands."""
     borders = {(a, b) for a, others in enumerate(neighbours) for b in others if a < b}
     world, world_continents = _world()
     land = set(world.shared_edges)
@@ -64,15 +64,15 @@ def layout_of(neighbours: Groups, continents: Groups) -> Layout:
     routes = {border: lines for border, lines in world.routes.items() if border in borders}
     labels = tuple(world_continents.get(frozenset(members)) for members in continents)
     placed = tuple(label for label in labels if label) if all(labels) else ()
-    return Layout(world.size, world.centres, world.outlines, routes, placed)
+    return Geometry(world.size, world.centres, world.outlines, routes, placed)
 
 
 @functools.cache
-def _world() -> tuple[Layout, dict[frozenset[int], Point]]:
-    """The drawn world, and where the name of each of its continents goes."""
+def _world() -> tuple[Geometry, dict[frozenset[int], Point]]:
+    """Load the drawn world, and the position of each continent's label."""
     file = resources.files("buckshot.risk.draw") / "world.json"
     data = json.loads(file.read_text(encoding="utf-8"))
-    layout = Layout(
+    geometry = Geometry(
         tuple(data["size"]),
         tuple(tuple(shape["centre"]) for shape in data["territories"]),
         tuple(_lines(shape["outlines"]) for shape in data["territories"]),
@@ -82,7 +82,7 @@ def _world() -> tuple[Layout, dict[frozenset[int], Point]]:
         frozenset(range(continent["first"], continent["last"] + 1)): tuple(continent["label"])
         for continent in data["continents"]
     }
-    return layout, labels
+    return geometry, labels
 
 
 def _lines(written: Sequence[str]) -> tuple[Line, ...]:
@@ -90,15 +90,15 @@ def _lines(written: Sequence[str]) -> tuple[Line, ...]:
     return tuple(tuple((float(x), float(y)) for x, y in line) for line in pairs)
 
 
-def _islands(count: int, borders: Sequence[Border], continents: Groups) -> Layout:
+def _islands(count: int, borders: Sequence[Border], continents: Groups) -> Geometry:
     points = _relax(_distances(count, borders, continents)) * _ISLAND_GAP * 1.4
-    # Squeezed towards the shape of a screen, since open sea only makes the numbers smaller.
+    # Compress towards a screen's aspect ratio, since empty space only shrinks the numbers.
     room = np.array([2.1, 1.0]) * math.sqrt(count) * _ISLAND_GAP * 0.85
     points = _spread(points * room / np.maximum(np.ptp(points, axis=0), room))
     low, high = points.min(axis=0), points.max(axis=0)
     size = np.maximum(high - low + _ISLAND_GAP * 1.2, _SMALLEST_SIZE).round()
     centres = tuple((x, y) for x, y in (points + (size - low - high) / 2).round().tolist())
-    return Layout(
+    return Geometry(
         (float(size[0]), float(size[1])),
         centres,
         tuple((_island(centre),) for centre in centres),
@@ -107,45 +107,45 @@ def _islands(count: int, borders: Sequence[Border], continents: Groups) -> Layou
 
 
 def _route(centres: NDArray[np.float64], border: Border) -> Line:
-    """Straight, or bowed so as not to seem to call at an island on the way."""
+    """Return a line between two islands, curved if a straight one would cross a third."""
     start, end = centres[list(border)]
     others = np.delete(centres, border, axis=0)
     along = np.linspace(0, 1, _ROUTE_POINTS)[:, None]
     sideways = (end - start)[::-1] * (1, -1) / max(math.dist(start, end), 1)
     best, best_clearance = np.array([start, end]), -1.0
-    for bow in _BOWS:
-        points = start + along * (end - start) + 4 * along * (1 - along) * bow * sideways
+    for bend in _BENDS:
+        points = start + along * (end - start) + 4 * along * (1 - along) * bend * sideways
         clearance = np.linalg.norm(points[:, None] - others, axis=2).min(initial=math.inf)
         if clearance > best_clearance:
-            best, best_clearance = points if bow else best, clearance
+            best, best_clearance = points if bend else best, clearance
         if clearance > _ISLAND_RADIUS + 5:
             break
     return tuple((x, y) for x, y in best.round().tolist())
 
 
 def _distances(count: int, borders: Sequence[Border], continents: Groups) -> NDArray[np.float64]:
-    """The shortest way between every two territories."""
-    home = {territory: at for at, members in enumerate(continents) for territory in members}
+    """Return the length of the shortest path between every two territories (Floyd-Warshall)."""
+    home = {territory: index for index, members in enumerate(continents) for territory in members}
     distances: NDArray[np.float64] = np.full((count, count), np.inf)
     np.fill_diagonal(distances, 0)
     for a, b in borders:
-        distances[a, b] = distances[b, a] = 1 if home.get(a) == home.get(b) else _STRAIT
+        distances[a, b] = distances[b, a] = 1 if home.get(a) == home.get(b) else _CONTINENT_GAP
     for via in range(count):
         distances = np.minimum(distances, distances[:, via, None] + distances[via])
     return distances
 
 
 def _relax(distances: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Points about that far apart, by stress majorisation, with their long axis level."""
+    """Place points at about these distances by stress majorisation, with the long axis level."""
     west = distances[0].argmax()
     east = distances[west].argmax()
     north = np.minimum(distances[west], distances[east]).argmax()
-    # The nudge parts territories that are equally far from all three.
+    # The nudge separates territories that are equally far from all three.
     angles = np.arange(len(distances)) * math.pi * (3 - math.sqrt(5))
     nudge = 0.2 * np.column_stack([np.cos(angles), np.sin(angles)])
     points = np.column_stack([(distances[west] - distances[east]) / 2, distances[north]]) + nudge
     weights = np.divide(1, distances**2, out=np.zeros_like(distances), where=distances > 0)
-    for _ in range(_RELAXATIONS):
+    for _ in range(_ITERATIONS):
         wanted = points + distances[..., None] * _directions(points)[0]
         pulled = (weights[..., None] * wanted).sum(axis=1) / weights.sum(axis=1, keepdims=True)
         points = (points + pulled) / 2
@@ -156,8 +156,8 @@ def _relax(distances: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _spread(points: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Push apart the islands that crowd each other."""
-    for _ in range(_RELAXATIONS):
+    """Push apart islands that are too close together."""
+    for _ in range(_ITERATIONS):
         directions, lengths = _directions(points)
         crowding = np.maximum(_ISLAND_GAP - lengths, 0)
         points = points + (directions * crowding[..., None]).sum(axis=1) / 3
@@ -165,7 +165,7 @@ def _spread(points: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _directions(points: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The unit vector to each point from each other, and how far that is."""
+    """Return the unit vector and the distance between every two points."""
     offsets = points[:, None] - points
     lengths = np.hypot(offsets[..., 0], offsets[..., 1])
     return offsets / np.maximum(lengths, 1e-9)[..., None], lengths

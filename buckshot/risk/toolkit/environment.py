@@ -1,4 +1,4 @@
-"""What an agent file expects to find around it: modules, siblings and data files.
+"""Sets up what an agent file expects: the toolkit's modules, sibling modules and data files.
 
 This changes the whole interpreter, so only an agent's own process may call it.
 """
@@ -26,20 +26,20 @@ _GUI_MODULES = ("aihelper", "turbohelper", "riskengine", "riskgui")
 
 
 def prepare(path: Path) -> ModuleType:
-    """Install the stand-in modules, and return the empty module that the file is to run in."""
-    _install_stand_ins()
-    # In the toolkit, agents lie in a folder `ai` inside the working directory.
-    homes = [path.parent, *([path.parent.parent] if path.parent.name == "ai" else [])]
-    sys.path[:0] = [str(folder) for folder in (*homes, Path.cwd())]
+    """Install the toolkit's modules, and return the empty module in which the file will run."""
+    _install_modules()
+    # In the toolkit, agents are in a folder `ai` inside the working directory.
+    folders = [path.parent, *([path.parent.parent] if path.parent.name == "ai" else [])]
+    sys.path[:0] = [str(folder) for folder in (*folders, Path.cwd())]
     sys.argv = [str(path)]
-    _also_read_from(homes)
+    _add_read_fallback(folders)
     module = sys.modules["ai"] = ModuleType("ai")
     module.__file__ = str(path)
     module.__path__ = [str(path.parent), str(Path.cwd() / "ai")]
     return module
 
 
-def _install_stand_ins() -> None:
+def _install_modules() -> None:
     gui = sys.modules["gui"] = ModuleType("gui")
     gui.__path__ = []
     for name in _GUI_MODULES:
@@ -54,33 +54,33 @@ def _install_stand_ins() -> None:
     )
 
 
-def _also_read_from(homes: list[Path]) -> None:
-    """Look in `homes` for a relative path that the working directory lacks. Writing is as usual."""
+def _add_read_fallback(folders: list[Path]) -> None:
+    """Look in `folders` when reading a relative path that the working directory lacks."""
     exists = functools.partial(os.access, mode=os.F_OK)
 
-    def located(path: Any) -> Any:
+    def locate(path: Any) -> Any:
         name = os.fspath(path) if isinstance(path, os.PathLike) else path
         if not isinstance(name, str) or not name or exists(name):
             return path
-        return next((str(home / name) for home in homes if exists(home / name)), path)
+        return next((str(folder / name) for folder in folders if exists(folder / name)), path)
 
     def open_file(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
         only_reads = "r" in mode and "+" not in mode
-        return plain_open(located(file) if only_reads else file, mode, *args, **kwargs)
+        return plain_open(locate(file) if only_reads else file, mode, *args, **kwargs)
 
-    def or_file_at_home(test: Callable[..., bool]) -> Callable[..., bool]:
-        # Files alone: a folder that exists only elsewhere would break a later write into it.
-        return lambda path, **options: test(path, **options) or is_file(located(path))
+    def with_fallback(test: Callable[..., bool]) -> Callable[..., bool]:
+        # Files only: a folder that exists only elsewhere would break a later write into it.
+        return lambda path, **options: test(path, **options) or is_file(locate(path))
 
     plain_open, is_file, list_folder = builtins.open, os.path.isfile, os.listdir
     vars(builtins)["open"] = vars(io)["open"] = open_file
-    vars(os)["listdir"] = lambda path=".": list_folder(located(path))
+    vars(os)["listdir"] = lambda path=".": list_folder(locate(path))
     # numpy's text readers kept the plain `open` when they were imported.
     if reader := sys.modules.get("numpy.lib._datasource"):
         open_text = reader.open
         vars(reader)["open"] = lambda path, *args, **kwargs: open_text(
-            located(path) if args[:1] == ("rt",) else path, *args, **kwargs
+            locate(path) if args[:1] == ("rt",) else path, *args, **kwargs
         )
     for owner, tests in ((os.path, ("exists", "isfile")), (Path, ("exists", "is_file"))):
         for test in tests:
-            setattr(owner, test, or_file_at_home(getattr(owner, test)))
+            setattr(owner, test, with_fallback(getattr(owner, test)))

@@ -1,18 +1,18 @@
-"""What happened in a game of RISK, in words that every seat may read."""
+"""Descriptions of the actions in a game, which reveal no hidden cards."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from buckshot.risk.actions import Action, Phase
+from buckshot.risk.actions import Action, Phase, troop_count
 from buckshot.risk.state import State
 
 _REPEATED = (Phase.SET_UP, Phase.PLACE, Phase.ATTACK)
 
 
-class Entry(NamedTuple):
-    """One action, or a run of the same placing or attack, with the states around it."""
+class JournalEntry(NamedTuple):
+    """An action, or a run of identical placements or attacks, with the states before and after."""
 
     before: State
     action: Action
@@ -23,19 +23,19 @@ class Entry(NamedTuple):
     def seat(self) -> int:
         return self.before.mover
 
-    def is_continued_by(self, later: Entry) -> bool:
+    def is_continued_by(self, later: JournalEntry) -> bool:
         same = (self.seat, self.action) == (later.seat, later.action)
         return same and self.action.phase in _REPEATED and not self.action.is_pass
 
-    def words(self, names: Sequence[str]) -> str:
-        """Such as "place 3 troops on Peru". Cards are named only as they are traded."""
-        action, world = self.action, self.before.rules.map
+    def describe(self, names: Sequence[str]) -> str:
+        """Return text such as "place 3 troops on Peru". Cards are named only when traded."""
+        action, game_map = self.action, self.before.rules.map
         if action.cards:
             shown = ", ".join(card_name(self.before, card) for card in action.cards)
             return f"trade {shown} for {troop_count(self.before.next_set_value)}"
         if action.target is not None and action.phase in (Phase.SET_UP, Phase.PLACE):
-            return f"place {troop_count(self.times)} on {world.territories[action.target]}"
-        return action.describe(world) + self._outcome(names)
+            return f"place {troop_count(self.times)} on {game_map.territories[action.target]}"
+        return action.describe(game_map) + self._outcome(names)
 
     def _outcome(self, names: Sequence[str]) -> str:
         before, after = self.before, self.after
@@ -58,7 +58,3 @@ class Entry(NamedTuple):
 def card_name(state: State, card: int) -> str:
     territory, picture = state.cards[card]
     return picture if territory is None else f"{picture} ({state.rules.map.territories[territory]})"
-
-
-def troop_count(count: int) -> str:
-    return f"{count} troop{'s' * (count != 1)}"

@@ -1,4 +1,4 @@
-"""Messages between a match and an agent's process: tuples of plain values, each led by its kind."""
+"""Messages between a match and an agent's process. Each is a tuple that starts with its kind."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _LENGTH = struct.Struct("<I")
 
 
 class Channel:
-    """One end of a pair of pipes. Both ends run the same Python, so `marshal` suits."""
+    """One end of a pair of pipes. Both ends run the same Python, so `marshal` is compatible."""
 
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._incoming, self._outgoing = incoming, outgoing
@@ -39,7 +39,7 @@ class Channel:
             self._outgoing.flush()
 
     def receive(self) -> Message:
-        """Wait for a message. Raises EOFError once the other end has gone."""
+        """Wait for a message. Raise EOFError if the other end has closed."""
         header = self._incoming.read(_LENGTH.size)
         if len(header) < _LENGTH.size:
             raise EOFError

@@ -12,17 +12,17 @@ from typing import Any
 
 from buckshot.common import storage
 from buckshot.tournament.duel import GameState, Move
-from buckshot.tournament.strategies import FAILURES, Stratagem, Strategy, StrategyError
+from buckshot.tournament.strategies import USER_ERRORS, Stratagem, Strategy, StrategyError
 
 _PROVIDED = {"Stratagem": Stratagem, "GameState": GameState, "Move": Move}
 # Where a file written for buckshot-roulette-sim may expect to find those names.
-_THEIR_MODULES = {"stratagem", "game_state", "gamestate", "game", "move"}
+_SIMULATOR_MODULES = {"stratagem", "game_state", "gamestate", "game", "move"}
 
 
 def load_strategies(path: storage.PathLike) -> list[Strategy]:
     """Run a Python file, and return its `Stratagem` classes and its functions of one argument.
 
-    A name that starts with `_`, or a function that the file itself uses, is taken for a helper.
+    A name that starts with `_`, or a function that the file itself uses, is skipped as a helper.
     """
     source = storage.read_text(path)
     module = types.ModuleType(f"buckshot strategies in {path}")
@@ -34,7 +34,7 @@ def load_strategies(path: storage.PathLike) -> list[Strategy]:
     try:
         tree = ast.parse(source, str(path))
         exec(compile(tree, str(path), "exec", dont_inherit=True), names)
-    except FAILURES as error:
+    except USER_ERRORS as error:
         raise StrategyError(f"cannot run {path}: {type(error).__name__}: {error}") from error
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     found = [
@@ -68,9 +68,9 @@ def _takes_a_state(value: Any) -> bool:
 def _import(
     name: str, scope: Any = None, local: Any = None, fromlist: Any = (), level: int = 0
 ) -> Any:
-    """`import`, for that file alone, with the original simulator's modules standing by."""
+    """Import for a strategy file, substituting our classes for the original simulator's modules."""
     stand_in = types.SimpleNamespace(**_PROVIDED)
-    if name.removeprefix("src.") in _THEIR_MODULES:
+    if name.removeprefix("src.") in _SIMULATOR_MODULES:
         return stand_in
     try:
         return builtins.__import__(name, scope, local, fromlist, level)

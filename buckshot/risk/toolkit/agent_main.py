@@ -1,4 +1,4 @@
-"""The program that an agent's process runs: it loads one file, and answers for it."""
+"""The main program of an agent's process: it loads one agent file and serves requests."""
 
 from __future__ import annotations
 
@@ -23,89 +23,95 @@ import numpy as np
 
 from buckshot.risk.game import Game
 from buckshot.risk.state import State
-from buckshot.risk.toolkit import source, surroundings, wire
+from buckshot.risk.toolkit import environment, protocol, source
 from buckshot.risk.toolkit.bridge import Bridge, unpack
 
 _POLL_SECONDS = 0.1
 _ACTION_FIELDS = operator.attrgetter("type", "to_territory", "from_territory", "troops")
 
 
-class Refusal(Exception):
-    """The agent ran, and did not keep to the interface."""
+class InterfaceError(Exception):
+    """The agent file ran, but does not follow the toolkit's interface."""
 
 
-class Host:
-    def __init__(self, path: Path, channel: wire.Channel) -> None:
+class AgentServer:
+    """Reads requests from the channel, calls the agent, and sends the replies."""
+
+    def __init__(self, path: Path, channel: protocol.Channel) -> None:
         self._path, self._channel = path, channel
-        self._module = surroundings.prepare(path)
+        self._module = environment.prepare(path)
         self._bridge: Bridge
         self._first: State
         self._deadline = math.inf
 
     def serve(self) -> None:
-        threading.Thread(target=self._watch, daemon=True).start()
-        self._channel.send(wire.READY)
+        threading.Thread(target=self._watchdog, daemon=True).start()
+        self._channel.send(protocol.READY)
         while True:
             try:
                 kind, *body = self._channel.receive()
             except EOFError:
                 return
-            if kind == wire.ACT:
-                self._answer(self._act, *body)
-            elif kind == wire.LOAD:
-                self._answer(self._load, *body)
-            elif kind == wire.BOARD:
+            if kind == protocol.ACT:
+                self._reply(self._act, *body)
+            elif kind == protocol.LOAD:
+                self._reply(self._load, *body)
+            elif kind == protocol.BOARD:
                 self._first, names = pickle.loads(body[0])
                 self._bridge = Bridge(self._first.rules, self._first.cards, names)
             else:
                 _seed_globals(*body)
 
-    def _answer(self, work: Callable[[Any, float], wire.Message], given: Any, left: float) -> None:
-        self._deadline = time.monotonic() + left
+    def _reply(
+        self, work: Callable[[Any, float], protocol.Message], argument: Any, seconds: float
+    ) -> None:
+        self._deadline = time.monotonic() + seconds
         try:
-            answer = work(given, left)
-        except Refusal as refusal:
-            answer = (wire.FAILED, str(refusal), "")
+            reply = work(argument, seconds)
+        except InterfaceError as error:
+            reply = (protocol.FAILED, str(error), "")
         except BaseException as error:
-            answer = (wire.FAILED, f"raised {type(error).__name__}", _traceback_of(error))
+            reply = (protocol.FAILED, f"raised {type(error).__name__}", _traceback_of(error))
         deadline, self._deadline = self._deadline, math.inf
-        # Once late, `_watch` may be about to end this process, and the match must expect that.
-        self._channel.send(*(answer if time.monotonic() < deadline else (wire.TIMED_OUT, "")))
+        # After the deadline, `_watchdog` may exit at any moment, so report a timeout.
+        self._channel.send(*(reply if time.monotonic() < deadline else (protocol.TIMED_OUT, "")))
 
-    def _load(self, seed: int, _: float) -> wire.Message:
+    def _load(self, seed: int, _: float) -> protocol.Message:
         _seed_globals(seed)
         exec(source.compile_agent(self._path), vars(self._module))
         if not callable(vars(self._module).get("getAction")):
-            raise Refusal("defines no getAction(state, time_left), so it cannot play matches")
-        return (wire.READY,)
+            raise InterfaceError(
+                "defines no getAction(state, time_left), so it cannot play matches"
+            )
+        return (protocol.READY,)
 
-    def _act(self, packed: bytes, seconds_left: float) -> wire.Message:
+    def _act(self, packed: bytes, seconds_left: float) -> protocol.Message:
         state = self._bridge.toolkit_state(unpack(packed, self._first))
         action = self._module.getAction(state, seconds_left)
         try:
-            return (wire.CHOSE, *map(_plain, _ACTION_FIELDS(action)))
+            return (protocol.CHOSE, *map(_to_builtin, _ACTION_FIELDS(action)))
         except AttributeError:
-            raise Refusal(f"returned {action!r:.200}, which is not a RiskAction") from None
+            raise InterfaceError(f"returned {action!r:.200}, which is not a RiskAction") from None
 
-    def _watch(self) -> None:
-        """End a hung agent from within, where its stack can be read, or one left by its match."""
+    def _watchdog(self) -> None:
+        """Exit if the agent runs out of time, reporting its stack, or if the parent has died."""
         try:
             while time.monotonic() < self._deadline:
                 time.sleep(_POLL_SECONDS)
                 if self._deadline < math.inf:
-                    # This fails if the match has gone, which Windows tells in no simpler way. It
-                    # also ends the match's wait, which there an interrupt cannot.
-                    self._channel.send(wire.PRINTED, b"")
+                    # A heartbeat, for Windows: it fails if the parent has died, and it wakes the
+                    # parent's blocking read, which Ctrl-C cannot interrupt there.
+                    self._channel.send(protocol.PRINTED, b"")
             frame = sys._current_frames()[threading.main_thread().ident or 0]
-            self._channel.send(wire.TIMED_OUT, _stack_text(traceback.extract_stack(frame)))
+            self._channel.send(protocol.TIMED_OUT, _stack_text(traceback.extract_stack(frame)))
         finally:
             os._exit(1)
 
 
-class _Forwarded(io.RawIOBase):
+class _ForwardedOutput(io.RawIOBase):
     """Sends prints down the channel, so that they stay in order with the actions."""
 
-    def __init__(self, channel: wire.Channel) -> None:
+    def __init__(self, channel: protocol.Channel) -> None:
         self._channel, self._process = channel, os.getpid()
 
     def writable(self) -> bool:
@@ -117,12 +123,12 @@ class _Forwarded(io.RawIOBase):
     def write(self, data: Any) -> int:
         if os.getpid() != self._process:
             return os.write(self.fileno(), data)
-        self._channel.send(wire.PRINTED, bytes(data))
+        self._channel.send(protocol.PRINTED, bytes(data))
         return len(data)
 
 
-def _plain(field: Any) -> str | int | float | None:
-    """numpy's numbers and strings as Python's own."""
+def _to_builtin(field: Any) -> str | int | float | None:
+    """Convert numpy's numbers and strings to built-in types, which `marshal` can send."""
     if field is None or type(field) in (str, int, float):
         return field  # type: ignore[no-any-return]
     if isinstance(field, str):
@@ -137,30 +143,32 @@ def _seed_globals(seed: int) -> None:
 
 def _traceback_of(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = _from_the_agent_on(report.stack)
-    return "".join(report.format()) + source.PYTHON_2_ADVICE * source.smells_of_python_2(error)
+    report.stack[:] = _agent_frames(report.stack)
+    return "".join(report.format()) + source.PYTHON_2_ADVICE * source.suggests_python_2(error)
 
 
 def _stack_text(stack: traceback.StackSummary) -> str:
-    lines = traceback.format_list(_from_the_agent_on(stack))
+    lines = traceback.format_list(_agent_frames(stack))
     return "".join(["Stopped at (most recent call last):\n", *lines])
 
 
-def _from_the_agent_on(stack: Iterable[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
+def _agent_frames(stack: Iterable[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
     return [frame for frame in stack if frame.filename not in (__file__, "<frozen runpy>")]
 
 
-def _take_the_pipes(shows_prints: bool) -> wire.Channel:
+def _open_channel(shows_prints: bool) -> protocol.Channel:
     """Move the channel off the standard streams, which the agent may use as it likes."""
     ends = os.dup(0), os.dup(1)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
+    devnull = os.open(os.devnull, os.O_RDWR)
+    os.dup2(devnull, 0)
     os.dup2(2, 1)
     if hasattr(os, "register_at_fork"):
         # A forked worker that held the pipes open would hide this process's death.
-        os.register_at_fork(after_in_child=lambda: [os.dup2(nowhere, end) for end in ends])
-    channel = wire.Channel(os.fdopen(ends[0], "rb"), os.fdopen(ends[1], "wb"))
-    sink: Any = _Forwarded(channel) if shows_prints else io.FileIO(nowhere, "w", closefd=False)
+        os.register_at_fork(after_in_child=lambda: [os.dup2(devnull, end) for end in ends])
+    channel = protocol.Channel(os.fdopen(ends[0], "rb"), os.fdopen(ends[1], "wb"))
+    sink: Any = (
+        _ForwardedOutput(channel) if shows_prints else io.FileIO(devnull, "w", closefd=False)
+    )
     sys.stdout, sys.stderr = (
         io.TextIOWrapper(sink, "utf-8", "backslashreplace", "\n", write_through=shows_prints)
         for _ in range(2)
@@ -169,7 +177,7 @@ def _take_the_pipes(shows_prints: bool) -> wire.Channel:
 
 
 def _load_kernels() -> None:
-    """Before the agent's clock starts, and before its folder can shadow a module."""
+    """Load the kernels before the agent's clock starts, and before it can shadow a module."""
     game = Game(seed=0)
     game.play(game.state.actions()[0]).income(0)
     # Otherwise every full collection, and the exit, would walk all of numba's objects.
@@ -180,9 +188,9 @@ def main(path: str, printing: str) -> None:
     # Ctrl-C ends this process silently, whatever the agent catches.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     faulthandler.enable(2, all_threads=False)
-    channel = _take_the_pipes(printing == "shown")
+    channel = _open_channel(printing == "shown")
     _load_kernels()
-    Host(Path(path), channel).serve()
+    AgentServer(Path(path), channel).serve()
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ MAX_ARCHIVE_BYTES = 32 * MEGABYTE
 MAX_XML_BYTES = 2 * MEGABYTE
 
 _MEMBER = "territory.xml"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
+_READ_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
 
 def is_archive(path: PathLike) -> bool:
@@ -26,7 +26,7 @@ def is_archive(path: PathLike) -> bool:
 
 
 def read(path: PathLike) -> dict[str, Any]:
-    """The archive's map in the form of `Map.to_dict`, still to be validated."""
+    """Return the archive's map in the form of `Map.to_dict`, not yet validated."""
     try:
         root = _parse(_unpack(Path(path)))
         title = "".join(letter for letter in Path(path).stem if letter.isprintable()).strip()
@@ -47,7 +47,7 @@ def _unpack(path: Path) -> bytes:
         raise
     except RuntimeError:
         raise FileFormatError(f"{_MEMBER} is encrypted, or packed in an unknown way") from None
-    except _DAMAGE as error:
+    except _READ_ERRORS as error:
         raise FileFormatError(f"it is cut off, damaged or not a zip archive ({error})") from None
 
 

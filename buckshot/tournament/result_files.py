@@ -1,0 +1,118 @@
+"""Saving and loading a tournament's results, as JSON or CSV."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from buckshot.common import settings, shapes, spreadsheets, storage
+from buckshot.common.errors import FileFormatError, quoted
+from buckshot.tournament.cells import Cell, read_trials
+from buckshot.tournament.duel import Duel
+
+_KIND, _VERSION = "tournament", 1
+_MAX_BYTES = 256 * storage.MEGABYTE
+_read_version = settings.whole(1, 10**9)
+
+
+def save_cells(path: storage.PathLike, cells: Sequence[Cell], seed: int) -> None:
+    rows = [cell.to_dict() for cell in cells]
+    if not spreadsheets.is_csv(path):
+        storage.write_document(path, _KIND, _VERSION, {"seed": seed, "cells": rows})
+        return
+    header = {"seed": seed, "format": f"buckshot-{_KIND}", "version": _VERSION}
+    records = ((row | header).values() for row in rows)
+    spreadsheets.write_csv(path, [*rows[0], *header], records)
+
+
+def load_cells(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
+    """Return the cells and the seed of a saved tournament."""
+    with _blaming(f"{path} is damaged"):
+        cells, seed = _read_csv(path) if spreadsheets.is_csv(path) else _read_json(path)
+        _check_complete(cells)
+        return tuple(cells), settings.named("seed", settings.whole(0, 10**18), seed)
+
+
+@contextlib.contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except FileFormatError:
+        raise
+    except KeyError as error:
+        raise FileFormatError(f"{place}: it has no {error}") from None
+    except ValueError as error:
+        raise FileFormatError(f"{place}: {error}") from None
+
+
+def _read_json(path: storage.PathLike) -> tuple[list[Cell], Any]:
+    body = storage.read_document(path, _KIND, _VERSION, limit=_MAX_BYTES).body
+    shapes.check(body, {"cells": [dict]})
+    cells = []
+    for at, row in enumerate(body["cells"]):
+        with _blaming(f"{path} is damaged at cells[{at}]"):
+            cells.append(_cell(row))
+    return cells, body["seed"]
+
+
+def _read_csv(path: storage.PathLike) -> tuple[list[Cell], Any]:
+    cells = []
+    for line, row in _csv_rows(storage.read_text(path, limit=_MAX_BYTES)):
+        if row.get("format") != f"buckshot-{_KIND}":
+            raise FileFormatError(
+                f"{path}, line {line}: not a whole row of a buckshot-{_KIND} file"
+            )
+        if (version := settings.named("version", _read_version, row["version"])) > _VERSION:
+            raise FileFormatError(
+                f"{path} is in version {version} of buckshot-{_KIND}, and this release reads up to "
+                f"version {_VERSION}: upgrade buckshot-workbench"
+            )
+        with _blaming(f"{path} is damaged at line {line}"):
+            # A spreadsheet that separates with semicolons also writes decimal commas.
+            cells.append(_cell(row | {"exact": row["exact"].strip().replace(",", ".") or None}))
+            seed = row["seed"]
+    if not cells:
+        raise FileFormatError(f"{path} is not a buckshot-{_KIND} file: it has no rows of results")
+    return cells, seed
+
+
+def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row below the header, with its line number."""
+    for top in itertools.islice(spreadsheets.rows(text), spreadsheets.MAX_TITLE_ROWS + 1):
+        if header := spreadsheets.as_header(top.text, "trials"):
+            separator, names = header
+            for row in spreadsheets.rows(text, separator, top.line + 1):
+                yield row.line, dict(zip(map(str.lower, names), row.values(), strict=False))
+            return
+
+
+def _cell(row: Mapping[str, Any]) -> Cell:
+    duel = Duel(live=row["live"], blank=row["blank"], health=row["health"])
+    trials = settings.named("trials", read_trials, row["trials"])
+    wins = settings.named("first_wins", settings.whole(0, trials), row["first_wins"])
+    read_exact = settings.optional(settings.chance) if trials else settings.chance
+    exact = settings.named("exact", read_exact, row["exact"])
+    first, second = (settings.named(seat, _read_name, row[seat]) for seat in ("first", "second"))
+    return Cell(duel.live, duel.blank, duel.health, first, second, trials, wins, exact)
+
+
+def _read_name(name: Any) -> str:
+    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        raise ValueError(f"expected a strategy's name, not {quoted(name)}")
+    return name
+
+
+def _check_complete(cells: Sequence[Cell]) -> None:
+    found = sorted(
+        ((cell.live, cell.blank, cell.health), cell.first, cell.second) for cell in cells
+    )
+    duels = sorted({duel for duel, _, _ in found})
+    names = sorted({name for _, *pair in found for name in pair})
+    if not found:
+        raise ValueError("it holds no pairing")
+    for held, wanted in itertools.zip_longest(found, itertools.product(duels, names, names)):
+        if held != wanted:
+            _, first, second = min(filter(None, (held, wanted)))
+            raise ValueError(f"it must hold {first!r} against {second!r} exactly once in each duel")
