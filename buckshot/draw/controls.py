@@ -1,13 +1,12 @@
 """How a view makes the drawn table clickable, without drawing it a second time."""
 
-import json
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from buckshot.draw.markup import Attribute, tag
+from buckshot.draw.forms import Action as Action
+from buckshot.draw.forms import Message as Message
+from buckshot.draw.forms import button as button
 from buckshot.model.seats import Seat
 
-Message = tuple[str | int, ...]
 PartKind = Literal[
     "turn",
     "charge",
@@ -33,14 +32,6 @@ class Part(NamedTuple):
     number: int = 0
 
 
-@dataclass(frozen=True)
-class Action:
-    """What a click does: a label for people, and the message that the view gets back."""
-
-    label: str
-    message: Message
-
-
 class Controls:
     """The controls of a table that is only looked at. A view overrides what it needs."""
 
@@ -51,17 +42,3 @@ class Controls:
     def beside(self, place: Place, seat: Seat | None = None) -> str:
         """Markup to add next to a seat's charges or tray, a count of shells or the load."""
         return ""
-
-
-def button(classes: str, action: Action, /, *children: str, **attributes: Attribute) -> str:
-    """A button that sends its action's message."""
-    return tag(
-        "button",
-        classes,
-        *children,
-        type="button",
-        title=action.label,
-        aria_label=action.label,
-        data_message=json.dumps(action.message),
-        **attributes,
-    )

@@ -47,9 +47,12 @@ _DARK_PAGE = ':is([data-jp-theme-light="false"], .theme-dark, .vscode-dark)'
 
 @functools.cache
 def stylesheet(*sheets: str) -> str:
-    """The theme's variables, the base rules and the named sheets of this package, on one line."""
-    folder = resources.files("buckshot.draw")
-    texts = [(folder / f"{name}.css").read_text(encoding="utf-8") for name in ("base", *sheets)]
+    """Return the theme's variables, the base rules and the named sheets, on one line.
+
+    A sheet of this package is named alone (`table`), and any other by its path (`risk/draw/board`).
+    """
+    paths = (f"{name}.css" if "/" in name else f"draw/{name}.css" for name in ("base", *sheets))
+    texts = [resources.files("buckshot").joinpath(path).read_text("utf-8") for path in paths]
     light, dark = _variables(_EITHER | _LIGHT), _variables(_DARK)
     css = f".bs {{{light}}} {_DARK_PAGE} .bs {{{dark}}} {' '.join(texts)}"
     return re.sub(r"(?:\s|/\*.*?\*/)+", " ", css, flags=re.DOTALL).strip()
