@@ -68,7 +68,7 @@ def instance_attributes(cls):
         if base.__module__.startswith("buckshot"):
             names.update(inspect.get_annotations(base))
             for method in filter(inspect.isfunction, vars(base).values()):
-                steps = dis.get_instructions(method)
+                steps = dis.get_instructions(inspect.unwrap(method))
                 names.update(step.argval for step in steps if step.opname == "STORE_ATTR")
     return names
 
