@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from buckshot.draw import theme
+from buckshot.draw.forms import Action, button
 from buckshot.draw.markup import div, tag, text
 
 if TYPE_CHECKING:
@@ -62,6 +63,18 @@ def moves_markup(advice: Advice) -> str:
         for ranked in advice.moves
     )
     return tag("table", "bs-moves", tag("thead", "", head), tag("tbody", "", *rows))
+
+
+def bars_markup(advice: Advice, *, explains: bool = False) -> str:
+    """Return a bar for each move. With `explains`, each is a button that sends "explain".
+
+    Screen readers skip the bars, so show `moves_markup` nearby.
+    """
+    if not advice.moves:
+        return ""
+    ticks = (text("", tick) for tick in ("0%", "50%", "100%"))
+    axis = div("bs-axis", div("", *ticks), aria_hidden="true")
+    return div("bs-bars", *(_bar(ranked, explains) for ranked in advice.moves), axis)
 
 
 def assumptions_markup(advice: Advice) -> str:
@@ -128,6 +141,21 @@ def percent(chance: float) -> str:
     if 1e-12 < chance < 1 - 1e-12:
         chance = min(max(chance, 0.0001), 0.9999)
     return f"{abs(round(chance, 10)):.2%}"
+
+
+def _bar(ranked: RankedMove, explains: bool) -> str:
+    classes = f"bs-move {'bs-best' if ranked.is_best else ''}"
+    filled = tag("span", style=f"width:{ranked.value:.2%}")
+    cells = (
+        text("bs-move-label", _label(ranked)),
+        tag("span", "bs-move-track", filled, title=None if explains else f"{ranked.value:.4%}"),
+        text("bs-move-chance", percent(ranked.value)),
+        text("bs-move-loss", _loss(ranked)),
+    )
+    if not explains:
+        return div(classes, *cells, aria_hidden="true")
+    explain = Action(f"Explain {ranked.move}", ("explain", str(ranked.move)))
+    return button(classes, explain, *cells, text("bs-why", "why?"))
 
 
 def _caption(words: str, x: int, y: int, **placing: Any) -> dict[str, Any]:

@@ -1,0 +1,130 @@
+"""The ranked moves of the latest request, searched in the background."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from buckshot.common.errors import BuckshotError
+from buckshot.draw import advice as drawing
+from buckshot.draw import forms
+from buckshot.draw.markup import div, text
+from buckshot.solver import search
+from buckshot.solver.advice import Advice
+from buckshot.solver.advise import advise
+from buckshot.views.base.tasks import Runner, call, compute, sleep
+from buckshot.views.base.view import View, region
+
+COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
+
+# Smaller searches that run beside a slow one: the seconds to wait before each, and its node limit.
+_FIRST_LOOKS = ((0.04, 50_000), (0.5, 2_000_000))
+
+
+class RankingView(View):
+    """Shows the advice for the latest request, and never an earlier one's.
+
+    With `explains`, each move is a button that sends `("explain", move)` to the enclosing view.
+
+    Attributes:
+        state: "empty", "searching", "provisional", "done" or "refused".
+    """
+
+    def __init__(self, runner: Runner, *, explains: bool = False) -> None:
+        super().__init__(runner)
+        self.state, self._status, self._body = "empty", "", ""
+        self._explains = explains
+        self._outcome: Advice | Exception = BuckshotError("nothing has been asked yet")
+        self._full_search, self._first_looks = self.task_slot(), self.task_slot()
+
+    def ask(self, request: Any, limits: Any = None) -> None:
+        """Cancel the search in progress, grey out its answer, and start on this request."""
+        self.state = "searching"
+        self._status = "Searching…" if search.is_compiled() else COMPILING
+        self._outcome = BuckshotError("the search was cancelled")
+        self._first_looks.cancel()
+        self._full_search.start(self._search(request, limits))
+
+    def wait(self) -> Advice:
+        """Wait for the final advice for the latest request and return it, or raise its error."""
+        while True:
+            self._full_search.wait()
+            with self.runner.lock:
+                if self._full_search.busy:  # Another thread has asked again meanwhile.
+                    continue
+                if isinstance(self._outcome, Exception):
+                    raise self._outcome
+                return self._outcome
+
+    def show_error(self, error: Exception) -> None:
+        self._first_looks.cancel()
+        self.state, self._outcome = "refused", error
+        if isinstance(error, BuckshotError):
+            self._status, errors = "This cannot be ranked as it stands", error.faults
+        else:
+            self._status, errors = "The search failed", (repr(error),)
+        self._body = div("bs-above", forms.error_list(errors), aria_live="polite")
+
+    def markup(self) -> str:
+        status = div("bs-status", text("bs-note", self._status), role="status")
+        return region("bs-ranking", status, self._body, data_state=self.state)
+
+    async def _search(self, request: Any, limits: Any) -> None:
+        await call(lambda _task: search.compile_kernels())
+        looks = list(_FIRST_LOOKS)
+        if sum(len(seat.phoned) for seat in request.position.seats) > 1:
+            # Listing these calls' outcomes is slow Python, which would delay a look run beside it.
+            await self._look(request, looks.pop(0)[1])
+        self._first_looks.start(self._look_deeper(request, looks))
+        self._outcome = advice = await compute(advise_in_slices(request, limits))
+        self._first_looks.cancel()
+        self._show(advice, "done", "Ranked moves")
+
+    async def _look_deeper(self, request: Any, looks: list[tuple[float, int]]) -> None:
+        for seconds, node_limit in looks:
+            await sleep(seconds)
+            if await self._look(request, node_limit):
+                return
+
+    async def _look(self, request: Any, node_limit: int) -> bool:
+        """Show a provisional ranking. Return whether a longer look would add nothing."""
+        try:
+            simpler = first_look_request(request)
+            advice = await compute(advise_in_slices(simpler, None, node_limit=node_limit))
+        except BuckshotError:  # The full search reports it.
+            return True
+        left_out = "" if simpler == request else ", without what other seats have seen"
+        self._show(advice, "provisional", f"A first look{left_out}. Searching deeper…")
+        return advice.complete
+
+    def _show(self, advice: Advice, state: str, status: str) -> None:
+        headline = drawing.headline_markup(advice, provisional=state == "provisional")
+        in_full = div("bs-note bs-assumptions", escape(advice.full_assumptions))
+        below = div(
+            "bs-below",
+            drawing.assumptions_markup(advice),
+            forms.details("All assumptions", in_full),
+            forms.details("As a table", drawing.moves_markup(advice)) if advice.moves else "",
+        )
+        bars = drawing.bars_markup(advice, explains=self._explains)
+        self.state, self._status = state, status
+        self._body = div("bs-above", headline, aria_live="polite") + bars + below
+
+
+def advise_in_slices(request: Any, limits: Any, **options: Any) -> Any:
+    yield
+    if limits is not None:
+        options = {"node_limit": limits.node_limit, "memory": limits.memory}
+    options |= {name: getattr(request, name) for name in ("opponent", "seat", "reloads")}
+    return advise(request.position, request.rules, **options)
+
+
+def first_look_request(request: Any) -> Any:
+    position = request.position
+    kept = {0, *(offset for offset, _ in position.seat(request.seat).known)}
+    seats = tuple(
+        replace(seat, phoned=(), known=tuple(shell for shell in seat.known if shell[0] in kept))
+        for seat in position.seats
+    )
+    return replace(request, position=replace(position, seats=seats))
