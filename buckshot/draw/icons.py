@@ -1,5 +1,7 @@
 """SVG icons. Outlines take the colour of the text around them, so they suit any theme."""
 
+import html
+
 from buckshot.draw.theme import BEST, BLANK, BRASS, LIVE
 from buckshot.model.items import Item
 from buckshot.model.position import Shell
@@ -81,9 +83,11 @@ _ITEMS = {
 
 _HULL = "M3 31V5q0-3 3-3h8q3 0 3 3v26z"
 _BASE = f'<path d="M3 30h14v6h1.5v2.5h-17V36H3z" fill="{BRASS}"/>'
-_QUERY = '<path d="M6.8 13a3.3 3.3 0 1 1 5 2.8Q10 17 10 19.5M10 23.5v.1" stroke-width="1.8"/>'
+_QUESTION_MARK = (
+    '<path d="M6.8 13a3.3 3.3 0 1 1 5 2.8Q10 17 10 19.5M10 23.5v.1" stroke-width="1.8"/>'
+)
 
-# A live shell is solid with a burst, and a blank is hollow with a ring: colour is only a help.
+# A live shell is solid with a burst, and a blank is hollow with a ring: they differ without colour.
 _SHELLS = {
     Shell.LIVE: (
         f'<path d="{_HULL}" fill="{LIVE}"/>{_BASE}<path fill="#fff" stroke="none" '
@@ -94,27 +98,36 @@ _SHELLS = {
         f'<circle cx="10" cy="16.5" r="3.8" stroke="{BLANK}" stroke-width="2.2"/>'
     ),
     Shell.UNTOLD: (
-        f'<g opacity=".55"><path d="{_HULL}" stroke-dasharray="2.5 2.5"/>{_QUERY}</g>{_BASE}'
+        f'<g opacity=".55"><path d="{_HULL}" stroke-dasharray="2.5 2.5"/>{_QUESTION_MARK}</g>{_BASE}'
     ),
 }
 
 
 def item_icon(item: Item) -> str:
-    return _svg("bs-icon", 32, 32, _ITEMS[item])
+    """Return an item's icon. An item with no drawing gets a tile with its initial."""
+    return _svg("bs-icon", 32, 32, _ITEMS.get(item) or _letter_tile(item.label[0]))
+
+
+def _letter_tile(letter: str) -> str:
+    return (
+        f'<rect x="4" y="4" width="24" height="24" rx="4" fill="{_PAPER}"/>'
+        f'<text x="16" y="22" font-size="17" text-anchor="middle" fill="{_SLATE}" stroke="none">'
+        f"{html.escape(letter)}</text>"
+    )
 
 
 def shell_icon(shell: Shell) -> str:
-    """A shell standing on its base. `UNTOLD` draws one of unknown type."""
+    """Return a shell standing on its base. `UNTOLD` draws one of unknown type."""
     return _svg("bs-shell", 20, 40, _SHELLS[shell])
 
 
 def charge_icon() -> str:
-    """A bolt, left for the stylesheet to fill."""
+    """Return a lightning bolt, which the stylesheet fills."""
     return _svg("bs-bolt", 16, 24, '<path d="M10.5 1.5L2 13.5h5l-1.5 9L14 10H9z"/>')
 
 
 def shotgun_icon(*, sawed: bool) -> str:
-    """The shotgun. The piece that a saw took off is left as a dashed outline."""
+    """Return the shotgun. A sawed-off piece is drawn as a dashed outline."""
     if sawed:
         muzzle = (
             '<path d="M156 8h42v6h-42" stroke-dasharray="2 3" opacity=".5"/>'
