@@ -1,10 +1,11 @@
-"""How sampled results read as text."""
+"""The base class of results that print as a report, and the wording of their estimates."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
 from buckshot.common.estimates import Estimate
+from buckshot.common.formatting import format_estimate
 
 
 class Report(ABC):
@@ -18,9 +19,10 @@ class Report(ABC):
 
 
 def share(estimate: Estimate) -> str:
-    return f"{estimate.value:.2%} (95% interval {estimate.low:.2%} to {estimate.high:.2%})"
+    """Format a win rate with its interval."""
+    return format_estimate(estimate, "{value}% (95% interval {low}% to {high}%)", 2)
 
 
-def points(difference: Estimate) -> str:
-    value, low, high = (f"{100 * end:+.2f}" for end in difference)
-    return f"{value} points (95% interval {low} to {high})"
+def points(change: Estimate) -> str:
+    """Format a difference between win rates with its interval."""
+    return format_estimate(change, "{value} points (95% interval {low} to {high})", 2, signed=True)

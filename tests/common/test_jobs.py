@@ -16,21 +16,21 @@ from buckshot.common.jobs import progress
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
 from buckshot.common.jobs.fingerprints import fingerprint
+from buckshot.common.jobs.options import JobOptions
 
-# It prints each chunk that it works on. With "die" it is killed at the fourth, once three are kept.
+RESUME = JobOptions(resume=True)
+
+# It prints each chunk that it works on. With "die" it is killed at the fourth.
 SCRIPT = """
-import os, sys, time
-from buckshot.analysis.jobs import run_chunks
-from buckshot.engine.jit import cache_folder
+import os, sys
+from buckshot.common.jobs.chunks import run_chunks
+from buckshot.common.jobs.options import JobOptions
 def work(chunk):
     if chunk == 3 and "die" in sys.argv:
-        deadline = time.time() + 30
-        while len(list(cache_folder().glob("jobs/*/*.json"))) < 3 and time.time() < deadline:
-            time.sleep(0.01)
         os._exit(1)
     print(chunk, flush=True)
     return chunk * {factor}
-print(sum(run_chunks(work, range(5), threads=1, checkpoint="test")))
+print(sum(run_chunks(work, range(5), JobOptions(threads=1, resume=True))))
 """
 
 
@@ -42,33 +42,58 @@ def test_results_come_in_order_whichever_finishes_first():
         second_done.set()
         return list(chunk)
 
-    assert list(run_chunks(work, spans(5, 2), threads=2)) == [[0, 1], [2, 3], [4]]
+    assert list(run_chunks(work, spans(5, 2), JobOptions(threads=2))) == [[0, 1], [2, 3], [4]]
 
 
 def test_a_long_job_is_not_submitted_all_at_once():
     started = []
     with ThreadPoolExecutor(2) as pool:
-        results = run_chunks(started.append, spans(10**12, 1), executor=pool, threads=2)
+        results = run_chunks(started.append, spans(10**12, 1), JobOptions(2, pool))
         next(results)
         results.close()
     assert 1 <= len(started) <= 64
 
 
 def test_a_worker_goes_on_while_its_last_chunk_is_reported():
-    second_started, workers = threading.Event(), set()
+    third_started, workers = threading.Event(), set()
 
     def work(chunk):
         workers.add(threading.current_thread())
-        if chunk == 1:
-            second_started.set()
+        if chunk == 2:
+            third_started.set()
 
     def progress(done, total):
-        assert second_started.wait(30)
+        assert third_started.wait(30)
 
-    list(run_chunks(work, range(20), threads=1, progress=progress))
-    (worker,) = workers
-    worker.join(30)
-    assert not worker.is_alive()
+    list(run_chunks(work, range(20), JobOptions(threads=2, progress=progress)))
+    for worker in workers:
+        worker.join(30)
+        assert not worker.is_alive()
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_job_runs_inline_with_one_thread_or_when_none_can_start(threads, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    if threads > 1:
+        monkeypatch.setattr(threading.Thread, "start", refuse)
+    results = run_chunks(lambda n: (n, threading.get_ident()), range(3), JobOptions(threads))
+    assert list(results) == [(n, threading.get_ident()) for n in range(3)]
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [("threads", "threads: expected"), ("executor", "an executor is"), ("progress", "a label")],
+)
+def test_a_bad_option_is_named(option, message):
+    with pytest.raises(ValueError, match=message):
+        JobOptions(**{option: 0})
+
+
+def test_tqdm_is_not_imported_without_a_bar():
+    script = SCRIPT.format(factor=1).replace("True", "False") + "assert 'tqdm' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_failure_reaches_the_caller():
@@ -90,7 +115,7 @@ def test_ctrl_c_stops_the_chunk_that_is_running():
             stopped.set()
 
     with pytest.raises(KeyboardInterrupt):
-        list(run_chunks(work, [0]))
+        list(run_chunks(work, [0], JobOptions(threads=2)))
     assert stopped.wait(20)
 
 
@@ -106,10 +131,10 @@ def test_a_killed_job_resumes_unless_its_function_changed(job_folder):
 
 
 def test_a_damaged_chunk_is_done_again(job_folder):
-    assert list(run_chunks(abs, [-1, -2], checkpoint=Checkpoint(keep=True))) == [1, 2]
+    assert list(run_chunks(abs, [-1, -2], RESUME, checkpoint=Checkpoint(keep=True))) == [1, 2]
     first, _ = job_folder.glob("*/*.json")
     first.write_bytes(b'{"format": "buck')
-    assert list(run_chunks(abs, [-1, -2], checkpoint=Checkpoint())) == [1, 2]
+    assert list(run_chunks(abs, [-1, -2], RESUME)) == [1, 2]
 
 
 @pytest.mark.parametrize(
@@ -137,20 +162,20 @@ def test_a_fingerprint_follows_everything_that_a_function_uses(source):
 
 def test_what_cannot_be_fingerprinted_is_not_stored(job_folder):
     lock = threading.Lock()
-    results = run_chunks(lambda chunk: lock.locked(), [0], checkpoint=Checkpoint(keep=True))
+    results = run_chunks(lambda chunk: lock.locked(), [0], RESUME, checkpoint=Checkpoint(keep=True))
     assert list(results) == [False]
     assert not job_folder.exists()
 
 
 def test_progress(capsys, monkeypatch):
     calls = []
-    list(run_chunks(abs, range(3), progress=lambda *call: calls.append(call)))
+    list(run_chunks(abs, range(3), JobOptions(progress=lambda *call: calls.append(call))))
     assert calls == list(zip([1, 2, 3], itertools.repeat(3)))
     monkeypatch.setattr(progress, "QUIET_SECONDS", 600)
-    list(run_chunks(abs, range(3), progress="Working"))
+    list(run_chunks(abs, range(3), JobOptions(progress="Working")))
     assert capsys.readouterr() == ("", "")
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    list(run_chunks(abs, range(3), progress="Working"))
+    list(run_chunks(abs, range(3), JobOptions(progress="Working")))
     assert "left" in capsys.readouterr().err
 
 

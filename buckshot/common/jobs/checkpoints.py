@@ -1,4 +1,4 @@
-"""Finished chunks on disk, so that an interrupted job carries on where it stopped."""
+"""Stores finished chunks on disk, so that an interrupted job can resume."""
 
 from __future__ import annotations
 
@@ -7,39 +7,36 @@ import json
 import shutil
 import time
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from buckshot.common import storage
 from buckshot.common.errors import FileFormatError
 from buckshot.common.jobs.fingerprints import fingerprint
-from buckshot.common.storage import cache_folder
 
 _VERSION = 1
 _ABANDONED_SECONDS = 30 * 24 * 3600
 
 
-class Kept(NamedTuple):
-    result: Any
-
-
-class Shelf:
-    """One job's chunks. With no folder, or one that cannot be written, the job just runs."""
+class ChunkStore:
+    """One job's finished chunks. With no folder, or one that cannot be written, none are kept."""
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
 
-    def get(self, chunk: object) -> Kept | None:
+    def get(self, chunk: object) -> dict[str, Any] | None:
+        """Return `{"result": ...}` if the chunk is stored and undamaged."""
         if path := self._path(chunk):
             with contextlib.suppress(FileFormatError, KeyError):
-                return Kept(storage.read_document(path, "chunk", _VERSION).body["result"])
+                return {"result": storage.read_document(path, "chunk", _VERSION).body["result"]}
         return None
 
     def put(self, chunk: object, result: Any) -> Any:
-        """Store a result, and return it as `get` would."""
+        """Store a result, and return it as it would be read back."""
+        if not (path := self._path(chunk)):
+            return result
         text = json.dumps({"format": "buckshot-chunk", "version": _VERSION, "result": result})
-        if path := self._path(chunk):
-            with contextlib.suppress(FileFormatError):
-                storage.write_text(path, text)
+        with contextlib.suppress(FileFormatError):
+            storage.write_text(path, text)
         return json.loads(text)["result"]
 
     def _path(self, chunk: object) -> Path | None:
@@ -48,7 +45,7 @@ class Shelf:
 
 
 class Checkpoint:
-    """Names what a job's results depend on, besides its function, its chunks and this package.
+    """What a job's results depend on, besides its function, its chunks and this package.
 
     The chunks are deleted when the job ends. With `keep` they stay until `discard`, for work that
     is made of several jobs. If anything cannot be fingerprinted, nothing is stored.
@@ -59,21 +56,23 @@ class Checkpoint:
         self._depends_on = depends_on
         self._folders: set[Path] = set()
 
-    def shelf(self, work: object) -> Shelf:
+    def store(self, work: object) -> ChunkStore:
+        """Return the store for the chunks of the function `work`."""
         key = fingerprint(work, self._depends_on)
         if key is None:
-            return Shelf(None)
-        jobs = cache_folder() / "jobs"
-        _sweep(jobs)
+            return ChunkStore(None)
+        jobs = storage.cache_folder() / "jobs"
+        _delete_abandoned(jobs)
         self._folders.add(jobs / key)
-        return Shelf(jobs / key)
+        return ChunkStore(jobs / key)
 
     def discard(self) -> None:
+        """Delete the stored chunks."""
         while self._folders:
             shutil.rmtree(self._folders.pop(), ignore_errors=True)
 
 
-def _sweep(jobs: Path) -> None:
+def _delete_abandoned(jobs: Path) -> None:
     with contextlib.suppress(OSError):
         for folder in jobs.iterdir():
             if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:

@@ -1,15 +1,16 @@
-"""Showing how far a job has got, and how long is left."""
+"""Reports a job's progress, to a bar on stderr or to a callback."""
 
 from __future__ import annotations
 
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
-from typing import Protocol
-
-from tqdm import tqdm
+from typing import TYPE_CHECKING, Protocol
 
 from buckshot.common.errors import BuckshotError
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 Progress = str | Callable[[int, int], None] | None
 
@@ -23,13 +24,18 @@ class Advance(Protocol):
     def __call__(self, *, resumed: bool) -> None: ...
 
 
-@contextlib.contextmanager
-def reporting(progress: Progress, total: int) -> Iterator[Advance]:
-    """Gives a function to call as each chunk finishes, or is found on disk."""
+def check_progress(progress: object) -> None:
+    """Raise an error unless `progress` is a label, a callback or None."""
     if not (progress is None or isinstance(progress, str) or callable(progress)):
         raise BuckshotError(f"progress is a label, a function or None, unlike {progress!r}")
+
+
+@contextlib.contextmanager
+def reporting(progress: Progress, total: int) -> Iterator[Advance]:
+    """Provide a function to call as each of `total` chunks finishes, or is found on disk."""
+    check_progress(progress)
     done = 0
-    bar = _bar(progress, total) if isinstance(progress, str) and _is_watched() else None
+    bar = _bar(progress, total) if isinstance(progress, str) and _is_interactive() else None
 
     def advance(*, resumed: bool) -> None:
         nonlocal done
@@ -49,6 +55,8 @@ def reporting(progress: Progress, total: int) -> Iterator[Advance]:
 
 
 def _bar(label: str, total: int) -> tqdm:
+    from tqdm import tqdm
+
     redraws = sys.stderr.isatty() or "ipykernel" in sys.modules
     return tqdm(
         desc=label,
@@ -62,11 +70,11 @@ def _bar(label: str, total: int) -> tqdm:
     )
 
 
-def _is_watched() -> bool:
-    """False in a notebook run by a program (nbval, nbclient), whose outputs must be repeatable."""
+def _is_interactive() -> bool:
+    """Return False in a notebook run by nbval or nbclient, whose outputs must be repeatable."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     kernel = getattr(shell, "kernel", None)
     if kernel is None:
         return sys.stderr is not None
-    # Only a front end with somebody at it offers to answer input().
+    # Only an interactive front end allows input().
     return bool(kernel.get_parent().get("content", {}).get("allow_stdin"))

@@ -1,0 +1,170 @@
+"""Saves games in progress to the user's data folder, and lists them.
+
+    ROUNDS = SaveFolder("rounds", "round", Record.load)
+
+    autosave = Autosave(ROUNDS, "played-")      # add `resumed=` to continue a listed save
+    autosave.save(record)                       # after each move; returns an error message or None
+    saves, notes = ROUNDS.list_saves(r"played-.*")
+
+Each file has a single writer, so windows need no lock. A window that resumes a game writes its
+own copy, and deletes the original only if the copy contains all of it. A file is named
+`{prefix}{date}-{time}-{game id}-{copy id}.json`, so copies of one game differ in the last part.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError
+
+LISTED = 8
+
+
+class Saveable(Protocol):
+    """An immutable record of a game, comparable with `==`."""
+
+    def save(self, path: storage.PathLike) -> None: ...
+
+    def continues(self, earlier: Self) -> bool:
+        """Return whether this is the same game as `earlier`, with all of its moves."""
+
+
+R = TypeVar("R", bound=Saveable)
+
+
+@dataclass(frozen=True)
+class Saved(Generic[R]):
+    """A file, and the record that it held when it was read."""
+
+    path: Path
+    saved_at: datetime
+    record: R
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+
+class Listing(NamedTuple, Generic[R]):
+    """Saves, newest first, and a note for each damaged file that was skipped."""
+
+    saves: tuple[Saved[R], ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SaveFolder(Generic[R]):
+    """The subfolder `name` of the data folder. `noun` is what messages call one of its games."""
+
+    name: str
+    noun: str
+    load: Callable[[Path], R]
+
+    @property
+    def path(self) -> Path:
+        return storage.data_folder() / self.name
+
+    def read(self, path: Path) -> Saved[R]:
+        return Saved(path, datetime.fromtimestamp(_modified(path)), self.load(path))
+
+    def newest_first(self, pattern: str = ".*") -> list[Path]:
+        """Return the JSON files whose names, without `.json`, match the regular expression."""
+        found = []
+        with contextlib.suppress(OSError):
+            found = [path for path in self.path.glob("*.json") if re.fullmatch(pattern, path.stem)]
+        return sorted(found, key=lambda path: (_modified(path), path.name), reverse=True)
+
+    def list_saves(
+        self,
+        pattern: str = ".*",
+        limit: int | None = LISTED,
+        keep: Callable[[R], bool] = lambda record: True,
+    ) -> Listing[R]:
+        """Read the newest saves that match `pattern` and that `keep` accepts, up to `limit`."""
+        saves: list[Saved[R]] = []
+        notes = []
+        for path in self.newest_first(pattern):
+            if len(saves) == limit:
+                break
+            try:
+                if keep((saved := self.read(path)).record):
+                    saves.append(saved)
+            except BuckshotError as error:
+                notes.append(f"Skipped: {str(error).replace(str(path), path.name)}")
+        return Listing(tuple(saves), tuple(notes))
+
+
+class Autosave(Generic[R]):
+    """One window's file for one game. A `resumed` file of another folder or prefix is left alone.
+
+    Attributes:
+        path: The file, which exists after the first save.
+        error: Why the last save failed, or None.
+    """
+
+    def __init__(
+        self, folder: SaveFolder[R], prefix: str = "", resumed: Saved[R] | None = None
+    ) -> None:
+        self._folder = folder
+        self._game = f"{prefix}{datetime.now():%Y%m%d-%H%M%S}-{_random_id()}"
+        self._original: Saved[R] | None = None
+        self._last: R | None = None
+        in_folder = resumed and resumed.path.resolve().parent == folder.path.resolve()
+        if resumed and in_folder and resumed.name.startswith(prefix):
+            self._game = resumed.path.stem.rsplit("-", 1)[0]
+            self._original, self._last = resumed, resumed.record
+        self.path = self._new_path()
+        self.error: str | None = None
+
+    def save(self, record: R) -> str | None:
+        """Write the record if it has changed. Return `error`, and never raise it."""
+        if record == self._last:
+            self.error = None
+        else:
+            self._write(record, lambda: record.save(self.path))
+        return self.error
+
+    def finish(self, record: R, archive: Callable[[], None]) -> str | None:
+        """Call `archive` to store a finished game elsewhere, then delete its save."""
+        self._write(record, archive)
+        if self.error is None:
+            self._last = None
+            with contextlib.suppress(OSError):
+                self.path.unlink()
+        return self.error
+
+    def _write(self, record: R, write: Callable[[], None]) -> None:
+        try:
+            write()
+        except BuckshotError as error:
+            self.error = f"This {self._folder.noun} is not being saved: {error}"
+            return
+        original, self._original, self._last, self.error = self._original, None, record, None
+        if original and record.continues(original.record):
+            # Renamed first, so that its own window cannot write between the check and the deletion.
+            with contextlib.suppress(OSError, BuckshotError):
+                moved = original.path.rename(self._new_path())
+                if record.continues(self._folder.load(moved)):
+                    moved.unlink()
+
+    def _new_path(self) -> Path:
+        return self._folder.path / f"{self._game}-{_random_id()}.json"
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0
+
+
+def _random_id() -> str:
+    return os.urandom(4).hex()
