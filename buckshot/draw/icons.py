@@ -83,9 +83,7 @@ _ITEMS = {
 
 _HULL = "M3 31V5q0-3 3-3h8q3 0 3 3v26z"
 _BASE = f'<path d="M3 30h14v6h1.5v2.5h-17V36H3z" fill="{BRASS}"/>'
-_QUESTION_MARK = (
-    '<path d="M6.8 13a3.3 3.3 0 1 1 5 2.8Q10 17 10 19.5M10 23.5v.1" stroke-width="1.8"/>'
-)
+_QUESTION = '<path d="M6.8 13a3.3 3.3 0 1 1 5 2.8Q10 17 10 19.5M10 23.5v.1" stroke-width="1.8"/>'
 
 # A live shell is solid with a burst, and a blank is hollow with a ring: they differ without colour.
 _SHELLS = {
@@ -98,7 +96,7 @@ _SHELLS = {
         f'<circle cx="10" cy="16.5" r="3.8" stroke="{BLANK}" stroke-width="2.2"/>'
     ),
     Shell.UNTOLD: (
-        f'<g opacity=".55"><path d="{_HULL}" stroke-dasharray="2.5 2.5"/>{_QUESTION_MARK}</g>{_BASE}'
+        f'<g opacity=".55"><path d="{_HULL}" stroke-dasharray="2.5 2.5"/>{_QUESTION}</g>{_BASE}'
     ),
 }
 
