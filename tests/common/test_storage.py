@@ -1,8 +1,12 @@
 import io
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from buckshot import FileFormatError
 from buckshot.common import storage
@@ -18,9 +22,51 @@ def path(tmp_path):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_text_is_read_as_people_save_it(path, encoding, line_end):
-    text = "# café\np1=2 p2=2\n"
+    text = "# très bien\np1=2 p2=2\n"
     path.write_bytes(text.replace("\n", line_end).encode(encoding))
     assert storage.read_text(path) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "note"),
+    [
+        *(("cp1252", note) for note in ("café", "Zoë", "Müller", "señor", "it\u2019s", "€5", "±2")),
+        ("cp1251", "сначала пиво, потом пила"),
+        ("cp932", "のこぎりを使う"),
+        ("gb18030", "先用锯子再开枪"),
+        pytest.param("cp1252", "à toi", marks=pytest.mark.xfail(reason="read as Windows-1251")),
+    ],
+)
+def test_a_short_note_is_read_in_a_windows_code_page_and_in_utf_8(path, encoding, note):
+    text = f"position,note\np1=3/4[beer] p2=2/4 tube=1L2B,{note}\n"
+    for data in (text.encode("utf-8"), text.encode(encoding)):
+        path.write_bytes(data)
+        assert storage.read_text(path) == text
+        assert list(storage.stream_lines(io.BytesIO(data), "it")) == text.splitlines()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_whole_of_a_long_file_decides_its_encoding(path, encoding):
+    text = "p1=2 p2=2\n" * 30_000 + "# Zoë\n"
+    path.write_bytes(text.encode(encoding))
+    assert storage.read_text(path) == text
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a\ufeff")))
+@example("")
+@example("GIF89a")
+@example("# coding: cp1251\né")
+def test_any_utf_8_is_read_back(text):
+    for encoding in ("utf-8", "utf-8-sig"):
+        assert storage.read_stream(io.BytesIO(text.encode(encoding)), "it") == text
+
+
+def test_shipped_data_is_read_without_chardet():
+    script = (
+        "import sys, buckshot.risk; buckshot.risk.Map.world(); assert 'chardet' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @pytest.mark.parametrize(

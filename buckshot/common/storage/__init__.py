@@ -8,7 +8,7 @@ from buckshot.common.storage.documents import (
     write_document,
 )
 from buckshot.common.storage.json_text import MAX_JSON_DEPTH, parse_object
-from buckshot.common.storage.paths import PathLike, cache_folder, data_folder
+from buckshot.common.storage.paths import PathLike, cache_folder, data_folder, shipped_folder
 from buckshot.common.storage.reading import (
     MAX_TEXT_BYTES,
     MEGABYTE,
@@ -32,6 +32,7 @@ __all__ = [
     "read_document",
     "read_stream",
     "read_text",
+    "shipped_folder",
     "stream_lines",
     "write_bytes",
     "write_document",

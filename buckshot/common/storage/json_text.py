@@ -15,7 +15,7 @@ MAX_JSON_DEPTH = 32
 
 
 def parse_object(text: str, path: PathLike) -> dict[str, Any]:
-    """A JSON object with no repeated key, no NaN or infinity, and a bounded depth."""
+    """Parse a JSON object, refusing repeated keys, NaN, infinity and deep nesting."""
     if not text.strip():
         raise FileFormatError(f"{path} is empty")
     too_deep = f"{path} is nested too deeply: the limit is {MAX_JSON_DEPTH} levels"

@@ -1,10 +1,11 @@
-"""The user's folders, and errors about paths."""
+"""The folders that buckshot uses, and error messages about paths."""
 
 from __future__ import annotations
 
 import contextlib
 import functools
 import os
+from importlib import resources
 from pathlib import Path
 
 import platformdirs
@@ -15,7 +16,7 @@ PathLike = str | os.PathLike[str]
 
 
 def data_folder() -> Path:
-    """Where a user's fits and saved rounds are kept. `BUCKSHOT_DATA_DIR` moves it."""
+    """Return the folder of the user's fits and saved games. `BUCKSHOT_DATA_DIR` overrides it."""
     return _data_folder(os.environ.get("BUCKSHOT_DATA_DIR"))
 
 
@@ -25,18 +26,25 @@ def _data_folder(chosen: str | None) -> Path:
 
 
 def cache_folder() -> Path:
-    """Where buckshot keeps what it can make again. `BUCKSHOT_CACHE_DIR` moves it."""
+    """Return the folder of files that can be rebuilt. `BUCKSHOT_CACHE_DIR` overrides it."""
     chosen = os.environ.get("BUCKSHOT_CACHE_DIR")
     return Path(chosen or platformdirs.user_cache_dir("buckshot", appauthor=False))
 
 
+def shipped_folder() -> Path:
+    """Return the folder of the data that is installed with the package."""
+    return Path(str(resources.files("buckshot.data")))
+
+
 def checked_path(path: PathLike) -> Path:
+    """Return `path` as a `Path`, or raise an error if it cannot be a file name."""
     if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
         raise FileFormatError(f"{path!r} is not a file name")
     return Path(path)
 
 
 def failure_reason(path: PathLike, error: OSError) -> str:
+    """Return why reading or writing `path` failed, for the end of a message."""
     # Windows reports a folder as "permission denied".
     with contextlib.suppress(OSError):
         if Path(path).is_dir():
