@@ -59,7 +59,7 @@ def refresh(path: Path) -> None:
 
 
 def find_browser() -> str | None:
-    """An installed Chromium, Chrome or Edge. With None, Playwright looks for one of its own."""
+    """Return the path of Chromium, Chrome or Edge, or None to let Playwright use its own."""
     return next(filter(None, map(shutil.which, map(os.path.expandvars, _BROWSERS))), None)
 
 
@@ -88,7 +88,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     paths = parser.parse_args(arguments).notebooks or sorted(Path(__file__).parent.glob("*.ipynb"))
     if missing := [str(path) for path in paths if not path.is_file()]:
         parser.error(f"no such notebook: {', '.join(missing)}")
-    compile_kernels()  # or a notebook would store the line that says so
+    compile_kernels()  # Otherwise a notebook would store the notice about compiling.
     for path in paths:
         print(f"Running {path.name}", file=sys.stderr)
         try:

@@ -1,23 +1,24 @@
-"""Every refusal of bad input, all catchable as `ValueError`."""
+"""The errors raised for bad input. All are subclasses of `ValueError`."""
 
 _MOST_QUOTED = 80
 _LONGEST_MESSAGE = 10_000
 
 
 def quoted(value: object) -> str:
-    """A value's `repr` for a message, cut short if it is long."""
+    """Return a value's `repr` for a message, truncated if it is long."""
     try:
         return shortened(repr(value))
-    except (ValueError, RecursionError):  # Thousands of digits, or of levels.
+    except (ValueError, RecursionError):  # A huge integer, or very deep nesting.
         return f"an enormous {type(value).__name__}"
 
 
 def shortened(text: str, most: int = _MOST_QUOTED) -> str:
+    """Truncate text to `most` characters and an ellipsis."""
     return text if len(text) <= most else f"{text[:most]}..."
 
 
 class BuckshotError(ValueError):
-    """Input was refused. `faults` holds one sentence for each thing wrong with it."""
+    """Invalid input. `faults` holds a message for each problem found."""
 
     def __init__(self, *faults: str) -> None:
         super().__init__(*faults)
@@ -28,11 +29,11 @@ class BuckshotError(ValueError):
 
 
 class PositionError(BuckshotError):
-    """A position cannot arise, or does not fit the question asked of it."""
+    """A position is impossible, or unsuitable for the request."""
 
 
 class NotationError(PositionError):
-    """A line of notation cannot be read."""
+    """A line of notation cannot be parsed."""
 
 
 class RulesError(BuckshotError):

@@ -1,4 +1,4 @@
-"""Estimates with intervals. All take counts or sums, so that no job has to keep its samples."""
+"""Estimates with confidence intervals, from counts and sums so that no samples are kept."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ CONFIDENCE = 0.95
 
 
 class Interval(NamedTuple):
+    """A confidence interval."""
+
     low: float
     high: float
 
@@ -25,7 +27,7 @@ class Interval(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """A sampled figure, and the ends of its interval."""
+    """An estimated value, and the bounds of its confidence interval."""
 
     value: float
     low: float
@@ -36,13 +38,13 @@ class Estimate(NamedTuple):
         return Interval(self.low, self.high)
 
     def as_chance(self) -> Estimate:
-        """Held within 0 and 1."""
+        """Return the estimate clamped to between 0 and 1."""
         return Estimate(*(min(max(end, 0.0), 1.0) for end in self))
 
 
 @dataclass(frozen=True)
 class Moments:
-    """What a mean and its error need from some samples. Add two to pool them."""
+    """The count, sum and sum of squares of some samples. Add two to pool them."""
 
     count: int = 0
     total: float = 0.0
@@ -70,20 +72,20 @@ class Moments:
         return math.sqrt(spread / (self.count - 1) / self.count)
 
     def estimate(self, confidence: float = CONFIDENCE) -> Estimate:
-        """The mean, with its normal interval."""
+        """Return the mean, with its normal interval."""
         margin = z_score(confidence) * self.standard_error
         return Estimate(self.mean, self.mean - margin, self.mean + margin)
 
 
 def z_score(confidence: float = CONFIDENCE) -> float:
-    """How many standard errors a two-sided interval reaches each way."""
+    """Return the half-width of a two-sided normal interval, in standard errors."""
     if not 0 < confidence < 1:
         raise BuckshotError(f"a confidence lies between 0 and 1, unlike {confidence!r}")
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
 def wilson(wins: int, trials: int, confidence: float = CONFIDENCE) -> Interval:
-    """Wilson's score interval (1927) for a share. With no trials it is all of 0 to 1."""
+    """Return Wilson's score interval (1927) for a proportion. With no trials it is 0 to 1."""
     if not 0 <= wins <= trials:
         raise BuckshotError(f"{wins} wins in {trials} trials is not possible")
     if not trials:
@@ -97,7 +99,7 @@ def wilson(wins: int, trials: int, confidence: float = CONFIDENCE) -> Interval:
 def paired_difference(
     only_first: int, only_second: int, pairs: int, confidence: float = CONFIDENCE
 ) -> Estimate:
-    """The first share less the second, from the pairs of trials that only one of them won.
+    """Return the first win rate minus the second, from the pairs that only one of them won.
 
     The interval is Bonett and Price's (2012): Wald's, after adding one pair of each kind, so that
     it keeps a width when few pairs differ.
@@ -112,7 +114,7 @@ def paired_difference(
 
 
 def bootstrap_weights(rng: np.random.Generator, units: int, resamples: int) -> NDArray[np.int64]:
-    """How often each resample (a row) draws each unit, in the Poisson bootstrap.
+    """Return how often each resample (a row) draws each unit, in the Poisson bootstrap.
 
     Units are drawn independently, so the weighted sums of separate chunks can be added.
     """
@@ -120,7 +122,7 @@ def bootstrap_weights(rng: np.random.Generator, units: int, resamples: int) -> N
 
 
 def ratio_error(numerators: NDArray[np.float64], denominators: NDArray[np.float64]) -> float:
-    """A ratio's standard error from its resampled sums, or nan if too few drew anything."""
+    """Return a ratio's standard error from resampled sums, or nan with under two non-empty."""
     drawn = denominators > 0
     if drawn.sum() < 2:
         return math.nan

@@ -1,4 +1,4 @@
-"""Readers that turn a setting, as typed in Python, JSON or a flag, into its one canonical value."""
+"""Parsers for settings given in Python, JSON or a flag. Each returns one canonical value."""
 
 from __future__ import annotations
 
@@ -17,12 +17,15 @@ _NO = ("no", "n", "false", "off")
 
 
 def switch(value: Any) -> bool:
+    """Parse a boolean, or a word such as "yes" or "off"."""
     if _word(value) not in _YES + _NO:
         raise RulesError(f"expected yes or no, not {quoted(value)}")
     return _word(value) in _YES
 
 
 def whole(low: int, high: int) -> Callable[[Any], int]:
+    """Return a parser for a whole number from `low` to `high`."""
+
     def read(value: Any) -> int:
         word = _word(value).removesuffix(".0")
         if not re.fullmatch(r"\d{1,18}", word, re.ASCII) or not low <= int(word) <= high:
@@ -33,6 +36,7 @@ def whole(low: int, high: int) -> Callable[[Any], int]:
 
 
 def chance(value: Any) -> float:
+    """Parse a probability."""
     try:
         if not isinstance(value, bool) and 0 <= float(value) <= 1:
             return float(value)
@@ -42,6 +46,8 @@ def chance(value: Any) -> float:
 
 
 def span(low: int, high: int) -> Callable[[Any], Span]:
+    """Return a parser for a range within `low` to `high`: `3`, `"2-5"` or `(2, 5)`."""
+
     def read(value: Any) -> Span:
         single = isinstance(value, str | numbers.Number)
         ends = str(value).split("-") if single else sequence(value)
@@ -59,6 +65,8 @@ def span(low: int, high: int) -> Callable[[Any], Span]:
 
 
 def choice(*names: str, **aliases: str) -> Callable[[Any], str]:
+    """Return a parser for one of `names`, in any case. `aliases` map other spellings to them."""
+
     def read(value: Any) -> str:
         name = aliases.get(_word(value), _word(value))
         if name not in names:
@@ -70,24 +78,26 @@ def choice(*names: str, **aliases: str) -> Callable[[Any], str]:
 
 
 def optional(read: Callable[[Any], T]) -> Callable[[Any], T | None]:
+    """Return a parser that also accepts None."""
     return lambda value: None if value is None else read(value)
 
 
 def named(name: str, read: Callable[[Any], T], value: Any) -> T:
-    """Apply a reader, putting the setting's name in front of its complaint."""
+    """Parse `value`, and start any error message with the setting's name."""
     try:
         return read(value)
     except ValueError as error:
         raise RulesError(f"{name}: {error}") from None
 
 
-def _word(value: Any) -> str:
-    return str(value).strip().lower()
-
-
 def sequence(value: Any) -> list[Any]:
+    """Parse an iterable, or text separated by commas."""
     if isinstance(value, str):
         return [part.strip() for part in value.split(",") if part.strip()]
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
         return list(value)
     raise RulesError(f"expected a list, not {quoted(value)}")
+
+
+def _word(value: Any) -> str:
+    return str(value).strip().lower()

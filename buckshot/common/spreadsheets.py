@@ -1,4 +1,4 @@
-"""CSV as people and spreadsheets save it, and CSV that no spreadsheet will run."""
+"""Reads CSV as people and spreadsheets save it, and writes CSV with formulas escaped."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ SEPARATORS = ",;\t"
 MAX_COLUMNS = 1000
 MAX_TITLE_ROWS = 100
 
-# A `#` starts a comment, unless it is a spreadsheet's word for an error.
+# A `#` starts a comment, unless it starts a spreadsheet's error value.
 _COMMENT = r' *+"?#(?!N/A|(?:REF|VALUE|NUM|DIV/0)!|NAME\?)[^\n]*+'
 _BLANK = r'(?:[^\S\n]++|[,;]++|"")*+'
 _CODE_FENCE = r"```\w*+ *+"
@@ -29,8 +29,8 @@ _CELLS = {
 # A spreadsheet that expects another separator starts a new cell after each of these.
 _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 _FORMULA = r"""(?='|[ "]*+[-=+@\uff0d\uff1d\uff0b\uff20])"""
-_NEEDS_MARK = re.compile(rf"{_CELL_START}{_FORMULA}|^(?=\s)")
-_MARK = re.compile(rf"{_CELL_START}'{_FORMULA}|^'(?=\s)")
+_NEEDS_ESCAPE = re.compile(rf"{_CELL_START}{_FORMULA}|^(?=\s)")
+_ESCAPE = re.compile(rf"{_CELL_START}'{_FORMULA}|^'(?=\s)")
 # Reading drops the spaces around a cell that is not quoted.
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]|\s\Z')
 
@@ -44,13 +44,13 @@ class Row(NamedTuple):
     quoted: frozenset[int] = frozenset()
 
     def values(self) -> Iterator[str]:
-        """Each cell as `write_csv` was given it, without any spaces that were typed around it."""
+        """Yield each cell, unescaped. Spaces around an unquoted cell are removed."""
         for at, cell in enumerate(self.cells):
-            yield plain(cell if at in self.quoted else cell.strip())
+            yield unescape_formulas(cell if at in self.quoted else cell.strip())
 
 
 def rows(text: str, separator: str | None = None, first_line: int = 1) -> Iterator[Row]:
-    """Each row that is not blank or a comment, from `first_line` on.
+    """Yield each row that is not blank or a comment, from `first_line` on.
 
     With no `separator`, each line is a row of one cell.
     """
@@ -76,48 +76,51 @@ def is_csv(path: storage.PathLike) -> bool:
 
 
 def as_header(line: str, column: str) -> tuple[str, list[str]] | None:
-    """The separator and the column names, if this line is a header with that `column`."""
+    """Return the separator and the column names, if this line is a header with that `column`."""
     if column in line.lower():
         for separator in SEPARATORS:
-            names = [plain(cell.strip()) for cell in _split(line, 0, separator)[0]]
+            names = [unescape_formulas(cell.strip()) for cell in _split(line, 0, separator)[0]]
             if any(is_named(name, column) for name in names):
                 return separator, names
     return None
 
 
 def is_named(name: str, column: str) -> bool:
-    """Whether a header's cell says `column`, in any case, perhaps plural or before a comment."""
+    """Return whether a header cell names `column`, ignoring case, a plural and a comment."""
     return name.partition("#")[0].strip().lower() in (column, f"{column}s")
 
 
 def write_csv(
     path: storage.PathLike, columns: Sequence[str], records: Iterable[Iterable[object]]
 ) -> None:
-    """Write a table whole or not at all, with no cell that can become a formula."""
-    text = "".join(",".join(map(_written, record)) + "\n" for record in (columns, *records))
-    # Without the mark, Excel misreads any text that is not ASCII.
+    """Write a table atomically, escaping any cell that could be read as a formula."""
+    text = "".join(",".join(map(_format_cell, record)) + "\n" for record in (columns, *records))
+    # Without a byte-order mark, Excel misreads any text that is not ASCII.
     storage.write_text(path, text if text.isascii() else f"\ufeff{text}")
 
 
-def inert(text: str) -> str:
-    """Text with a `'` wherever a spreadsheet could start to read a formula."""
-    return _NEEDS_MARK.sub("'", text)
+def escape_formulas(text: str) -> str:
+    """Insert a `'` wherever a spreadsheet could start to read a formula."""
+    return _NEEDS_ESCAPE.sub("'", text)
 
 
-def plain(cell: str) -> str:
-    """The text that `inert` was given."""
-    return _MARK.sub("", cell)
+def unescape_formulas(cell: str) -> str:
+    """Undo `escape_formulas`."""
+    return _ESCAPE.sub("", cell)
 
 
-def _written(cell: object) -> str:
+plain = unescape_formulas
+
+
+def _format_cell(cell: object) -> str:
     if isinstance(cell, int | float):
         return str(cell)
-    text = "" if cell is None else inert(str(cell))
+    text = "" if cell is None else escape_formulas(str(cell))
     return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
 
 
 def _split(text: str, at: int, separator: str) -> tuple[list[str], frozenset[int], int]:
-    """The cells of the row that starts at `at`, which of them are quoted, and where it ends."""
+    """Return the cells of the row that starts at `at`, which are quoted, and where it ends."""
     cells: list[str] = []
     quoted = set()
     while len(cells) < MAX_COLUMNS and (found := _CELLS[separator].match(text, at)):

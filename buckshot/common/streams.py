@@ -1,4 +1,4 @@
-"""Independent random streams, all named after one seed."""
+"""Independent random streams, derived from one seed."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ Seed = int | tuple[int, ...]
 
 
 def read_seed(seed: Any) -> Seed:
-    """A whole number from 0, or a tuple of them, in plain Python integers."""
+    """Validate a seed: a whole number from 0, or a tuple of them. Return Python integers."""
     several = isinstance(seed, tuple | list)
     parts = tuple(seed) if several else (seed,)
     if not parts or not all(map(_is_count, parts)):
@@ -27,7 +27,10 @@ def _is_count(value: Any) -> bool:
 
 
 def stream(seed: Seed, purpose: str, *keys: int) -> random.Random:
-    """Python promises that `random()` gives the same numbers in every version, unlike `choice`."""
+    """Return the generator for this seed, purpose and keys.
+
+    Use only its `random()`: Python keeps that sequence the same in every version, unlike `choice`.
+    """
     parts = seed if isinstance(seed, tuple) else (seed,)
     name = [*(f"{part:x}" for part in parts), purpose, *(str(int(key)) for key in keys)]
     return random.Random("/".join(name))

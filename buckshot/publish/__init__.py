@@ -1,1 +1,1 @@
-"""Notebooks to a site that works offline. docs/publishing.md describes it."""
+"""Turns notebooks into a site that works offline. docs/publishing.md describes it."""

@@ -1,4 +1,4 @@
-"""One report as HTML: its prose, its outputs, and its code folded away."""
+"""Renders one report as HTML: its Markdown, its outputs and its collapsed code."""
 
 from __future__ import annotations
 
@@ -17,19 +17,19 @@ from pygments.lexers import PythonLexer
 
 from buckshot.draw.markup import div, tag
 from buckshot.publish.charts import chart_markup
-from buckshot.publish.prose import Prose, data_address, maths, plain_text
+from buckshot.publish.prose import Prose, data_url, maths, plain_text
 from buckshot.publish.report import Report
 from buckshot.publish.running import PLOTLY, WIDGET_VIEW, without_colour
 
-_PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
+_IMAGE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 _TITLE = re.compile(r"\A\s*# +(.*?)(?: +#+)? *$", re.MULTILINE)
 _SUMMARY_CHARACTERS = 240
-_STILL = "A still picture. Its controls work in the notebook."
+_STATIC_NOTE = "A still picture. Its controls work in the notebook."
 
 
 @dataclass(frozen=True)
 class Article:
-    """`body` is markup. The title, the summary and the headings' words are plain text."""
+    """A rendered report. `body` is HTML; the title, summary and headings are plain text."""
 
     report: Report
     title: str
@@ -39,13 +39,14 @@ class Article:
     notes: list[str]
 
 
-def write_article(report: Report, addresses: Mapping[Path, str], prefix: str = "") -> Article:
+def render_article(report: Report, addresses: Mapping[Path, str], prefix: str = "") -> Article:
+    """Render a report. `addresses` and `prefix` are those of `Prose`."""
     prose = Prose(report.path.parent, addresses, prefix)
     outputs = _Outputs(prose, report.widget_states)
     title, parts, paragraphs = "", [], []
     for cell in report.cells:
         if cell.cell_type == "code" and cell.source.strip():
-            parts.append(div("cell", _folded(cell.source), outputs.markup(cell.outputs)))
+            parts.append(div("cell", _collapsed_code(cell.source), outputs.markup(cell.outputs)))
         elif cell.cell_type == "markdown":
             source = cell.source
             if not title and (found := _TITLE.match(source)):
@@ -65,51 +66,53 @@ def write_article(report: Report, addresses: Mapping[Path, str], prefix: str = "
 
 
 def _title_text(heading: str) -> str:
-    """A heading without its emphasis. Anything that looks like HTML stays as it was typed."""
+    """Return a heading without its Markdown. Anything that looks like HTML stays as typed."""
     return plain_text(str(mistune.create_markdown(escape=True)(f"# {heading}")))
 
 
-def _folded(source: str) -> str:
+def _collapsed_code(source: str) -> str:
     coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
     return tag("details", "code", tag("summary", "", "Code"), tag("pre", "", coloured))
 
 
 @dataclass(frozen=True)
 class _Outputs:
+    """Renders the outputs of cells, each in the richest format that it offers."""
+
     prose: Prose
     widget_states: Mapping[str, Any]
 
     def markup(self, outputs: list[Any]) -> str:
-        return "".join(div("output", shown) for shown in map(self._one, outputs) if shown)
+        return "".join(div("output", shown) for shown in map(self._render, outputs) if shown)
 
-    def _one(self, output: Mapping[str, Any]) -> str:
+    def _render(self, output: Mapping[str, Any]) -> str:
         match output["output_type"]:
             case "stream":
-                # Progress bars and notices go to stderr, and are not findings.
-                return _printed(output["text"]) if output["name"] == "stdout" else ""
+                # Progress bars and notices go to stderr, and are not results.
+                return _preformatted(output["text"]) if output["name"] == "stdout" else ""
             case "error":
-                return _printed(f"{output['ename']}: {output['evalue']}")
-        return self._richest(output["data"])
+                return _preformatted(f"{output['ename']}: {output['evalue']}")
+        return self._render_bundle(output["data"])
 
-    def _richest(self, data: Mapping[str, Any]) -> str:
+    def _render_bundle(self, data: Mapping[str, Any]) -> str:
         if PLOTLY in data:
             return chart_markup(data[PLOTLY])
         if "text/html" in data:
             markup = re.sub(r"<!--outputs of (\w+)-->", self._captured, data["text/html"])
-            return markup + (div("bs-note", _STILL) if WIDGET_VIEW in data else "")
+            return markup + (div("bs-note", _STATIC_NOTE) if WIDGET_VIEW in data else "")
         if "text/markdown" in data:
             return div("prose", self.prose.html(data["text/markdown"]))
         if "text/latex" in data:
             return maths(data["text/latex"].strip().strip("$"), displayed=True)
-        words = data.get("text/plain", "")
-        for kind in _PICTURES:
+        text = data.get("text/plain", "")
+        for kind in _IMAGE_TYPES:
             if kind in data:
-                return f'<img src="{escape(data_address(kind, data[kind]))}" alt="{escape(words)}">'
-        return _printed(words)
+                return f'<img src="{escape(data_url(kind, data[kind]))}" alt="{escape(text)}">'
+        return _preformatted(text)
 
     def _captured(self, found: re.Match[str]) -> str:
         return self.markup(self.widget_states.get(found[1], {}).get("state", {}).get("outputs", []))
 
 
-def _printed(words: str) -> str:
-    return tag("pre", "", escape(without_colour(words).rstrip())) if words.strip() else ""
+def _preformatted(text: str) -> str:
+    return tag("pre", "", escape(without_colour(text).rstrip())) if text.strip() else ""

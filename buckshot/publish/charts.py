@@ -1,4 +1,4 @@
-"""A plotly figure in a page. `static/site.js` draws it."""
+"""Embeds a plotly figure in a page. `static/site.js` draws it."""
 
 import json
 from collections.abc import Mapping
@@ -8,11 +8,12 @@ from buckshot.draw.markup import div, tag
 
 CHART_MARK = "data-figure"
 
-_USUAL_HEIGHT = 450
+_DEFAULT_HEIGHT = 450
 
 
 def chart_markup(figure: Mapping[str, Any]) -> str:
-    height = figure.get("layout", {}).get("height") or _USUAL_HEIGHT
+    """Return the figure's JSON in a script element, and an element to draw it in."""
+    height = figure.get("layout", {}).get("height") or _DEFAULT_HEIGHT
     # With no "<" in it, no label can end the script.
     written = json.dumps(figure, separators=(",", ":")).replace("<", "\\u003c")
     data = tag("script", "", written, type="application/json", data_figure=True)

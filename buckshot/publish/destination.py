@@ -1,4 +1,4 @@
-"""Writing a site. Only files that publishing wrote are ever replaced or deleted."""
+"""Writes a site to disk. Only files that publishing wrote are ever replaced or deleted."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from buckshot.common import storage
-from buckshot.common.errors import BuckshotError, FileFormatError
+from buckshot.common.errors import BuckshotError
 from buckshot.publish.pages import GENERATOR
 
 RECORD_NAME = ".buckshot-site.json"
@@ -19,7 +19,7 @@ _HEAD_BYTES = 200
 
 
 def check_folder(folder: Path, names: Collection[str]) -> set[str]:
-    """Refuse a folder where writing `names` could do harm. Returns our files in it."""
+    """Return the files published to `folder` before. Raise if `names` would replace any other."""
     _check_parents(folder)
     if not folder.exists():
         return set()
@@ -53,6 +53,7 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> None:
 
 
 def check_file(path: Path) -> None:
+    """Raise an error if `path` exists and is not a published page."""
     _check_parents(path)
     if path.is_file():
         with path.open("rb") as file:
@@ -73,12 +74,10 @@ def _check_parents(path: Path) -> None:
 
 
 def _read_record(path: Path) -> set[str]:
-    names = storage.read_document(path, "site", _RECORD_VERSION).body.get("files")
-    if not isinstance(names, list) or not all(_SITE_FILE.fullmatch(str(name)) for name in names):
-        raise FileFormatError(
-            f'{path} is damaged: its "files" are not the names of a site\'s files'
-        )
-    return set(names)
+    with storage.loading(path, "site", _RECORD_VERSION, {"files": [str]}) as body:
+        if not all(map(_SITE_FILE.fullmatch, body["files"])):
+            raise BuckshotError('its "files" are not the names of a site\'s files')
+        return set(body["files"])
 
 
 def _write_record(folder: Path, names: set[str]) -> None:

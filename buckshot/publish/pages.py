@@ -1,4 +1,4 @@
-"""The files of a site: an index and a page for each report, or all of them as one file."""
+"""Builds the files of a site: an index and a page for each report, or all in one file."""
 
 from __future__ import annotations
 
@@ -21,17 +21,17 @@ INDEX = "index.html"
 GENERATOR = '<meta name="generator" content="buckshot publish">'
 
 _LIBRARY = "plotly.min.js"
-# Whatever a notebook's own HTML asks for, the browser contacts no other host.
+# Stops the browser from contacting any other host, whatever a notebook's HTML requests.
 _POLICY = "default-src 'self' file: data: blob: 'unsafe-inline' 'unsafe-eval'"
 _WINDOWS_DEVICES = {"con", "prn", "aux", "nul"} | {
     f"{port}{number}" for port in ("com", "lpt") for number in range(10)
 }
 _NAME_CHARACTERS = 80
-_LISTED_OPENLY = 6
+_MOST_RULES_EXPANDED = 6
 
 
 def page_names(paths: Sequence[Path]) -> list[str]:
-    """A different name for each notebook, safe as a file name and in an address on any system."""
+    """Return a unique name for each notebook, safe as a file name and in a URL on any system."""
     names: list[str] = []
     for path in paths:
         letters = unicodedata.normalize("NFKD", path.stem).encode("ascii", "ignore").decode()
@@ -45,31 +45,34 @@ def page_names(paths: Sequence[Path]) -> list[str]:
 
 
 def site_files(title: str, articles: dict[str, Article]) -> dict[str, str]:
-    """The text of each file, by name. `articles` are by page name."""
+    """Return the text of each file, by name. `articles` is keyed by page name."""
     linked = {f"{name}.html": article for name, article in articles.items()}
     library = tag("script", "", src=_LIBRARY)
     files = {_LIBRARY: get_plotlyjs()} if _has_charts(*articles.values()) else {}
     pages = list(linked.items())
     for at, (file, article) in enumerate(pages):
-        onward = [
+        links = [
             tag("a", side, text("bs-note", side.title()), escape(other.title), href=address)
             for side, place in (("previous", at - 1), ("next", at + 1))
             if 0 <= place < len(pages)
             for address, other in [pages[place]]
         ]
-        body = _bar(title, INDEX) + tag("main", "", _report(article, tag("nav", "onward", *onward)))
+        body = _header(title, INDEX) + tag(
+            "main", "", _report(article, tag("nav", "onward", *links))
+        )
         files[file] = _document(article.title, body, library if _has_charts(article) else "")
-    return files | {INDEX: _document(title, _bar() + tag("main", "", _index(title, linked)))}
+    return files | {INDEX: _document(title, _header() + tag("main", "", _index(title, linked)))}
 
 
 def single_file(title: str, articles: dict[str, Article]) -> str:
+    """Return the whole site as one page."""
     parts = [_report(article, name=name) for name, article in articles.items()]
     if len(articles) > 1:
         parts.insert(0, _index(title, {f"#{name}": each for name, each in articles.items()}))
     else:
         [title] = (article.title for article in articles.values())
     library = tag("script", "", get_plotlyjs()) if _has_charts(*articles.values()) else ""
-    return _document(title, _bar() + tag("main", "", *parts), library)
+    return _document(title, _header() + tag("main", "", *parts), library)
 
 
 def _has_charts(*articles: Article) -> bool:
@@ -92,7 +95,7 @@ def _static(name: str) -> str:
     return (resources.files("buckshot.publish") / "static" / name).read_text(encoding="utf-8")
 
 
-def _bar(site_title: str = "", address: str = "") -> str:
+def _header(site_title: str = "", address: str = "") -> str:
     shells = tag("span", "shells", *(tag("i", kind) for kind in ("live", "blank", "live")))
     back = tag("a", "bs-far", escape(site_title), href=address) if address else ""
     return tag("header", "bar", shells, tag("b", "", "buckshot"), back)
@@ -116,20 +119,22 @@ def _index(title: str, articles: dict[str, Article]) -> str:
     )
 
 
-def _report(article: Article, onward: str = "", name: str | None = None) -> str:
-    links = [tag("a", "", escape(words), href=f"#{place}") for place, words in article.headings]
+def _report(article: Article, navigation: str = "", name: str | None = None) -> str:
+    links = [tag("a", "", escape(label), href=f"#{anchor}") for anchor, label in article.headings]
     contents = tag("nav", "contents", div("", *links), aria_label="Contents") if links else ""
     heading = tag("h1", "", escape(article.title))
-    return tag("article", "", contents, heading, article.body, onward, _origins(article), id=name)
+    return tag(
+        "article", "", contents, heading, article.body, navigation, _provenance(article), id=name
+    )
 
 
-def _origins(article: Article) -> str:
+def _provenance(article: Article) -> str:
     report = article.report
     rules = [
         div("", tag("code", "", escape(code)), " ", text("fingerprint", fingerprint))
         for code, fingerprint in report.rules
     ]
-    if len(rules) > _LISTED_OPENLY:
+    if len(rules) > _MOST_RULES_EXPANDED:
         rules = [tag("details", "", tag("summary", "", f"{len(rules)} rule sets"), *rules)]
     facts = {
         "Notebook": escape(report.path.name),

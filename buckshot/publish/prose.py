@@ -1,4 +1,4 @@
-"""A notebook's Markdown as HTML that needs no network: maths is MathML, and pictures are inside."""
+"""Renders a notebook's Markdown as offline HTML, with maths as MathML and images embedded."""
 
 from __future__ import annotations
 
@@ -23,15 +23,15 @@ _MATHS = (
     r"|(?P<environment>\\begin\{(?P<environment_name>[a-z]+\*?)\}[\s\S]+?"
     r"\\end\{(?P=environment_name)\})"
 )
-_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
-_PICTURE_TAG = re.compile(r"""(<img\b[^>]*?\bsrc=)(["'])(.*?)\2""", re.IGNORECASE)
+_ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
+_IMAGE_TAG = re.compile(r"""(<img\b[^>]*?\bsrc=)(["'])(.*?)\2""", re.IGNORECASE)
 
 
 class Prose(mistune.HTMLRenderer):
     """Renders the Markdown of a notebook in `folder`.
 
     `addresses` gives the page of each published notebook, and `prefix` starts each heading's id.
-    `headings` collects the id and the words of the second-level headings.
+    `headings` collects the id and text of the second-level headings.
     """
 
     def __init__(self, folder: Path, addresses: Mapping[Path, str], prefix: str = "") -> None:
@@ -49,7 +49,7 @@ class Prose(mistune.HTMLRenderer):
 
     def html(self, source: str, attachments: Mapping[str, Mapping[str, str]] | None = None) -> str:
         self._attachments = attachments or {}
-        return _PICTURE_TAG.sub(self._embedded, str(self._markdown(source)))
+        return _IMAGE_TAG.sub(self._embedded, str(self._markdown(source)))
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         words = plain_text(text)
@@ -62,7 +62,7 @@ class Prose(mistune.HTMLRenderer):
         return tag(f"h{level}", "", text, id=name)
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        if _ELSEWHERE.match(url):
+        if _ABSOLUTE_URL.match(url):
             return super().link(text, url, title)
         file, _, heading = unquote(unescape(url)).partition("#")
         if not file:
@@ -71,7 +71,7 @@ class Prose(mistune.HTMLRenderer):
         return tag("a", "", text, href=address) if address else text
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        if _ELSEWHERE.match(url) and not url.startswith(("data:", "attachment:")):
+        if _ABSOLUTE_URL.match(url) and not url.startswith(("data:", "attachment:")):
             return super().link(text or escape(url), url, title)
         return f'<img src="{escape(url)}" alt="{escape(plain_text(text))}">'
 
@@ -88,8 +88,8 @@ class Prose(mistune.HTMLRenderer):
         name = unquote(unescape(found[3]))
         if attached := self._attachments.get(name.removeprefix("attachment:")):
             kind, data = next(iter(attached.items()))
-            return f'{found[1]}"{escape(data_address(kind, data))}"'
-        if _ELSEWHERE.match(name):
+            return f'{found[1]}"{escape(data_url(kind, data))}"'
+        if _ABSOLUTE_URL.match(name):
             return found[0]
         kind = mimetypes.guess_type(name)[0] or ""
         if not kind.startswith("image/") or not (self._folder / name).is_file():
@@ -99,15 +99,15 @@ class Prose(mistune.HTMLRenderer):
         return f'{found[1]}"data:{kind};base64,{data}"'
 
 
-def data_address(kind: str, data: str) -> str:
-    """A picture as a notebook stores it, in base64 unless it is SVG text, as a `data:` address."""
+def data_url(kind: str, data: str) -> str:
+    """Return a `data:` URL for an image as a notebook stores it: in base64, or as SVG text."""
     if data.lstrip().startswith("<"):
         data = base64.b64encode(data.encode("utf-8")).decode("ascii")
     return f"data:{kind};base64,{''.join(data.split())}"
 
 
 def maths(latex: str, *, displayed: bool) -> str:
-    """MathML, or the LaTeX itself if it cannot be read."""
+    """Return MathML, or the LaTeX source if it cannot be parsed."""
     try:
         return convert(latex, display="block" if displayed else "inline")
     except Exception:  # The converter's errors share no base class.
@@ -115,6 +115,7 @@ def maths(latex: str, *, displayed: bool) -> str:
 
 
 def plain_text(markup: str) -> str:
+    """Strip the tags from HTML, and collapse its white space."""
     return " ".join(unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
 

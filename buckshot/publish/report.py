@@ -1,4 +1,4 @@
-"""A notebook, executed for publishing, with what its footer says."""
+"""Executes a notebook for publishing, and collects the rules and seeds that it used."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ _WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 
 @dataclass(frozen=True)
 class Report:
-    """`rules` holds each rule set's code and fingerprint. `notes` are for the author."""
+    """An executed notebook.
+
+    `rules` holds each rule set's code and fingerprint. `notes` are warnings for the author.
+    """
 
     path: Path
     cells: list[NotebookNode]

@@ -1,4 +1,4 @@
-"""Reading a notebook and executing it, for publishing and for refreshing stored outputs."""
+"""Reads and executes a notebook, for publishing and for refreshing stored outputs."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ class NotebookError(BuckshotError):
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    """Read and validate a notebook, or raise `FileFormatError`."""
     text = storage.read_text(path, limit=_MAX_BYTES)
     try:
         json.loads(text)
@@ -53,9 +54,9 @@ def execute(
     cell_seconds: int | None = None,
     numbered: Sequence[NotebookNode] | None = None,
 ) -> None:
-    """Run `notebook` in place, in the folder of `path` and in this Python, whichever it names.
+    """Run `notebook` in place, in the folder of `path`, with this Python as its kernel.
 
-    An error gives a cell's place among `numbered`, by default all the cells.
+    An error numbers its cell within `numbered`, by default all the cells.
     """
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -80,12 +81,12 @@ def execute(
         if client.stopped:
             raise KeyboardInterrupt from None
         reason = "the kernel died"
-    place = _place(client.running, numbered or notebook.cells)
-    raise NotebookError(f"{path}: {place} failed: {reason}")
+    cell_name = _describe_cell(client.running, numbered or notebook.cells)
+    raise NotebookError(f"{path}: {cell_name} failed: {reason}")
 
 
 class _Client(NotebookClient):
-    """Knows which cell is running, and stops cleanly at Ctrl+C, which nbclient does not."""
+    """A client that tracks the running cell and, unlike nbclient's, stops cleanly at Ctrl-C."""
 
     running: NotebookNode | None = None
     stopped = False
@@ -112,10 +113,11 @@ class _Client(NotebookClient):
 
 
 def without_colour(text: str) -> str:
+    """Remove ANSI escape codes."""
     return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
 
 
-def _place(running: NotebookNode | None, cells: Sequence[NotebookNode]) -> str:
+def _describe_cell(running: NotebookNode | None, cells: Sequence[NotebookNode]) -> str:
     for number, cell in enumerate(cells, start=1):
         if cell is running:
             first_line = cell.source.strip().partition("\n")[0]

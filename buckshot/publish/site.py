@@ -1,4 +1,4 @@
-"""Publishing, from the notebooks to the files. Nothing is written until all of them have run."""
+"""Publishes notebooks as a site. Nothing is written until all of them have run."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from buckshot.publish import destination, pages
-from buckshot.publish.article import write_article
+from buckshot.publish.article import render_article
 from buckshot.publish.report import run_report
 from buckshot.publish.running import read_notebook
 
@@ -27,7 +27,7 @@ def publish(
     links = [f"#{name}" if single_file else f"{name}.html" for name in names]
     addresses = {path.resolve(): link for path, link in zip(paths, links, strict=True)}
 
-    # A bad destination is refused now, and not after minutes of running.
+    # Check the destination before running the notebooks, which can take minutes.
     out_is_file = single_file and out.suffix.lower() in (".html", ".htm")
     if out_is_file:
         destination.check_file(out)
@@ -38,7 +38,7 @@ def publish(
     for name, path, notebook in zip(names, paths, notebooks, strict=True):
         tell(f"running {path}")
         report = run_report(notebook, path, cell_seconds)
-        articles[name] = write_article(report, addresses, f"{name}-" if single_file else "")
+        articles[name] = render_article(report, addresses, f"{name}-" if single_file else "")
         for note in articles[name].notes:
             tell(f"warning: {path}: {note}")
 

@@ -23,13 +23,13 @@ def test_no_cell_can_become_a_formula_and_each_reads_back(tmp_path_factory, firs
             assert not any(cell.lstrip(" ").startswith(tuple("=+-@\uff1d")) for cell in row)
     found = [list(row.values()) for row in spreadsheets.rows(text, ",")]
     assert found == [["name", first], ["row", second], ["number", "0.5"]]
-    assert list(csv.reader(io.StringIO(text)))[1] == ["row", spreadsheets.inert(second)]
+    assert list(csv.reader(io.StringIO(text)))[1] == ["row", spreadsheets.escape_formulas(second)]
 
 
 def test_text_that_is_harmless_is_left_alone():
     for text in ("p1=2/4[saw] p2=2", "a, -5", "it's"):
-        assert spreadsheets.inert(text) == text
-    assert spreadsheets.plain("'tis") == "'tis"
+        assert spreadsheets.escape_formulas(text) == text
+    assert spreadsheets.unescape_formulas("'tis") == "'tis"
 
 
 def test_excel_is_told_when_a_file_is_not_ascii(tmp_path):

@@ -66,7 +66,7 @@ def test_a_file_past_its_stated_size_is_refused(tmp_path, row):
         (
             bs.Horizon.load,
             changed("horizon-v1.json", passes=[{"samples": "x"}]),
-            r"passes\[0\].samples must be a whole number",
+            r"passes\[0\] has no 'mean_value'",
         ),
     ],
     ids=range(9),

@@ -6,14 +6,14 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from buckshot.publish import pages
-from buckshot.publish.article import write_article
+from buckshot.publish.article import render_article
 from buckshot.publish.prose import Prose
 from buckshot.publish.report import Report
 from buckshot.publish.running import PLOTLY
 
 
 def article(*cells, name="study.ipynb"):
-    return write_article(Report(Path(name), list(cells), {}, [], [], []), {})
+    return render_article(Report(Path(name), list(cells), {}, [], [], []), {})
 
 
 def test_titles_file_names_code_and_prints_stay_text():

@@ -1,4 +1,4 @@
-"""A hash of values and of the code they run, which is the same in the next process."""
+"""Hashes values and the code that they run, with the same result in every process."""
 
 from __future__ import annotations
 
@@ -19,17 +19,17 @@ _INSTALLED_IN = {"site-packages", "dist-packages"}
 
 
 def fingerprint(*values: object) -> str | None:
-    """None if something cannot be looked into, such as an open file.
+    """Return a hash of the values, or None if one cannot be inspected, such as an open file.
 
-    A user's function counts with its code, its defaults, and every variable, function, class and
-    module that it names. Installed libraries count by name and version, and this package by its
-    source.
+    The hash of a user's function covers its code, its defaults, and every variable, function, class
+    and module that it names. Installed libraries are hashed by name and version, and this package
+    by its source.
     """
     digest = hashlib.sha256(_own_source())
     try:
         for piece in _pieces(values, {}):
             digest.update(len(piece).to_bytes(8) + piece)
-    except Exception:  # Looking into an unknown object can fail in any way at all.
+    except Exception:  # Inspecting an unknown object can raise anything.
         return None
     return digest.hexdigest()[:32]
 
@@ -76,7 +76,7 @@ def _parts(value: Any) -> list[Any]:
     if hasattr(value, "__wrapped__"):
         return [value.__wrapped__]
     if _is_own(type(value).__module__) and hasattr(value, "__dataclass_fields__"):
-        # Fields alone, since a cached property comes and goes.
+        # Only the fields, since a cached property may or may not be set.
         return [type(value), *(getattr(value, name) for name in value.__dataclass_fields__)]
     reduced = copyreg.dispatch_table.get(type(value), lambda it: it.__reduce_ex__(4))(value)
     return [list(part) if isinstance(part, Iterator) else part for part in reduced]
@@ -96,7 +96,7 @@ def _names(code: CodeType) -> Iterator[str]:
 
 
 def _library_name(value: Any) -> str | None:
-    """The full name of a module, class or function that a user is not editing."""
+    """Return the name and version of a library's module, class or function, or else None."""
     if isinstance(value, ModuleType):
         module, name = value.__name__, ""
     elif isinstance(value, type | FunctionType):
