@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 import buckshot as bs
-from buckshot.widgets.query import Query
+from buckshot.knowledge.request import Request
 from buckshot.widgets.ranking import Ranking
 
 POSITIONS = 40
@@ -26,7 +26,7 @@ def crowded(seats: int, rules: bs.Rules, draw: random.Random) -> bs.Position:
     return bs.Position.parse(" ".join([*tokens, "tube=4L4B turn=p1"]))
 
 
-def seconds_to_first_view(query: Query) -> float:
+def seconds_to_first_view(query: Request) -> float:
     ranking, shown = Ranking(), threading.Event()
     ranking.observe(lambda change: change["new"]["state"] == "searching" or shown.set(), "view")
     started = time.perf_counter()
@@ -47,7 +47,7 @@ def main() -> None:
         "four seats, classic": (4, bs.Rules.classic("mp")),
     }
     for name, (seats, rules) in tables.items():
-        queries = [Query(crowded(seats, rules, draw), rules) for _ in range(POSITIONS)]
+        queries = [Request(crowded(seats, rules, draw), rules) for _ in range(POSITIONS)]
         seconds_to_first_view(queries[0])
         seconds = [seconds_to_first_view(query) for query in queries]
         print(f"{name:22} median {np.median(seconds):.2f} s, worst {max(seconds):.2f} s")

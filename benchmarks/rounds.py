@@ -25,7 +25,7 @@ class Cost(NamedTuple):
 
 
 def cost_of(rounds: int, mode: str, threads: int) -> Cost:
-    rules, worths = bs.Rules.game(mode), Search.worths
+    rules, worths = bs.Rules.game(mode), Search.move_values
     searching: defaultdict[int, float] = defaultdict(float)
     bs.batch(1, rules, seed=1, progress=None, resume=False)
 
@@ -36,7 +36,7 @@ def cost_of(rounds: int, mode: str, threads: int) -> Cost:
         finally:
             searching[thread] += time.thread_time() - started
 
-    with mock.patch.object(Search, "worths", timed):
+    with mock.patch.object(Search, "move_values", timed):
         started, cpu_started = time.perf_counter(), time.process_time()
         bs.batch(rounds, rules, threads=threads, progress=None, resume=False)
         seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started

@@ -26,11 +26,7 @@ CONFINED = {
     **dict.fromkeys(("anywidget", "ipywidgets", "traitlets"), ("widgets", "publish", "cli")),
 }
 
-NOT_YET = {
-    "knowledge.sights",
-    "knowledge.request",
-    "knowledge.starts",
-}
+NOT_YET = {}
 
 
 def within(module, *packages):

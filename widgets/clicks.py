@@ -16,7 +16,7 @@ from IPython.core.getipython import get_ipython
 
 import buckshot as bs
 from buckshot.common import shapes
-from buckshot.widgets.query import Query
+from buckshot.knowledge.request import Request
 from buckshot.widgets.surface import static_text
 
 VERSION = 1
@@ -47,7 +47,7 @@ class Keeper(anywidget.AnyWidget):  # type: ignore[misc]
     place = traitlets.Dict().tag(sync=True)
     changes = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, start: Query) -> None:
+    def __init__(self, start: Request) -> None:
         request = _request()
         if request.get("msg_id") != _run.request:
             _run.request, _run.editors = request.get("msg_id"), 0
@@ -59,7 +59,7 @@ class Keeper(anywidget.AnyWidget):  # type: ignore[misc]
         self._start = _written(start)
         self.restored = self._restore(_run.saved.pop(number, {}))
 
-    def keep(self, query: Query) -> None:
+    def keep(self, query: Request) -> None:
         self.changes = {
             name: {"code": self._start[name], "clicked": value}
             for name, value in _written(query).items()
@@ -67,7 +67,7 @@ class Keeper(anywidget.AnyWidget):  # type: ignore[misc]
         }
         self.layout.display = None if self.changes and self.place["cell"] else "none"
 
-    def _restore(self, changes: Changes) -> Query | None:
+    def _restore(self, changes: Changes) -> Request | None:
         """The query as it was left. Where the code has changed since, the code wins."""
         kept = {}
         for name, change in changes.items():
@@ -112,7 +112,7 @@ def _request() -> dict[str, Any]:
     return dict(kernel.get_parent()) if hasattr(kernel, "get_parent") and kernel else {}
 
 
-def _written(query: Query) -> dict[str, Any]:
+def _written(query: Request) -> dict[str, Any]:
     return {
         "position": str(query.position),
         "rules": json.loads(json.dumps(query.rules.to_dict())),  # Lists, as they are read back.
@@ -122,8 +122,8 @@ def _written(query: Query) -> dict[str, Any]:
     }
 
 
-def _read(written: dict[str, Any]) -> Query:
-    return Query(
+def _read(written: dict[str, Any]) -> Request:
+    return Request(
         bs.Position.parse(written["position"]),
         bs.Rules.from_dict(written["rules"]),
         written["opponent"],

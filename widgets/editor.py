@@ -17,13 +17,15 @@ from buckshot.draw.advice import advice_html
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag
 from buckshot.draw.table import table_html, table_markup
+from buckshot.knowledge.request import Request
 from buckshot.model import edits
-from buckshot.model.rules import read_opponent, read_reloads
+from buckshot.model.opponents import read_opponent
+from buckshot.model.rules import read_reloads
 from buckshot.publish.kernel import PUBLISHING
 from buckshot.widgets import forms
 from buckshot.widgets.clicks import Keeper
 from buckshot.widgets.explain import ExplainPanel
-from buckshot.widgets.query import Query
+from buckshot.widgets.query import code_of, roles_of
 from buckshot.widgets.ranking import Ranking
 from buckshot.widgets.refit import Refit
 from buckshot.widgets.settings import settings_markup
@@ -58,7 +60,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         seat: bs.Seat | str = "p1",
         reloads: int | None = None,
     ) -> None:
-        self._query = Query(
+        self._query = Request(
             bs.Position.parse(position),
             bs.Rules.game() if rules is None else _checked(rules),
             None if opponent is None else named("opponent", read_opponent, opponent),
@@ -70,7 +72,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._query = self._keeper.restored or self._query
         # Kept apart from the rules, since a change can coincide with one preset and not the next.
         self._rule_changes = self.rules.changes()
-        self._history: deque[tuple[Query, dict[str, Any]]] = deque(maxlen=UNDO_STEPS)
+        self._history: deque[tuple[Request, dict[str, Any]]] = deque(maxlen=UNDO_STEPS)
         self._line = self._surface(self._on_line, "bs-editor-line")
         self._table = self._surface(self._on_table, "bs-editor-table")
         self._settings = self._surface(self._on_setting, "bs-editor-settings")
@@ -102,7 +104,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         self._rule_changes = rules.changes()
 
     @property
-    def query(self) -> Query:
+    def query(self) -> Request:
         """All that is asked of the solver, for widgets that follow this one."""
         return self._query
 
@@ -115,7 +117,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
     @property
     def code(self) -> str:
         """Python that gives the same advice without the editor."""
-        return self._query.code()
+        return code_of(self._query)
 
     @property
     def explanation(self) -> bs.Explanation | None:
@@ -149,7 +151,7 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
         return {**live, "text/plain": repr(self), "text/html": self._still()}
 
     def _still(self) -> str:
-        table = table_html(self.position, self.rules, roles=self._query.roles())
+        table = table_html(self.position, self.rules, roles=roles_of(self._query))
         if not os.environ.get(PUBLISHING):
             # The ranking may not be ready, and showing an editor must not wait for it.
             return table
@@ -218,11 +220,11 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
             self._ask(replace(self._query, position=position))
             self._keeper.keep(self._query)
 
-    def _show(self, query: Query) -> None:
+    def _show(self, query: Request) -> None:
         self._explained.clear()
         self._ask(query)
 
-    def _ask(self, query: Query) -> None:
+    def _ask(self, query: Request) -> None:
         has_changed, self._query = query != self._query, query
         # The ranking goes first, so that the old answer is never seen beside the new table.
         self._ranking.ask(query)
@@ -253,7 +255,9 @@ class Editor(ipywidgets.Box):  # type: ignore[misc]
 
     def _table_markup(self, _refused: tuple[Any, ...]) -> str:
         controls = TableControls(self._query)
-        return table_markup(self.position, self.rules, roles=self._query.roles(), controls=controls)
+        return table_markup(
+            self.position, self.rules, roles=roles_of(self._query), controls=controls
+        )
 
     def _settings_markup(self, refused: tuple[Any, ...]) -> str:
         typed = {refused[1]: refused[2]} if refused[:1] == ("rule",) else {}

@@ -10,9 +10,10 @@ from buckshot.draw import explain as drawing
 from buckshot.draw.advice import percent
 from buckshot.draw.controls import Action, button
 from buckshot.draw.markup import div, text
+from buckshot.knowledge.request import Request
 from buckshot.widgets import forms
 from buckshot.widgets.panel import Errand, Panel
-from buckshot.widgets.query import Query
+from buckshot.widgets.query import explain_move
 
 if TYPE_CHECKING:
     from buckshot.analysis.explaining.tree import Node
@@ -36,10 +37,10 @@ class ExplainPanel(Panel):
         self._opened: dict[Path, tuple[Node, ...]] = {}
         self._opening: Path | None = None
 
-    def show(self, query: Query, move: bs.Move | str) -> None:
+    def show(self, query: Request, move: bs.Move | str) -> None:
         self.clear()
         self.markup = self._heading(text("bs-note", f"Looking into {move}…"))
-        self._errand.start(lambda cancel: query.explain(move, cancel), self._on_explained)
+        self._errand.start(lambda cancel: explain_move(query, move, cancel), self._on_explained)
 
     def clear(self) -> None:
         self._errand.cancel()

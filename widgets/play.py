@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -13,32 +12,21 @@ from buckshot.common.streams import Seed
 from buckshot.common.usage import recorded
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_html, table_markup
+from buckshot.knowledge.request import Request
 from buckshot.model.events import Acted
+from buckshot.model.limits import PLAYER_LIMITS, Limits
+from buckshot.model.rules import read_rules
 from buckshot.play import saves
-from buckshot.play.players import NODE_LIMIT
 from buckshot.play.playing import Blunder, PlaySession, Scene
-from buckshot.play.setup import Effort, Setup
-from buckshot.play.table import read_rules
+from buckshot.play.setup import Setup
 from buckshot.widgets import deleting, forms
 from buckshot.widgets.forms import text_button
 from buckshot.widgets.log import log_markup
 from buckshot.widgets.play_controls import MoveControls
 from buckshot.widgets.play_shell import OnReview, RoundShell, roles
-from buckshot.widgets.query import Query
 from buckshot.widgets.ranking import Ranking
 from buckshot.widgets.replay import read_pace
 from buckshot.widgets.saved import SavedRounds
-
-
-@dataclass(frozen=True)
-class _Hint(Query):
-    """Held to the tutor's node limit, so that the two quote the same chances."""
-
-    node_limit: int = NODE_LIMIT
-
-    def advise(self, cancel: threading.Event, **limits: Any) -> bs.Advice:
-        limit = min(limits.get("node_limit", self.node_limit), self.node_limit)
-        return super().advise(cancel, node_limit=limit)
 
 
 class Play(RoundShell):
@@ -65,12 +53,15 @@ class Play(RoundShell):
         tutor: bool = False,
         pace: float = 0.8,
         reloads: int | None = None,
-        node_limit: int = NODE_LIMIT,
+        node_limit: int = PLAYER_LIMITS.node_limit,
         on_review: OnReview | None = None,
     ) -> None:
         setup = Setup(read_rules(rules), opponent, seats, bs.Seat.parse(seat), seed)
-        self._effort, self._tutor, self._pace = Effort(reloads, node_limit), tutor, read_pace(pace)
-        self._session = None if seed is None else PlaySession.start(setup, self._effort)
+        self._limits, self._reloads = Limits(node_limit), reloads
+        self._tutor, self._pace = tutor, read_pace(pace)
+        self._session = (
+            None if seed is None else PlaySession.start(setup, self._limits, self._reloads)
+        )
         self._scene = self._session.scene() if self._session else None
         self._blunder: Blunder | None = None
         self._saved: SavedRounds | None = None
@@ -114,9 +105,13 @@ class Play(RoundShell):
         match name:
             case "start":
                 setup = self._setup = self._form.setup()
-                self._open(lambda: PlaySession.start(setup, self._effort))
+                self._open(lambda: PlaySession.start(setup, self._limits, self._reloads))
             case "open saved":
-                self._open(lambda: PlaySession.resume(saves.open_saved(values[0]), self._effort))
+                self._open(
+                    lambda: PlaySession.resume(
+                        saves.open_saved(values[0]), self._limits, self._reloads
+                    )
+                )
             case deleting.MESSAGE if self._saved:
                 self._saved.delete(*values)
             case "new":
@@ -171,8 +166,8 @@ class Play(RoundShell):
 
     def _show_hint(self, scene: Scene) -> None:
         self._ranking, self._hinted = self._ranking or Ranking(), scene
-        limits = self._effort.reloads, self._effort.node_limit
-        self._ranking.ask(_Hint(scene.position, scene.rules, scene.opponent, scene.seat, *limits))
+        request = Request(scene.position, scene.rules, scene.opponent, scene.seat, self._reloads)
+        self._ranking.ask(request, self._limits.node_limit)
 
     def _draw(self) -> None:
         if (scene := self._scene) is None:

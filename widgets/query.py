@@ -1,60 +1,49 @@
-"""The arguments of one call to `advise`, as a value."""
+"""What the widgets do with a request as it was typed."""
 
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass, replace
 from typing import Any
 
 import buckshot as bs
-from buckshot.knowledge.request import choose_opponent
+from buckshot.knowledge.request import Request, choose_opponent
+from buckshot.model.opponents import SCRIPTED_DEALER
 
 
-@dataclass(frozen=True)
-class Query:
-    """What is asked of the solver. None leaves `opponent` or `reloads` to the rules."""
+def advise_on(request: Request, node_limit: int, cancel: threading.Event) -> bs.Advice:
+    options = _keywords(request)
+    return bs.advise(
+        request.position, request.rules, node_limit=node_limit, cancel=cancel, **options
+    )
 
-    position: bs.Position
-    rules: bs.Rules
-    opponent: str | None = None
-    seat: bs.Seat = bs.Seat.P1
-    reloads: int | None = None
 
-    def advise(self, cancel: threading.Event, **limits: Any) -> bs.Advice:
-        return bs.advise(self.position, self.rules, cancel=cancel, **self._options(), **limits)
+def explain_move(request: Request, move: bs.Move | str, cancel: threading.Event) -> bs.Explanation:
+    return bs.explain(request.position, move, request.rules, cancel=cancel, **_keywords(request))
 
-    def explain(self, move: bs.Move | str, cancel: threading.Event) -> bs.Explanation:
-        return bs.explain(self.position, move, self.rules, cancel=cancel, **self._options())
 
-    def without_others_sights(self) -> Query:
-        """Less what other seats alone have seen past the chamber, which multiplies a search."""
-        kept = {0, *(offset for offset, _ in self.position.seat(self.seat).known)}
-        seats = [
-            replace(seat, phoned=(), known=tuple(shell for shell in seat.known if shell[0] in kept))
-            for seat in self.position.seats
-        ]
-        return replace(self, position=replace(self.position, seats=tuple(seats)))
+def code_of(request: Request) -> str:
+    """Return Python that makes the same request."""
+    options = [f"{name}={value!r}".replace("'", '"') for name, value in _keywords(request).items()]
+    return (
+        "import buckshot as bs\n\n"
+        f"position = bs.{request.position!r}\n"
+        f"rules = bs.{request.rules!r}\n"
+        f"bs.advise({', '.join(['position', 'rules', *options])})"
+    )
 
-    def code(self) -> str:
-        """Python that asks the same query."""
-        options = [f"{name}={value!r}".replace("'", '"') for name, value in self._options().items()]
-        return (
-            "import buckshot as bs\n\n"
-            f"position = bs.{self.position!r}\n"
-            f"rules = bs.{self.rules!r}\n"
-            f"bs.advise({', '.join(['position', 'rules', *options])})"
-        )
 
-    def usual_opponent(self) -> str:
-        """Whom `advise` chooses when no opponent is named."""
-        return choose_opponent(self.rules, len(self.position.seats), self.seat, None)
+def usual_opponent(request: Request) -> str:
+    """Return the opponent model that `advise` uses when none is named."""
+    return choose_opponent(request.rules, len(request.position.seats), request.seat, None)
 
-    def roles(self) -> dict[bs.Seat, str]:
-        """The word drawn beside each seat that is not an ordinary opponent."""
-        has_dealer = (self.opponent or self.usual_opponent()) == "dealer"
-        return ({bs.Seat.P2: "dealer"} if has_dealer else {}) | {self.seat: "advised"}
 
-    def _options(self) -> dict[str, Any]:
-        seat = None if self.seat is bs.Seat.P1 else str(self.seat)
-        options = {"opponent": self.opponent, "seat": seat, "reloads": self.reloads}
-        return {name: value for name, value in options.items() if value is not None}
+def roles_of(request: Request) -> dict[bs.Seat, str]:
+    """Return the word drawn beside each seat that is not an ordinary opponent."""
+    has_dealer = (request.opponent or usual_opponent(request)) == SCRIPTED_DEALER
+    return ({bs.Seat.P2: "dealer"} if has_dealer else {}) | {request.seat: "advised"}
+
+
+def _keywords(request: Request) -> dict[str, Any]:
+    seat = None if request.seat is bs.Seat.P1 else str(request.seat)
+    options = {"opponent": request.opponent, "seat": seat, "reloads": request.reloads}
+    return {name: value for name, value in options.items() if value is not None}

@@ -17,9 +17,12 @@ from buckshot import solver
 from buckshot.draw import advice as drawing
 from buckshot.draw.controls import Action, button
 from buckshot.draw.markup import div, text
+from buckshot.knowledge.request import Request
+from buckshot.model.limits import ADVICE_LIMITS
+from buckshot.solver.advise import first_look_request
 from buckshot.widgets import forms
 from buckshot.widgets.chart import PlotlyWidget
-from buckshot.widgets.query import Query
+from buckshot.widgets.query import advise_on
 from buckshot.widgets.surface import static_text
 
 # Rougher searches beside a slow one: the seconds to wait before each, and its most states.
@@ -52,14 +55,14 @@ class Ranking(PlotlyWidget):
         super().__init__("bs-ranking")
         self.on_msg(self._receive)
 
-    def ask(self, query: Query) -> None:
+    def ask(self, query: Request, node_limit: int = ADVICE_LIMITS.node_limit) -> None:
         """Cancel the search under way, grey out its answer, and start on this query."""
         status = "Searching…" if solver.is_compiled() else COMPILING
         with self._showing:
             self._cancel.set()
             self._cancel, self._answer = threading.Event(), Future()
             self.view = self.view | {"state": "searching", "status": text("bs-note", status)}
-            job = (query, self._cancel, self._answer)
+            job = (query, node_limit, self._cancel, self._answer)
         threading.Thread(target=self._search, args=job, daemon=True).start()
 
     def wait(self) -> bs.Advice:
@@ -83,14 +86,16 @@ class Ranking(PlotlyWidget):
         explains = self._on_explain and advice.moves
         return view | {"picks": _picks_markup(advice, view["chart"]) if explains else ""}
 
-    def _search(self, query: Query, cancel: threading.Event, answer: Future[bs.Advice]) -> None:
+    def _search(
+        self, query: Request, node_limit: int, cancel: threading.Event, answer: Future[bs.Advice]
+    ) -> None:
         try:
             with self._searching:
                 if cancel.is_set():
                     raise bs.SearchCancelled
                 solver.compile_kernels()
-                with self._looking_meanwhile(query, cancel):
-                    advice = query.advise(cancel)
+                with self._looking_meanwhile(query, node_limit, cancel):
+                    advice = advise_on(query, node_limit, cancel)
             self._show(cancel, self._view_of(advice))
             answer.set_result(advice)
         except Exception as error:  # Nobody would see it raised in this thread.
@@ -98,8 +103,11 @@ class Ranking(PlotlyWidget):
             answer.set_exception(error)
 
     @contextlib.contextmanager
-    def _looking_meanwhile(self, query: Query, cancel: threading.Event) -> Iterator[None]:
-        looks, over = list(_LOOKS), threading.Event()
+    def _looking_meanwhile(
+        self, query: Request, node_limit: int, cancel: threading.Event
+    ) -> Iterator[None]:
+        looks = [(seconds, min(nodes, node_limit)) for seconds, nodes in _LOOKS]
+        over = threading.Event()
         if sum(len(seat.phoned) for seat in query.position.seats) > 1:
             # Listing how these calls could have gone is slow, and holds up every other thread.
             _, nodes = looks.pop(0)
@@ -119,12 +127,12 @@ class Ranking(PlotlyWidget):
             looking.join()
 
     def _look(
-        self, query: Query, nodes: int, cancel: threading.Event, stop: threading.Event
+        self, query: Request, nodes: int, cancel: threading.Event, stop: threading.Event
     ) -> bool:
         """Show a provisional ranking, and say whether a longer look would add nothing."""
         try:
-            rough = query.without_others_sights()
-            advice = rough.advise(stop, node_limit=nodes)
+            rough = first_look_request(query)
+            advice = advise_on(rough, nodes, stop)
         except (bs.BuckshotError, bs.SearchCancelled):  # The real search reports any fault.
             return True
         left_out = "" if rough == query else ", without what other seats have seen"

@@ -9,10 +9,9 @@ from concurrent.futures import CancelledError
 import buckshot as bs
 from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text
-from buckshot.knowledge.request import choose_opponent
+from buckshot.knowledge.request import Request, choose_opponent
 from buckshot.solver.horizon_store import lacks_fit
 from buckshot.widgets import forms
-from buckshot.widgets.query import Query
 from buckshot.widgets.surface import Surface
 
 
@@ -27,7 +26,7 @@ class Refit:
         self._stop = threading.Event()
         self._running = False
 
-    def show(self, query: Query) -> None:
+    def show(self, query: Request) -> None:
         """Offer a fit if this query would fall back on another horizon."""
         seats = len(query.position.seats)
         try:

@@ -17,11 +17,12 @@ from buckshot.draw.controls import Action, button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_markup
 from buckshot.draw.theme import standalone
+from buckshot.knowledge.request import Request
 from buckshot.play import saves
 from buckshot.widgets import deleting, forms
 from buckshot.widgets.chart import Chart
 from buckshot.widgets.panel import Errand, Panel
-from buckshot.widgets.query import Query
+from buckshot.widgets.query import roles_of
 from buckshot.widgets.saved import SavedRounds
 from buckshot.widgets.surface import Surface
 
@@ -160,7 +161,7 @@ class Review(ipywidgets.Box):  # type: ignore[misc]
         moment, last = review.moments[self._chosen], len(review.moments) - 1
         decision, record = moment.decision, review.record
         position = decision.advice.position if decision else moment.position
-        roles = Query(position, record.rules, record.opponent, review.seat).roles()
+        roles = roles_of(Request(position, record.rules, record.opponent, review.seat))
         caption = f"Here {review.seat} chose: {decision.played.move}" if decision else moment.label
         steps = (
             forms.push_button(

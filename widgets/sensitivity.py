@@ -17,7 +17,7 @@ from buckshot.draw.controls import Action
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.sensitivity import prices_markup
 from buckshot.draw.theme import standalone
-from buckshot.play.players import NODE_LIMIT
+from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.widgets import forms
 from buckshot.widgets.chart import Chart
 from buckshot.widgets.editor import Editor
@@ -142,7 +142,7 @@ class Sensitivity(ipywidgets.VBox):  # type: ignore[misc]
             "opponent": query.opponent,
             "seat": query.seat,
             "reloads": query.reloads,
-            "node_limit": PLAYED_NODE_LIMIT if played else NODE_LIMIT,
+            "node_limit": PLAYED_NODE_LIMIT if played else PLAYER_LIMITS.node_limit,
         }
 
     def _price(self, stop: threading.Event, arguments: dict[str, Any]) -> None:

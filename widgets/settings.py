@@ -4,28 +4,29 @@ from collections.abc import Mapping
 from html import escape
 
 from buckshot.draw.markup import div, tag
+from buckshot.knowledge.request import Request
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
 from buckshot.widgets import forms
-from buckshot.widgets.query import Query
+from buckshot.widgets.query import usual_opponent
 
 _OPPONENTS = {"dealer": "dealer", "solver": "solver"}
 _RELOAD_TURNS = {"p1": "p1", "dealer": "dealer", "keep": "keep"}
 
 
-def settings_markup(query: Query, refused: Mapping[str, str]) -> str:
+def settings_markup(query: Request, refused: Mapping[str, str]) -> str:
     """The form. `refused` holds text to leave, marked, in the box of the rule it was typed for."""
     rules, seats = query.rules, len(query.position.seats)
     reloads = "" if query.reloads is None else str(query.reloads)
     usual_reloads = {"": f"default ({rules.default_reloads})"}
-    usual_opponent = {"": f"default ({query.usual_opponent()})"}
+    default_opponent = {"": f"default ({usual_opponent(query)})"}
     menus = [
         _menu("Rule set", "preset", {name: name for name in PRESETS}, rules.preset),
         _menu("Mode", "mode", MODE_NAMES, rules.mode),
         _menu("Seats", "seats", _numbers(2, len(Seat)), str(seats)),
         _menu("Advised seat", "seat", _seat_names(query), str(query.seat)),
-        _menu("Opponent", "opponent", usual_opponent | _OPPONENTS, query.opponent or ""),
+        _menu("Opponent", "opponent", default_opponent | _OPPONENTS, query.opponent or ""),
         _menu("Reloads searched", "reloads", usual_reloads | _numbers(0, MAX_RELOADS), reloads),
     ]
     return div("bs-fields bs-menus", *menus) + _rule_panel(rules, refused)
@@ -66,7 +67,7 @@ def _numbers(low: int, high: int) -> dict[str, str]:
     return {str(number): str(number) for number in range(low, high + 1)}
 
 
-def _seat_names(query: Query) -> dict[str, str]:
+def _seat_names(query: Request) -> dict[str, str]:
     # The advised seat stays listed when the table shrinks, so that the menu tells the truth.
     seats = sorted({query.seat, *(seat for seat, _ in query.position.by_seat())})
     return {str(seat): str(seat) for seat in seats}

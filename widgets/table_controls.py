@@ -8,12 +8,12 @@ from buckshot.draw.controls import Action, Controls, Part, Place
 from buckshot.draw.icons import item_icon
 from buckshot.draw.markup import div, text
 from buckshot.draw.table import shell_name, sight_name
+from buckshot.knowledge.request import Request
 from buckshot.model import edits
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS, Position, Shell
 from buckshot.model.seats import Seat
 from buckshot.widgets import forms
-from buckshot.widgets.query import Query
 
 _FLAGS = {
     "sawed": "The barrel is sawed",
@@ -28,7 +28,7 @@ _FLAGS = {
 class TableControls(Controls):
     """Steppers send a change and not a result, so that clicks ahead of a redraw all count."""
 
-    query: Query
+    query: Request
 
     def edited(self, name: str, *arguments: Any) -> Position:
         """The position after one of the messages that these controls send."""

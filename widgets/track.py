@@ -15,10 +15,11 @@ from buckshot.common.usage import recorded
 from buckshot.draw.controls import Action, Message, button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_html, table_markup
+from buckshot.knowledge.request import Request
 from buckshot.play.tracking.scene import Scene
 from buckshot.play.tracking.tracker import Entry, scene_of
 from buckshot.widgets import deleting, forms, track_keys
-from buckshot.widgets.query import Query
+from buckshot.widgets.query import roles_of
 from buckshot.widgets.ranking import Ranking
 from buckshot.widgets.saved import SavedRounds
 from buckshot.widgets.surface import Surface
@@ -59,8 +60,8 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
         self._line_faults: tuple[str, ...] = ()
         self._fixing: _Fixing | None = None
         self._rival_turns = 0
-        self._asked: Query | None = None
-        self._odds: dict[Query, str] = {}
+        self._asked: Request | None = None
+        self._odds: dict[Request, str] = {}
         self._saved = SavedRounds("Resume", "tracked")
         # Their list stays when the last is deleted, to say so.
         self._had_saves = bool(self._saved.rounds)
@@ -110,7 +111,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         query = self._query()
-        still = table_html(query.position, query.rules, roles=query.roles())
+        still = table_html(query.position, query.rules, roles=roles_of(query))
         return {
             **super()._repr_mimebundle_(**options),
             "text/plain": repr(self),
@@ -120,10 +121,10 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
     def _scene(self) -> Scene:
         return scene_of(self._tracker, self._fixing.number if self._fixing else None)
 
-    def _query(self) -> Query:
+    def _query(self) -> Request:
         scene = self._scene()
         setup = scene.setup
-        return Query(scene.position, setup.rules, setup.opponent, setup.seat, setup.reloads)
+        return Request(scene.position, setup.rules, setup.opponent, setup.seat, setup.reloads)
 
     def _rival(self) -> bs.Seat:
         scene = self._scene()
@@ -131,7 +132,7 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
         rivals = [seat for seat, state in seats if seat is not scene.setup.seat and state.alive]
         return rivals[self._rival_turns % len(rivals)] if rivals else scene.setup.seat
 
-    def _find_odds(self, query: Query) -> None:
+    def _find_odds(self, query: Request) -> None:
         try:
             self._odds[query] = doubling_advice(query.position, query.rules)
         except bs.BuckshotError as error:
@@ -260,7 +261,9 @@ class Track(ipywidgets.Box):  # type: ignore[misc]
             )
             for tool, words in _TOOLS.items()
         )
-        drawing = table_markup(query.position, query.rules, roles=query.roles(), controls=controls)
+        drawing = table_markup(
+            query.position, query.rules, roles=roles_of(query), controls=controls
+        )
         return drawing + div("bs-row", *tools)
 
     def _log_markup(self) -> str:

@@ -13,9 +13,9 @@ from buckshot.common.usage import recorded
 from buckshot.draw.advice import moves_markup
 from buckshot.draw.markup import div, text
 from buckshot.draw.table import table_html, table_markup
-from buckshot.play.players import NODE_LIMIT
-from buckshot.play.setup import Effort, Setup, usual_opponent_to_watch
-from buckshot.play.table import read_rules
+from buckshot.model.limits import PLAYER_LIMITS, Limits
+from buckshot.model.rules import read_rules
+from buckshot.play.setup import Setup, usual_opponent_to_watch
 from buckshot.play.watching import Frame, WatchSession
 from buckshot.widgets.log import log_markup
 from buckshot.widgets.play_shell import OnReview, RoundShell, roles
@@ -44,11 +44,11 @@ class Watch(RoundShell):
         seed: Seed | None = None,
         pace: float = 1.0,
         reloads: int | None = None,
-        node_limit: int = NODE_LIMIT,
+        node_limit: int = PLAYER_LIMITS.node_limit,
         on_review: OnReview | None = None,
     ) -> None:
         setup, pace = Setup(read_rules(rules), opponent, seats, seed=seed), read_pace(pace)
-        self._effort = Effort(reloads, node_limit)
+        self._limits, self._reloads = Limits(node_limit), reloads
         self._session = None if seed is None else self._new_session(setup)
         self._frames: tuple[Frame, ...] = ()
         super().__init__(setup, on_review)
@@ -92,7 +92,9 @@ class Watch(RoundShell):
 
     def _new_session(self, setup: Setup) -> WatchSession:
         opponent = setup.opponent or usual_opponent_to_watch(setup.rules, setup.seats)
-        return WatchSession(dataclasses.replace(setup, opponent=opponent), self._effort)
+        return WatchSession(
+            dataclasses.replace(setup, opponent=opponent), self._limits, self._reloads
+        )
 
     def _handle(self, name: str, *values: Any) -> None:
         match name:

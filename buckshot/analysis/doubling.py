@@ -7,6 +7,7 @@ from importlib import resources
 from buckshot.analysis.odds import SetOdds, set_odds
 from buckshot.common.reports import share
 from buckshot.common.usage import recorded
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.play.table import Table
@@ -23,7 +24,7 @@ def doubling_advice(finished: Position, rules: Rules) -> str:
         odds = SetOdds.load(path)
     if odds.rules != rules:
         odds = set_odds(rules, rounds=_OPENINGS, progress=None)
-    chance = odds.next_set(Table(rules, start=finished, opponent="dealer"), _OPENINGS)
+    chance = odds.next_set(Table(rules, start=finished, opponent=SCRIPTED_DEALER), _OPENINGS)
     return (
         f"Your chance of surviving another set with these items: {share(chance)}. "
         f"On average, doubling multiplies the pot by {2 * chance.value:.2f}."

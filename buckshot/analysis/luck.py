@@ -15,24 +15,26 @@ from buckshot.engine import calls
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import is_scripted
 from buckshot.engine.state import State
-from buckshot.knowledge.request import Question
-from buckshot.play.steps import Step
+from buckshot.knowledge.request import Request
+from buckshot.knowledge.steps import Step
+from buckshot.model.limits import Limits
+from buckshot.solver.horizon import Horizon
 from buckshot.solver.search import Depth, OutOfNodes, Search
 
 
-def luck_of(steps: Sequence[Step], question: Question, node_limit: int, memory: int) -> float:
+def luck_of(steps: Sequence[Step], request: Request, limits: Limits, horizon: Horizon) -> float:
     """The advised seat's luck over these steps, as a change in its chance of winning."""
-    luck, rules, depth = 0.0, question.constants, Depth(question.reloads)
-    with Search(question, memory) as search:
+    luck, rules, depth = 0.0, request.constants, Depth(request.search_reloads)
+    with Search(request, limits, horizon) as search:
         for _, load in itertools.groupby(steps, lambda step: step.load):
-            search.begin(depth, node_limit)
+            search.begin(depth, limits.node_limit)
             for step in load:
                 stop_if_cancelled()
                 try:
                     luck += _step_luck(step, rules, search)
                 except OutOfNodes:
                     # Skipping is fair: whether a step is too large does not depend on its outcome.
-                    search.begin(depth, node_limit)
+                    search.begin(depth, limits.node_limit)
     return luck
 
 

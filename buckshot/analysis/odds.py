@@ -25,9 +25,10 @@ from buckshot.common.jobs.progress import Progress
 from buckshot.common.reports import Report, share
 from buckshot.common.usage import recorded
 from buckshot.knowledge.starts import starts_of
-from buckshot.model.rules import Rules
-from buckshot.play.players import MEMORY_MB, NODE_LIMIT
-from buckshot.play.table import Carry, Table, read_rules
+from buckshot.model.limits import PLAYER_LIMITS, Limits
+from buckshot.model.opponents import SCRIPTED_DEALER
+from buckshot.model.rules import Rules, read_rules
+from buckshot.play.table import Carry, Table
 from buckshot.solver.horizon_store import was_fitted_to
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.search import Search
@@ -234,7 +235,7 @@ def story_odds(
     *,
     rounds: int = ROUNDS,
     seed: int = 0,
-    memory: int = MEMORY_MB,
+    memory: int = PLAYER_LIMITS.memory,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Valuing openings",
@@ -261,7 +262,7 @@ def set_odds(
     sets: int = 10,
     rounds: int = ROUNDS,
     seed: int = 0,
-    memory: int = MEMORY_MB,
+    memory: int = PLAYER_LIMITS.memory,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Valuing openings",
@@ -293,16 +294,16 @@ def set_odds(
 
 
 def _shipped(lineup: Lineup, rounds: int, seed: int) -> SetOdds | None:
-    """The package's stored answer, if it is the answer to this very question."""
+    """The package's stored answer, if it is the answer to this very request."""
     with resources.as_file(resources.files("buckshot.data") / "odds" / "don.json") as path:
         odds = SetOdds.load(path) if path.exists() else None
     asked = (lineup.rules, lineup.horizon.identity, rounds, seed)
     return odds if odds and (odds.rules, odds.horizon, odds.rounds, odds.seed) == asked else None
 
 
-def _lineup(rules: Rules, memory: int = MEMORY_MB) -> Lineup:
+def _lineup(rules: Rules, memory: int = PLAYER_LIMITS.memory) -> Lineup:
     return line_up(
-        rules, opponent="dealer", reloads=0, node_limit=_PLAYING_NODE_LIMIT, memory=memory
+        rules, opponent=SCRIPTED_DEALER, reloads=0, node_limit=_PLAYING_NODE_LIMIT, memory=memory
     )
 
 
@@ -348,12 +349,11 @@ def _doubling_values(lineup: Lineup, seed: int, numbers: range) -> tuple[list[fl
 
 def _value(lineup: Lineup, table: Table) -> float:
     stop_if_cancelled()
-    question = lineup.question(table)
-    starts = starts_of(question)
-    with Search(question, lineup.memory) as search:
-        return deepest_pass(
-            search, question.reloads, NODE_LIMIT, lambda: search.value(starts)
-        ).result
+    request = table.request(lineup.seat, 0)
+    starts = starts_of(request)
+    limits = Limits(PLAYER_LIMITS.node_limit, lineup.limits.memory)
+    with Search(request, limits, lineup.horizon) as search:
+        return deepest_pass(search, lambda: search.value(starts)).result
 
 
 def _mean_chance(chunks: Iterable[list[float]]) -> Estimate:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from buckshot.cli import console, options, sampling
 from buckshot.common.errors import BuckshotError
 from buckshot.model import rule_values
+from buckshot.model.limits import PLAYER_LIMITS
 
 if TYPE_CHECKING:
     from buckshot import Batch
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Example: buckshot batch --rounds 500 --versus --player classic --reloads 0"
     parser.set_defaults(parse_more=parser.parse_args)
     add = parser.add_argument
-    sampling.add_players(parser, node_limit=5_000_000)
+    sampling.add_players(parser, node_limit=PLAYER_LIMITS.node_limit)
     for option, who in (("--selfplay", "the solver"), ("--baseline", "the baseline heuristic")):
         about = f"{who} plays every other seat, for N rounds if given"
         add(

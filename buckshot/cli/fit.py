@@ -8,7 +8,7 @@ import json
 from buckshot.cli import options
 from buckshot.cli.sampling import count
 from buckshot.model import rule_values
-from buckshot.model.rules import read_opponent
+from buckshot.model.opponents import read_opponent
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

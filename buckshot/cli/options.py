@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import dataclasses
 import functools
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -11,15 +12,10 @@ from typing import Any
 from buckshot.cli import console
 from buckshot.common import settings
 from buckshot.common.errors import RulesError
+from buckshot.model.limits import ADVICE_LIMITS, Limits, read_memory
+from buckshot.model.opponents import read_opponent
 from buckshot.model.presets import MODES
-from buckshot.model.rules import (
-    MAX_RELOADS,
-    RULE_FLAGS,
-    Rules,
-    read_mode,
-    read_opponent,
-    read_reloads,
-)
+from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules, read_mode, read_reloads
 from buckshot.model.seats import Seat
 
 _FLAG_VALUES = {
@@ -51,7 +47,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def add_search(parser: argparse.ArgumentParser, node_limit: int = 40_000_000) -> None:
+def add_search(parser: argparse.ArgumentParser, limits: Limits = ADVICE_LIMITS) -> None:
     """Add the options that `search` reads."""
     group = parser.add_argument_group("search")
     group.add_argument(
@@ -70,17 +66,17 @@ def add_search(parser: argparse.ArgumentParser, node_limit: int = 40_000_000) ->
         "--node-limit",
         type=checked(settings.whole(1, 10**15)),
         metavar="N",
-        help=f"states to examine at most (default {node_limit})",
+        help=f"states to examine at most (default {limits.node_limit})",
     )
-    add_memory(group)
+    add_memory(group, limits)
 
 
-def add_memory(parser: argparse._ActionsContainer, default: int = 512) -> None:
+def add_memory(parser: argparse._ActionsContainer, limits: Limits = ADVICE_LIMITS) -> None:
     parser.add_argument(
         "--memory",
-        type=checked(settings.whole(1, 2**20)),
+        type=checked(read_memory),
         metavar="MB",
-        help=f"megabytes for each search's table at most (default {default})",
+        help=f"megabytes for each search's table at most (default {limits.memory})",
     )
 
 
@@ -101,6 +97,11 @@ def rules(args: argparse.Namespace) -> Rules:
 
 def memory(args: argparse.Namespace) -> dict[str, Any]:
     return _given(args, ("memory",))
+
+
+def limits(args: argparse.Namespace, defaults: Limits) -> Limits:
+    """Return `defaults` with the limits that were given as options."""
+    return dataclasses.replace(defaults, **_given(args, ("node_limit", "memory")))
 
 
 def search(args: argparse.Namespace) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options, seating
 from buckshot.common.errors import BuckshotError, IllegalMoveError
+from buckshot.model.limits import SESSION_LIMITS
 from buckshot.model.moves import Move
 from buckshot.model.text import board_text
 
@@ -32,19 +33,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from buckshot.play.playing import PlaySession
-    from buckshot.play.setup import Effort, Setup
+    from buckshot.play.setup import Setup
 
     if args.list:
         lines = [f"{saved.name}  {saved.saved_at:%d %b %H:%M}" for saved in _unfinished()]
         print("\n".join(lines) or "No played round is unfinished.")
         return 0
-    effort = Effort(**seating.effort(args))
+    limits = options.limits(args, SESSION_LIMITS)
     with options.suggesting_classic(args):
         if args.resume is None:
             setup = Setup(seating.rules(args), args.opponent, args.seats, args.seat, args.seed)
-            session = PlaySession.start(setup, effort)
+            session = PlaySession.start(setup, limits, args.reloads)
         else:
-            session = PlaySession.resume(_saved(args.resume), effort)
+            session = PlaySession.resume(_saved(args.resume), limits, args.reloads)
     _Terminal(session, tutor=args.tutor).play()
     return 0
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from buckshot.cli import console, options
 from buckshot.common import settings, storage
 from buckshot.common.errors import BuckshotError, FileFormatError, NotationError
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.model.text import board_text
 from buckshot.play import saves
@@ -131,7 +132,7 @@ class Session:
         self.show_board()
         if scene.ledger.is_over:
             self._say(f"{scene.ledger.winner} wins. {manual.what_follows(scene)}")
-        if scene.may_double and scene.ledger.opponent == "dealer":
+        if scene.may_double and scene.ledger.opponent == SCRIPTED_DEALER:
             from buckshot.analysis.doubling import doubling_advice
 
             self._say(doubling_advice(scene.position, scene.setup.rules))

@@ -7,6 +7,7 @@ from typing import Any
 
 from buckshot.cli import options
 from buckshot.common import settings
+from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.rules import read_reloads
 
 PLAYERS = ("solver", "classic", "baseline", "random")
@@ -28,7 +29,7 @@ def add_job(parser: argparse.ArgumentParser, rounds: int, about_rounds: str) -> 
     group.add_argument(
         "--threads", type=count(1, 1024), metavar="N", help="threads (default: one a core)"
     )
-    options.add_memory(group, default=96)
+    options.add_memory(group, PLAYER_LIMITS)
     group.add_argument(
         "--no-resume", action="store_true", help="neither use nor keep finished chunks on disk"
     )

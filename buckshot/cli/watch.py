@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from buckshot.cli import options, seating
 from buckshot.cli.sampling import count
+from buckshot.model.limits import SESSION_LIMITS
 from buckshot.model.text import board_text
 
 if TYPE_CHECKING:
@@ -29,14 +30,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from buckshot.play.setup import Effort, Setup, usual_opponent_to_watch
+    from buckshot.play.setup import Setup, usual_opponent_to_watch
     from buckshot.play.watching import WatchSession
 
     rules = seating.rules(args)
     opponent = args.opponent or usual_opponent_to_watch(rules, args.seats)
     setup = Setup(rules, opponent, args.seats, seed=args.seed)
     with options.suggesting_classic(args):
-        session = WatchSession(setup, Effort(**seating.effort(args)))
+        session = WatchSession(setup, options.limits(args, SESSION_LIMITS), args.reloads)
     has_explained = False
     for frame in session.frames():
         print("\n".join(_lines(frame)), flush=True)

@@ -1,4 +1,4 @@
-"""What a search is asked: a position, with rules, an opponent and a seat that all fit together."""
+"""A request for advice: a position, with the rules, the opponent and the seat to advise."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from buckshot.common.errors import PositionError, RulesError
 from buckshot.engine.constants import Constants
 from buckshot.engine.packing import constants_of
 from buckshot.model.notation import dealer_token, known_token, phoned_token
+from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import DealerPlan, Position, Shell
-from buckshot.model.rules import MAX_RELOADS, Rules, read_opponent, read_reloads
+from buckshot.model.rules import MAX_RELOADS, Rules, read_reloads, read_rules
 from buckshot.model.seats import Seat
-from buckshot.solver.horizon import Horizon
-from buckshot.solver.horizon_store import horizon_for
-from buckshot.solver.kernels.context import TO_THE_END
 
+# As a number of reloads to search through: all of them.
+TO_THE_END = MAX_RELOADS + 1
 # Past this many charges in all, a line to the end of the round could overflow the stack.
 MOST_CHARGES_TO_THE_END = 40
 
@@ -27,58 +27,75 @@ class DealNotEnumerableError(RulesError):
 
 
 @dataclass(frozen=True)
-class Question:
-    """`reloads` is how many the search looks through, or TO_THE_END."""
+class Request:
+    """What a search is asked, as it was typed. Its parts may not fit together: see `validate`.
+
+    Attributes:
+        opponent: None for the rules' default. `opponent_model` is the one that is searched.
+        seat: The advised seat.
+        reloads: None for the rules' default. `search_reloads` is the number that is searched.
+    """
 
     position: Position
     rules: Rules
-    opponent: str
-    seat: Seat
-    reloads: int
-    horizon: Horizon
+    opponent: str | None = None
+    seat: Seat = Seat.P1
+    reloads: int | None = None
+
+    @functools.cached_property
+    def opponent_model(self) -> str:
+        """How the other seats play: SCRIPTED_DEALER or MINIMISER."""
+        return choose_opponent(self.rules, len(self.position.seats), self.seat, self.opponent)
+
+    @functools.cached_property
+    def search_reloads(self) -> int:
+        """How many reloads the search looks through, or TO_THE_END."""
+        return _reloads(self.position, self.rules.for_seats(len(self.position.seats)), self.reloads)
 
     @property
     def scripted(self) -> bool:
-        return self.opponent == "dealer"
+        """Whether p2 is the scripted dealer."""
+        return self.opponent_model == SCRIPTED_DEALER
 
     @functools.cached_property
     def constants(self) -> Constants:
+        """The rules as the engine reads them."""
         return constants_of(self.position, self.rules)
 
+    def validate(self) -> None:
+        """Raise a `PositionError` or a `RulesError` if the parts do not fit together."""
+        position = self.position
+        position.seat(self.seat)
+        errors = [
+            *_sight_faults(position, self.seat),
+            *_dealer_faults(position, self.rules, self.opponent_model),
+        ]
+        if errors:
+            raise PositionError(*errors)
+        _ = self.search_reloads  # Raises if the search cannot look through that many.
 
-def pose(
+
+def make_request(
     position: Position | str,
     rules: Rules | None = None,
     opponent: str | None = None,
     seat: Seat | str = Seat.P1,
     reloads: int | None = None,
-    horizon: Horizon | None = None,
-) -> Question:
-    """Fill in the defaults, and refuse what does not fit together."""
+) -> Request:
+    """Parse the arguments of a public function, and return them as a valid request."""
     position, seat = Position.parse(position), Seat.parse(seat)
-    rules = Rules.game() if rules is None else rules
-    if not isinstance(rules, Rules):
-        raise RulesError(f"rules come from Rules.game() or Rules.classic(), unlike {rules!r}")
-    position.seat(seat)
-    opponent = choose_opponent(rules, len(position.seats), seat, opponent)
-    faults = [*_sight_faults(position, seat), *_dealer_faults(position, rules, opponent)]
-    if faults:
-        raise PositionError(*faults)
-    depth = _reloads(position, rules.for_seats(len(position.seats)), reloads)
-    if horizon is None:
-        horizon = horizon_for(rules, opponent, len(position.seats))
-    elif not isinstance(horizon, Horizon):
-        raise RulesError(f"a horizon comes from fit() or Horizon.load(), unlike {horizon!r}")
-    return Question(position, rules, opponent, seat, depth, horizon)
+    request = Request(position, read_rules(rules), opponent, seat, reloads)
+    request.validate()
+    return request
 
 
 def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) -> str:
-    """The opponent asked for, or the rules' usual one wherever it can play."""
+    """Return the opponent model that was asked for, or the rules' default if it can play here."""
     obstacle = _obstacle_to_dealer(rules, seats, seat)
     if opponent is None:
-        return "solver" if obstacle else rules.default_opponent
+        return MINIMISER if obstacle else rules.default_opponent
     opponent = settings.named("opponent", read_opponent, opponent)
-    if opponent == "dealer" and obstacle:
+    if opponent == SCRIPTED_DEALER and obstacle:
         raise RulesError(f"the scripted dealer {obstacle}; use the opponent solver")
     return opponent
 
@@ -122,7 +139,7 @@ def _sight_faults(position: Position, seat: Seat) -> Iterator[str]:
 
 def _dealer_faults(position: Position, rules: Rules, opponent: str) -> Iterator[str]:
     token, plan, dealer = dealer_token(position), position.dealer_plan, position.seats[Seat.P2]
-    if opponent != "dealer":
+    if opponent != SCRIPTED_DEALER:
         if token:
             yield f"{token}: only the scripted dealer has this memory; use the opponent dealer"
         return

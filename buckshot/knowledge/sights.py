@@ -15,6 +15,7 @@ from buckshot.engine.moves import ITEM, REASON
 from buckshot.engine.packing import offsets_of, shown_charges, unpack_hand
 from buckshot.engine.state import State, of_seat, shared, with_shared
 from buckshot.engine.tube import CHAMBER, fire_chance, replace_chamber, shell_count, show, view_of
+from buckshot.knowledge.steps import Step
 from buckshot.model.position import (
     MAX_PHONE_READS,
     SEATS,
@@ -26,7 +27,6 @@ from buckshot.model.position import (
 )
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.steps import Step
 
 _Known = tuple[tuple[int, Shell], ...]
 

@@ -5,22 +5,34 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from buckshot.engine.bits import contains, only
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import learn
 from buckshot.engine.effects import phone_chance, phone_is_silent
+from buckshot.engine.hands import in_item_order
 from buckshot.engine.packing import offsets_of, pack
-from buckshot.engine.state import DEALER, FLIPPED, PINNED_LIVE, SEEN, State, shared, with_seat
+from buckshot.engine.state import (
+    DEALER,
+    FLIPPED,
+    HAND,
+    PINNED_LIVE,
+    SEEN,
+    State,
+    of_seat,
+    shared,
+    with_seat,
+)
 from buckshot.engine.tube import CHAMBER, draw_chance, has_seen, keep_pinned, pin
 from buckshot.engine.turns import skip_cuffed_mover
-from buckshot.knowledge.request import Question
+from buckshot.knowledge.request import Request
+from buckshot.knowledge.slices import Slices, run_slices
 from buckshot.model.position import DealerPlan, Position
-from buckshot.solver.kernels.merging import sort_hand
 
 MAX_STARTS = 20_000
+_STARTS_PER_SLICE = 500
 
 
 class Starts(NamedTuple):
@@ -31,30 +43,33 @@ class Starts(NamedTuple):
     calls_ignored: int = 0
 
 
-def starts_of(
-    question: Question, most: int = MAX_STARTS, check: Callable[[], None] = lambda: None
-) -> Starts:
-    """Past `most` starts, the oldest unheard phone calls are ignored until the rest fit.
+def starts_of(request: Request, most: int = MAX_STARTS) -> Starts:
+    """Return the states that the request's position could be, with their probabilities.
 
-    Listing them can take seconds, so `check` is called at each, and may raise to give up.
+    Past `most` states, the oldest unheard phone calls are ignored until the rest fit.
     """
-    position, rules = question.position, question.constants
-    state = pack(position, question.rules)
+    return run_slices(starts_in_slices(request, most))
+
+
+def starts_in_slices(request: Request, most: int = MAX_STARTS) -> Slices[Starts]:
+    """Compute `starts_of` in slices, since listing the cases of many calls can take seconds."""
+    position, rules = request.position, request.constants
+    state = pack(position, request.rules)
     seen = [offsets_of(offset for offset, _ in seat.known) for seat in position.seats]
     if position.dealer_plan is DealerPlan.SEEN and position.sawed:
         # He saws only a chamber that will fire, and everybody knows it.
         seen = [offsets | only(CHAMBER) for offsets in seen]
         fires = 1 - shared(state, FLIPPED)
         state = pin(state, CHAMBER, fires if draw_chance(state, CHAMBER, fires) else 1 - fires)
-    view = keep_pinned(state, seen[question.seat]) if any(seen) else state
-    if not question.scripted:
+    view = keep_pinned(state, seen[request.seat]) if any(seen) else state
+    if not request.scripted:
         for seat in range(len(seen)):
-            view = sort_hand(view, seat)
+            view = with_seat(view, seat, HAND, in_item_order(of_seat(view, seat, HAND)))
     if not position.is_over:
         view = skip_cuffed_mover(view)
 
     calls = [list(seat.phoned) for seat in position.seats]
-    if not any(calls) and not any(seen[: question.seat] + seen[question.seat + 1 :]):
+    if not any(calls) and not any(seen[: request.seat] + seen[request.seat + 1 :]):
         # No other seat has seen anything, as in most positions.
         return Starts([view], [1.0])
     ignored = 0
@@ -63,16 +78,18 @@ def starts_of(
             _sights(seat, seen[seat], sizes, len(position.tube), rules)
             for seat, sizes in enumerate(calls)
         ]
-        if not any(calls) or _count_at_most(sights, seen[question.seat], most):
+        if not any(calls) or _count_at_most(sights, seen[request.seat], most):
             starts = Starts([], [], ignored)
-            for start, chance in _expand(view, sights, question):
-                check()
+            for start, chance in _expand(view, sights, request):
                 starts.states.append(start)
                 starts.chances.append(chance)
+                if len(starts.states) % _STARTS_PER_SLICE == 0:
+                    yield
             return starts
         busiest = max(calls, key=len)
         busiest.remove(max(busiest))
         ignored += 1
+        yield
 
 
 def _sights(
@@ -106,15 +123,15 @@ def _count_at_most(sights: list[dict[int, float]], own: int, most: int) -> bool:
 
 
 def _expand(
-    view: State, sights: list[dict[int, float]], question: Question
+    view: State, sights: list[dict[int, float]], request: Request
 ) -> Iterator[tuple[State, float]]:
     for seen in itertools.product(*sights):
         state, chance = view, 1.0
         for seat, offsets in enumerate(seen):
             state = with_seat(state, seat, SEEN, offsets)
             chance *= sights[seat][offsets]
-        for drawn, so_far in _draw(state, chance, _foreign(seen, seen[question.seat])):
-            yield _with_true_belief(drawn, question.position), so_far
+        for drawn, so_far in _draw(state, chance, _foreign(seen, seen[request.seat])):
+            yield _with_true_belief(drawn, request.position), so_far
 
 
 def _draw(state: State, chance: float, offsets: list[int]) -> Iterator[tuple[State, float]]:

@@ -6,6 +6,8 @@ docs/rules.md gives the source of every number.
 
 from typing import Any
 
+from buckshot.model.opponents import MINIMISER
+
 MODES = ("don", "story1", "story2", "story3", "mp")
 MODE_NAMES = {
     "don": "Double or Nothing",
@@ -50,7 +52,7 @@ _GAME: dict[str, dict[str, Any]] = {
     },
     "mp": {
         "multiplayer": True,
-        "default_opponent": "solver",
+        "default_opponent": MINIMISER,
         "reload_turn": "keep",
         "clear_cuffs": False,
         "charges": "3-4",
@@ -87,7 +89,7 @@ _CLASSIC_COMMON: dict[str, Any] = {
     "remote_dealt_to_two": True,
     "search_deal": "fixed",
     "horizon": "charge_share",
-    "default_opponent": "solver",
+    "default_opponent": MINIMISER,
     "default_reloads": 2,
 }
 

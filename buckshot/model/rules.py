@@ -17,6 +17,7 @@ from buckshot.common.errors import RulesError, quoted, shortened
 from buckshot.common.settings import Span
 from buckshot.model import rule_values
 from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS
 from buckshot.model.presets import MODES, PRESETS
 from buckshot.model.rule_values import Caps, Load, TableSize
@@ -38,7 +39,6 @@ RULE_FLAGS = (
 )
 
 read_mode = read.choice(*MODES, story="story2")
-read_opponent = read.choice("dealer", "solver", minimiser="solver")
 read_reloads = read.whole(0, MAX_RELOADS)
 
 
@@ -151,7 +151,7 @@ class Rules:
         "how the search values a reload that it does not look through",
         plays=False,
     )
-    default_opponent: str = _rule(read_opponent, "dealer", "the usual opponent", plays=False)
+    default_opponent: str = _rule(read_opponent, SCRIPTED_DEALER, "the usual opponent", plays=False)
     default_reloads: int = _rule(read_reloads, 0, "reloads usually looked through", plays=False)
 
     def __post_init__(self) -> None:
@@ -302,3 +302,12 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Item):
         return value.token
     return tuple(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def read_rules(rules: Any) -> Rules:
+    """Validate a `rules` argument. None stands for the game's Double or Nothing."""
+    if rules is None:
+        return Rules.game()
+    if not isinstance(rules, Rules):
+        raise RulesError(f"rules come from Rules.game() or Rules.classic(), unlike {rules!r}")
+    return rules

@@ -26,13 +26,15 @@ from buckshot.engine.state import (
 )
 from buckshot.engine.tube import shell_count
 from buckshot.engine.turns import reload, skip_cuffed_mover
+from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.sights import Sights
+from buckshot.knowledge.steps import Step, event_of
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started
 from buckshot.model.moves import Move
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.steps import Step, event_of
 
 
 class Ledger:
@@ -82,6 +84,10 @@ class Ledger:
     @property
     def hands(self) -> Hands:
         return tuple(unpack_hand(of_seat(self.state, seat, HAND)) for seat in range(self.seats))
+
+    def request(self, seat: Seat, reloads: int | None = None) -> Request:
+        """Return a valid request for advice on the round as `seat` sees it now."""
+        return make_request(self.view(seat), self.rules, self.opponent, seat, reloads)
 
     def view(self, seat: Seat | str) -> Position:
         """The position as `seat` has seen it, and no more."""
@@ -164,7 +170,7 @@ class Ledger:
         self.state = state
         self.mover = SEATS[shared(state, MOVER)]
         self.is_over = living_count(state) <= 1
-        scripted = self.opponent == "dealer" and self.mover == DEALER
+        scripted = self.opponent == SCRIPTED_DEALER and self.mover == DEALER
         self.dealer_to_move = scripted and not self.is_over
         self._choices = None
 
@@ -174,7 +180,7 @@ class Ledger:
             for item in dealt[seat] if dealt else ():
                 hand = with_item(hand, int(item))
             # Only the script cares for the order of a hand, and the search sorts it for the rest.
-            hand = hand if self.opponent == "dealer" else in_item_order(hand)
+            hand = hand if self.opponent == SCRIPTED_DEALER else in_item_order(hand)
             state = with_seat(state, seat, HAND, hand)
         return state
 
@@ -187,7 +193,7 @@ class Ledger:
         return events if winner is None else [*events, Ended(winner)]
 
     def _view(self, sights: Sights, state: State, seat: Seat, load: int) -> Position:
-        against_dealer = self.opponent == "dealer" and seat is Seat.P1
+        against_dealer = self.opponent == SCRIPTED_DEALER and seat is Seat.P1
         return sights.view(state, seat, self.maxima, self.rules, max(load, 1), against_dealer)
 
     def _seated(self, seat: Seat | str) -> Seat:

@@ -1,13 +1,14 @@
-"""The built-in players. A player is any callable that picks one of `moves` in `position`."""
+"""The built-in players, and the adapter for a user's function."""
 
 from __future__ import annotations
 
+import abc
 import dataclasses
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from buckshot.common import settings
 from buckshot.common.errors import BuckshotError, RulesError
 from buckshot.engine.deals import draw_from
 from buckshot.engine.effects import charges_after_hit
@@ -15,61 +16,100 @@ from buckshot.engine.packing import constants_of, pack
 from buckshot.engine.state import CHARGES, of_seat
 from buckshot.engine.tube import fire_chance
 from buckshot.engine.turns import next_living
-from buckshot.knowledge.request import pose
+from buckshot.knowledge.request import Request, make_request
 from buckshot.model.items import Item
+from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
-from buckshot.solver.advise import answer, read_node_limit
+from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, Chooser, best_move
 from buckshot.solver.horizon import Horizon
 
 Player = Callable[[Position, tuple[Move, ...], random.Random], Move | str]
+"""A player as users write one: a function of (position, moves, rng) that picks a move."""
 
 PLAYER_NAMES = ("solver", "classic", "baseline", "random", "dealer")
-NODE_LIMIT = 5_000_000
-# Enough for that limit, and small enough that a long batch takes no more than a short one.
-MEMORY_MB = 96
-
-read_memory = settings.whole(1, 2**20)
 
 
 class PlayerError(BuckshotError):
     """A player failed, or chose something that is not one of its moves."""
 
 
+class SeatedPlayer(abc.ABC):
+    """A player as a round uses it. `make_player` makes one from a name or a function."""
+
+    # Whether a choice is slow to find and uses no randomness, so that it pays to cache it.
+    cacheable: ClassVar[bool] = False
+
+    @abc.abstractmethod
+    def choose(
+        self,
+        position: Position,
+        moves: tuple[Move, ...],
+        rng: random.Random | None = None,
+        chooser: Chooser | None = None,
+    ) -> Choice:
+        """Pick one of `moves`. A `chooser` lets a round's searches share a table."""
+
+    def __call__(self, position: Position, moves: tuple[Move, ...], rng: random.Random) -> Move:
+        return self.choose(position, moves, rng).move
+
+
 @dataclass(frozen=True)
-class SolverPlayer:
+class SolverPlayer(SeatedPlayer):
     """Plays the best move under its own `rules`, which need not be the table's."""
+
+    cacheable = True
 
     rules: Rules
     opponent: str | None = None
     reloads: int | None = None
-    node_limit: int = NODE_LIMIT
+    limits: Limits = PLAYER_LIMITS
     horizon: Horizon | None = None
-    memory: int = MEMORY_MB
+
+    def request(self, position: Position, seat: Seat) -> Request:
+        """Return the request that this player searches when it sits at `seat`."""
+        return make_request(position, self.rules, self.opponent, seat, self.reloads)
 
     def choose(
-        self, position: Position, moves: tuple[Move, ...], chooser: Chooser | None = None
+        self,
+        position: Position,
+        moves: tuple[Move, ...],
+        rng: random.Random | None = None,
+        chooser: Chooser | None = None,
     ) -> Choice:
-        """The best of `moves`, with the win chance that it quotes. A `chooser` saves time."""
-        question = pose(
-            position, self.rules, self.opponent, position.turn, self.reloads, self.horizon
-        )
+        request = self.request(position, position.turn)
         search = chooser.best_move if chooser else best_move
-        choice = search(question, self.node_limit, self.memory)
+        choice = search(request, self.limits, self.horizon)
         if choice.move in moves:
             return choice
         allowed = set(map(_any_copy, moves))
         if _any_copy(choice.move) in allowed:
             return choice
-        advice = answer(question, self.node_limit, self.memory)
+        advice = answer(request, self.limits, self.horizon)
         row = next(row for row in advice.moves if _any_copy(row.move) in allowed)
-        return Choice(row.move, row.value, advice.limit is None)
+        return Choice(row.move, row.value, advice.complete)
 
-    def __call__(self, position: Position, moves: tuple[Move, ...], rng: random.Random) -> Move:
-        return self.choose(position, moves).move
+
+@dataclass(frozen=True)
+class FunctionPlayer(SeatedPlayer):
+    """Adapts a `Player` function, which may return anything: the table validates its move."""
+
+    function: Callable[..., Any]
+
+    def choose(
+        self,
+        position: Position,
+        moves: tuple[Move, ...],
+        rng: random.Random | None = None,
+        chooser: Chooser | None = None,
+    ) -> Choice:
+        try:
+            return Choice(self.function(position, moves, rng))
+        except Exception as error:
+            raise player_error(player_name(self), position, f"raised {error!r}") from error
 
 
 @dataclass(frozen=True)
@@ -115,21 +155,19 @@ def make_player(
     opponent: str | None = None,
     *,
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
-    memory: int = MEMORY_MB,
-) -> Player:
-    """The built-in player of that name for this table. A callable is returned as it is."""
+    limits: Limits = PLAYER_LIMITS,
+) -> SeatedPlayer:
+    """Return the built-in player of that name for this table, or adapt a user's function."""
     if callable(player):
-        return player
+        return player if isinstance(player, SeatedPlayer) else FunctionPlayer(player)
     name = str(player).lower()
     if name in ("solver", "classic"):
         rules = table_rules if name == "solver" else _classic_model_of(table_rules)
-        limit = settings.named("node_limit", read_node_limit, node_limit)
-        return SolverPlayer(rules, opponent, reloads, limit, memory=memory)
+        return SolverPlayer(rules, opponent, reloads, limits)
     if name == "baseline":
-        return BaselinePlayer(table_rules)
+        return FunctionPlayer(BaselinePlayer(table_rules))
     if name in ("random", "dealer"):
-        return random_player if name == "random" else scripted_dealer
+        return FunctionPlayer(random_player if name == "random" else scripted_dealer)
     raise RulesError(f"a player is {', '.join(PLAYER_NAMES)} or a function, not {player!r}")
 
 
@@ -137,11 +175,18 @@ def player_name(player: Player | str) -> str:
     """What to call a player in a record or an error."""
     if isinstance(player, str):
         return player.lower()
+    if isinstance(player, FunctionPlayer):
+        return player_name(player.function)
     if isinstance(player, SolverPlayer | BaselinePlayer):
         return "solver" if isinstance(player, SolverPlayer) else "baseline"
     if player in (random_player, scripted_dealer):
         return "random" if player is random_player else "dealer"
     return str(getattr(player, "__name__", type(player).__name__))
+
+
+def player_error(name: str, position: Position, what: str) -> PlayerError:
+    """Return an error that names the player, its position and what it did."""
+    return PlayerError(f'the player {name} ({position.turn}), at "{position}", {what}')
 
 
 def _classic_model_of(rules: Rules) -> Rules:

@@ -9,15 +9,17 @@ from dataclasses import dataclass
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.streams import Seed
 from buckshot.model.events import Event
+from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.saves import Autosave, SavedRound
-from buckshot.play.setup import Effort, Setup
+from buckshot.play.setup import Setup
 from buckshot.play.table import Table
 from buckshot.solver.advice import Advice, RankedMove
+from buckshot.solver.advise import answer
 
 PERSON = "you"
 BLUNDER = 0.08
@@ -70,9 +72,12 @@ class Blunder:
 class PlaySession:
     """One round that saves itself after every act. Only one thread may use it at a time."""
 
-    def __init__(self, table: Table, seat: Seat, effort: Effort, autosave: Autosave) -> None:
-        effort.question(table, seat)
-        self._table, self._seat, self._effort, self._autosave = table, seat, effort, autosave
+    def __init__(
+        self, table: Table, seat: Seat, autosave: Autosave, limits: Limits, reloads: int | None
+    ) -> None:
+        table.request(seat, reloads)  # Raises if the settings do not fit the rules.
+        self._table, self._seat, self._autosave = table, seat, autosave
+        self._limits, self._reloads = limits, reloads
         self._players = tuple(
             PERSON if other == seat else table.opponent for other in range(table.seats)
         )
@@ -80,16 +85,16 @@ class PlaySession:
         self._hint: Advice | None = None
 
     @classmethod
-    def start(cls, setup: Setup, effort: Effort) -> PlaySession:
-        session = cls(setup.table(), setup.seat, effort, Autosave("played"))
+    def start(cls, setup: Setup, limits: Limits, reloads: int | None = None) -> PlaySession:
+        session = cls(setup.table(), setup.seat, Autosave("played"), limits, reloads)
         session._changed()
         return session
 
     @classmethod
-    def resume(cls, saved: SavedRound, effort: Effort) -> PlaySession:
+    def resume(cls, saved: SavedRound, limits: Limits, reloads: int | None = None) -> PlaySession:
         players = saved.record.players
         seat = Seat(players.index(PERSON) if PERSON in players else 0)
-        return cls(saved.record.resume(), seat, effort, Autosave("played", saved))
+        return cls(saved.record.resume(), seat, Autosave("played", saved), limits, reloads)
 
     @property
     def others_to_move(self) -> bool:
@@ -128,7 +133,7 @@ class PlaySession:
         if table.dealer_to_move:
             table.advance_dealer()
         else:
-            advice = self._effort.advice(table, cancel)
+            advice = self._advise_mover(cancel)
             if not _has_secret(table.view(self._seat), table.mover, self._seat):
                 self._remarks[len(table.events(self._seat))] = _remark(advice)
             table.play(advice.moves[0].move)
@@ -138,7 +143,7 @@ class PlaySession:
         """The person's moves, ranked from what the person has seen."""
         self._check_turn()
         if self._hint is None:
-            self._hint = self._effort.advice(self._table, cancel)
+            self._hint = self._advise_mover(cancel)
         return self._hint
 
     def blunder(self, move: Move | str, cancel: threading.Event | None = None) -> Blunder | None:
@@ -147,6 +152,10 @@ class PlaySession:
         rows: dict[int, RankedMove] = {find(row.move): row for row in advice.moves}
         row = rows[find(move)]
         return Blunder(row.move, row.value, advice.value) if row.loss >= BLUNDER else None
+
+    def _advise_mover(self, cancel: threading.Event | None) -> Advice:
+        request = self._table.request(self._table.mover, self._reloads)
+        return answer(request, self._limits, cancel=cancel)
 
     def _check_turn(self) -> None:
         if self._table.is_over:

@@ -10,8 +10,9 @@ from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveEr
 from buckshot.common.streams import Seed, read_seed
 from buckshot.common.usage import recorded
 from buckshot.model.events import Acted, Ended, Event, Started
+from buckshot.model.opponents import read_opponent
 from buckshot.model.position import Position
-from buckshot.model.rules import Rules, read_opponent, read_reloads
+from buckshot.model.rules import Rules, read_reloads
 from buckshot.model.seats import Seat
 from buckshot.play import encoding
 from buckshot.play.ledger import Ledger

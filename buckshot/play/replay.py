@@ -13,13 +13,13 @@ from buckshot.engine.moves import ITEM, REASON
 from buckshot.engine.state import FLIPPED, PINNED, SEEN, of_seat, shared, with_seat
 from buckshot.engine.tube import keep_pinned, shell_count
 from buckshot.knowledge.request import choose_opponent
+from buckshot.knowledge.steps import UNSEEN, Step, event_of
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started, Thought
 from buckshot.model.items import HAND_SIZE
 from buckshot.model.position import MAX_SHELLS
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
-from buckshot.play.steps import UNSEEN, Step, event_of
 
 
 def replay(rules: Rules, opponent: str, events: Sequence[Event]) -> Ledger:

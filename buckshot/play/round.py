@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.common.errors import IllegalMoveError, RulesError
 from buckshot.common.streams import Seed, stream
 from buckshot.common.usage import recorded
+from buckshot.model.limits import PLAYER_LIMITS, Limits
+from buckshot.model.moves import Move
+from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
 from buckshot.model.position import Position
-from buckshot.model.rules import Rules
+from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.players import (
-    NODE_LIMIT,
     Player,
-    PlayerError,
-    SolverPlayer,
     make_player,
+    player_error,
     player_name,
     scripted_dealer,
 )
-from buckshot.play.table import Carry, Table, read_rules
-from buckshot.solver.choose import Chooser
+from buckshot.play.table import Carry, Table
+from buckshot.solver.choose import Choice, Chooser
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
@@ -38,6 +39,18 @@ class Quote(NamedTuple):
     seat: Seat
     step: int
     value: float
+
+
+class Decision(NamedTuple):
+    """A player's choice of `table.steps[step]`, with the position that it saw."""
+
+    seat: Seat
+    step: int
+    position: Position
+    choice: Choice
+
+
+Choose = Callable[[Position, tuple[Move, ...], random.Random, Chooser], Choice]
 
 
 @dataclass(frozen=True)
@@ -66,7 +79,7 @@ def play_round(
     seat: Seat | str = Seat.P1,
     carry: Carry | None = None,
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
+    node_limit: int = PLAYER_LIMITS.node_limit,
 ) -> Round:
     """Play one round to its end.
 
@@ -85,7 +98,8 @@ def play_round(
         seat=seat,
         carry=carry,
     )
-    return finish_round(table, players, reloads=reloads, node_limit=node_limit)
+    limits = Limits(node_limit, PLAYER_LIMITS.memory)
+    return finish_round(table, players, reloads=reloads, limits=limits)
 
 
 def finish_round(
@@ -93,19 +107,31 @@ def finish_round(
     players: Sequence[Player | str],
     *,
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
+    limits: Limits = PLAYER_LIMITS,
 ) -> Round:
     """Play on from wherever `table` stands."""
     if (opponent_of(players), len(players)) != (table.opponent, table.seats):
-        p2 = "the dealer" if table.opponent == "dealer" else "not the dealer"
+        p2 = "the dealer" if table.opponent == SCRIPTED_DEALER else "not the dealer"
         raise RulesError(f"this table needs {table.seats} players, and its p2 is {p2}")
     names = tuple(map(player_name, players))
     seated = [
-        make_player(player, table.rules, table.opponent, reloads=reloads, node_limit=node_limit)
+        make_player(player, table.rules, table.opponent, reloads=reloads, limits=limits).choose
         for player in players
     ]
+    quotes = tuple(
+        Quote(seat, step, choice.value)
+        for seat, step, _, choice in play_to_end(table, seated, names)
+        if choice.value is not None
+    )
+    return Round(table, names, quotes)
+
+
+def play_to_end(
+    table: Table, players: Sequence[Choose], names: Sequence[str]
+) -> Iterator[Decision]:
+    """Play a table to its end, and yield each player's decision once its move is made."""
     generators: dict[Seat, random.Random] = {}
-    quotes, last_load = [], table.load + MOST_LOADS
+    last_load = table.load + MOST_LOADS
     with Chooser() as chooser:
         while not table.is_over:
             if table.load > last_load:
@@ -116,19 +142,19 @@ def finish_round(
                 table.advance_dealer()
                 continue
             seat = table.mover
-            if isinstance(player := seated[seat], SolverPlayer):
-                choice = player.choose(table.view(seat), table.legal_moves(), chooser)
-                quotes.append(Quote(seat, len(table.steps), choice.value))
-                table.play(choice.move)
-                continue
             if seat not in generators:
                 generators[seat] = stream(table.seed, "player", seat)
-            _let_move(table, player, names[seat], generators[seat])
-    return Round(table, names, tuple(quotes))
+            position, step = table.view(seat), len(table.steps)
+            choice = players[seat](position, table.legal_moves(), generators[seat], chooser)
+            try:
+                table.play(choice.move)
+            except IllegalMoveError as error:
+                raise player_error(names[seat], position, f"chose badly: {error}") from None
+            yield Decision(seat, step, position, choice)
 
 
 def opponent_of(players: Sequence[Player | str]) -> str:
-    """`dealer` if the script is among the players, and otherwise `solver`."""
+    """Return the opponent model of a table with these players."""
     if isinstance(players, str) or not isinstance(players, Sequence):
         raise RulesError(f'players is a list such as ["solver", "dealer"], not {players!r}')
     scripted = [
@@ -138,20 +164,4 @@ def opponent_of(players: Sequence[Player | str]) -> str:
     ]
     if scripted not in ([], [Seat.P2]):
         raise RulesError("the scripted dealer can sit only at p2")
-    return "dealer" if scripted else "solver"
-
-
-def _let_move(table: Table, player: Player, name: str, rng: random.Random) -> None:
-    position, moves = table.view(table.mover), table.legal_moves()
-    try:
-        move = player(position, moves, rng)
-    except Exception as error:
-        raise _failure(name, position, f"raised {error!r}") from error
-    try:
-        table.play(move)
-    except IllegalMoveError as error:
-        raise _failure(name, position, f"chose badly: {error}") from None
-
-
-def _failure(name: str, position: Position, what: str) -> PlayerError:
-    return PlayerError(f'the player {name} ({position.turn}), at "{position}", {what}')
+    return SCRIPTED_DEALER if scripted else MINIMISER

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from buckshot.common import settings
 from buckshot.common.errors import IllegalMoveError, PositionError, RulesError
@@ -27,14 +27,14 @@ from buckshot.engine.state import (
     shared,
 )
 from buckshot.engine.tube import shell_count
-from buckshot.knowledge.request import choose_opponent, pose
+from buckshot.knowledge.request import choose_opponent, make_request
 from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Event, Started
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
 from buckshot.model.position import SEATS, Position, SeatState
 from buckshot.model.rule_values import Load
-from buckshot.model.rules import Rules
+from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 
@@ -174,7 +174,7 @@ class Table(Ledger):
         )
 
     def _taken_up(self, position: Position, rules: Rules, opponent: str, seat: Seat) -> Started:
-        starts = starts_of(pose(position, rules, opponent, seat, reloads=0))
+        starts = starts_of(make_request(position, rules, opponent, seat, reloads=0))
         state = draw_weighted(starts.states, starts.chances, self._draw("start"))
         maxima = (seat.maximum for seat in position.seats)
         return Started(position, seat, unpack(state, rules, maxima, position.load))
@@ -231,14 +231,6 @@ class Table(Ledger):
         dealt = deals.deal(self.hands, count, pool, self._drift, rules, draws, order)
         self.enter_load(load.live, load.blank, dealt)
         self._shuffle()
-
-
-def read_rules(rules: Any) -> Rules:
-    if rules is None:
-        return Rules.game()
-    if not isinstance(rules, Rules):
-        raise RulesError(f"rules come from Rules.game() or Rules.classic(), unlike {rules!r}")
-    return rules
 
 
 def _seat_count(seats: int | None, start: Position | None, carry: Carry) -> int:

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from buckshot.common.errors import RulesError
 from buckshot.model.events import Acted, Event
+from buckshot.model.limits import Limits
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.round import MOST_LOADS
-from buckshot.play.setup import Effort, Setup
+from buckshot.play.setup import Setup
 from buckshot.solver.advice import Advice, RankedMove
+from buckshot.solver.advise import answer
 
 TOP_MOVES = 3
 
@@ -54,9 +56,9 @@ class Frame:
 class WatchSession:
     """The solver in every seat but the dealer's."""
 
-    def __init__(self, setup: Setup, effort: Effort) -> None:
-        self._table, self._effort = setup.table(), effort
-        effort.question(self._table, Seat.P1)
+    def __init__(self, setup: Setup, limits: Limits, reloads: int | None = None) -> None:
+        self._table, self._limits, self._reloads = setup.table(), limits, reloads
+        self._table.request(Seat.P1, reloads)  # Raises if the settings do not fit the rules.
         self.rules, self.opening = setup.rules, self._table.view(Seat.P1)
         self.players = ("solver", *[self._table.opponent] * (setup.seats - 1))
 
@@ -68,7 +70,9 @@ class WatchSession:
                 raise RulesError(f"the round did not end in {MOST_LOADS} loads")
             chooses = not (table.is_over or table.dealer_to_move)
             viewer, events = table.mover if chooses else Seat.P1, table.events()
-            advice = self._effort.advice(table, cancel) if chooses else None
+            advice = None
+            if chooses:
+                advice = answer(table.request(viewer, self._reloads), self._limits, cancel=cancel)
             yield Frame(table.view(viewer), viewer, events, len(events) - shown, advice)
             shown = len(events)
             if table.is_over:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import threading
+from dataclasses import replace
 from typing import NamedTuple
 
-from buckshot.common import settings
 from buckshot.common.usage import recorded
 from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import DEALER, MOVER, shared
 from buckshot.engine.tube import is_blind, view_of
-from buckshot.knowledge.request import Question, pose
-from buckshot.knowledge.starts import MAX_STARTS, Starts, starts_of
+from buckshot.knowledge.request import TO_THE_END, Request, make_request
+from buckshot.knowledge.slices import Slices
+from buckshot.knowledge.starts import MAX_STARTS, Starts, starts_in_slices
+from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -20,21 +22,18 @@ from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.assumptions import brief_assumptions, full_assumptions
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
-from buckshot.solver.kernels.context import TO_THE_END
-from buckshot.solver.passes import counted, deepest_pass, limit_sentence
+from buckshot.solver.passes import counted, deepest_pass_in_slices, limit_sentence
 from buckshot.solver.ranking import only_spends, tied_groups, useful_first
-from buckshot.solver.search import MEMORY_MB, NO_NODE_LIMIT, NODE_LIMIT, Depth, Search
+from buckshot.solver.search import Depth, Search, run_search
 
 # A start costs about as much to set up as this many states cost to search.
 _NODES_PER_START = 1000
 _FEWEST_STARTS = 64
 
-read_node_limit = settings.whole(1, NO_NODE_LIMIT)
 
-
-class _Weighing(NamedTuple):
+class _Evaluation(NamedTuple):
     value: float
-    worths: list[float]
+    move_values: list[float]
     scores: list[float]  # what the mover ranks its moves by, highest first
 
 
@@ -46,8 +45,8 @@ def advise(
     opponent: str | None = None,
     seat: Seat | str = "p1",
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
-    memory: int = MEMORY_MB,
+    node_limit: int = ADVICE_LIMITS.node_limit,
+    memory: int = ADVICE_LIMITS.memory,
     horizon: Horizon | None = None,
     cancel: threading.Event | None = None,
 ) -> Advice:
@@ -56,8 +55,8 @@ def advise(
     Args:
         position: A `Position`, or a line of notation.
         rules: By default the game's Double or Nothing.
-        opponent: "dealer" for the game's script, or "solver" for seats that minimise the advised
-            seat's chance. By default the rules' usual one, wherever it can play.
+        opponent: "dealer" for the game's script, or "minimiser" (also spelled "solver") for seats
+            that minimise the advised seat's chance. By default the rules' usual one, if possible.
         seat: Whose chance it is. The answer uses only what this seat has seen.
         reloads: How many reloads to look through, 0 to 6. By default the rules' usual number.
         node_limit: Past this many states, a shallower search values every move instead.
@@ -65,84 +64,111 @@ def advise(
         horizon: What values the next reload. By default the fit for these rules.
         cancel: Setting it, from any thread, makes the call raise `SearchCancelled`.
     """
-    question = pose(position, rules, opponent, seat, reloads, horizon)
-    return answer(question, node_limit, memory, cancel)
+    request = make_request(position, rules, opponent, seat, reloads)
+    return answer(request, Limits(node_limit, memory), horizon, cancel)
 
 
 def answer(
-    question: Question,
-    node_limit: int = NODE_LIMIT,
-    memory: int = MEMORY_MB,
+    request: Request,
+    limits: Limits = ADVICE_LIMITS,
+    horizon: Horizon | None = None,
     cancel: threading.Event | None = None,
 ) -> Advice:
-    node_limit = settings.named("node_limit", read_node_limit, node_limit)
-    with Search(question, memory, cancel) as search:
-        starts = starts_of(question, most_starts(node_limit), search.stop_if_cancelled)
-        moves = choices(question, starts)
-        deepest = deepest_pass(
-            search, question.reloads, node_limit, lambda: _weigh(search, question, starts, moves)
+    """Return the advice for a request, checking `cancel` between slices."""
+    return run_search(advise_in_slices(request, limits, horizon), cancel)
+
+
+def advise_in_slices(
+    request: Request, limits: Limits = ADVICE_LIMITS, horizon: Horizon | None = None
+) -> Slices[Advice]:
+    """Compute the advice for a request, yielding between slices. Closing it cancels the search.
+
+    An invalid request raises in the first slice.
+    """
+    request.validate()
+    with Search(request, limits, horizon) as search:
+        starts = yield from starts_in_slices(request, most_starts(limits.node_limit))
+        moves = choices(request, starts)
+        deepest = yield from deepest_pass_in_slices(
+            search, lambda: _evaluate(search, starts, moves)
         )
         states = search.nodes
 
-    limits = []
-    if deepest.depth != Depth(question.reloads):
-        limits.append(limit_sentence(deepest.depth, node_limit))
+    notes = []
+    if deepest.depth != Depth(request.search_reloads):
+        notes.append(limit_sentence(deepest.depth, limits.node_limit))
     if starts.calls_ignored:
         calls = counted(starts.calls_ignored, "unheard phone call")
-        limits.append(f"There were too many cases to average over, so it ignored {calls}.")
-    limit = " ".join(limits) or None
-    rules = question.rules
+        notes.append(f"There were too many cases to average over, so it ignored {calls}.")
+    limit = " ".join(notes) or None
+    rules = request.rules
     loads_have_memory = rules.load_order == "deck" or rules.repeat_from_load is not None
     exact = not (limit or deepest.met_horizon or (deepest.met_reload and loads_have_memory))
-    brief = brief_assumptions(question, exact, deepest.met_horizon, limit)
+    brief = brief_assumptions(request, search.horizon, exact, deepest.met_horizon, limit)
     return Advice(
-        position=question.position,
+        position=request.position,
         rules=rules,
-        opponent=question.opponent,
-        seat=question.seat,
-        reloads=None if question.reloads == TO_THE_END else question.reloads,
+        opponent=request.opponent_model,
+        seat=request.seat,
+        reloads=None if request.search_reloads == TO_THE_END else request.search_reloads,
         value=deepest.result.value,
         mover=SEATS[shared(starts.states[0], MOVER)],
-        moves=_rank(question, starts, moves, deepest.result),
+        moves=_rank(request, starts, moves, deepest.result),
         states=states,
         exact=exact,
         limit=limit,
         assumptions=brief,
-        full_assumptions=full_assumptions(question, brief),
+        full_assumptions=full_assumptions(request, brief),
     )
+
+
+def first_look_request(request: Request) -> Request:
+    """Return a request that is quicker to search, for a provisional ranking.
+
+    It leaves out what only other seats have seen past the chamber, which multiplies the states.
+    """
+    position = request.position
+    kept = {0, *(offset for offset, _ in position.seat(request.seat).known)}
+    seats = tuple(
+        replace(seat, phoned=(), known=tuple(shell for shell in seat.known if shell[0] in kept))
+        for seat in position.seats
+    )
+    return replace(request, position=replace(position, seats=seats))
 
 
 def most_starts(node_limit: int) -> int:
     return min(max(node_limit // _NODES_PER_START, _FEWEST_STARTS), MAX_STARTS)
 
 
-def choices(question: Question, starts: Starts) -> list[int]:
+def choices(request: Request, starts: Starts) -> list[int]:
     """The moves to rank: none if the round is over, the tube is empty or the dealer is to move."""
-    position, mover = question.position, shared(starts.states[0], MOVER)
-    if position.is_over or not len(position.tube) or (question.scripted and mover == DEALER):
+    position, mover = request.position, shared(starts.states[0], MOVER)
+    if position.is_over or not len(position.tube) or (request.scripted and mover == DEALER):
         return []
-    items = ALL_ITEMS if mover == question.seat else MINIMISER_ITEMS
-    return legal_moves(starts.states[0], question.constants, items)
+    items = ALL_ITEMS if mover == request.seat else MINIMISER_ITEMS
+    return legal_moves(starts.states[0], request.constants, items)
 
 
-def _weigh(search: Search, question: Question, starts: Starts, moves: list[int]) -> _Weighing:
+def _evaluate(search: Search, starts: Starts, moves: list[int]) -> Slices[_Evaluation]:
     if not moves:
-        return _Weighing(search.value(starts), [], [])
-    worths = search.worths(starts, moves)
+        return _Evaluation((yield from search.value_in_slices(starts)), [], [])
+    move_values = yield from search.move_values_in_slices(starts, moves)
     mover = shared(starts.states[0], MOVER)
-    if mover == question.seat:
-        return _Weighing(max(worths), worths, worths)
-    as_it_sees = worths
+    if mover == search.request.seat:
+        return _Evaluation(max(move_values), move_values, move_values)
+    as_it_sees = move_values
     if is_blind(starts.states[0], mover):
         views = [view_of(state, mover) for state in starts.states]
-        as_it_sees = search.worths(starts._replace(states=views), moves)
-    return _Weighing(search.value(starts), worths, [-worth for worth in as_it_sees])
+        as_it_sees = yield from search.move_values_in_slices(starts._replace(states=views), moves)
+    return _Evaluation(
+        (yield from search.value_in_slices(starts)), move_values, [-value for value in as_it_sees]
+    )
 
 
 def _rank(
-    question: Question, starts: Starts, moves: list[int], weighing: _Weighing
+    request: Request, starts: Starts, moves: list[int], evaluation: _Evaluation
 ) -> tuple[RankedMove, ...]:
-    rules, scores = question.constants, weighing.scores
+    rules, scores = request.constants, evaluation.scores
     spends = [only_spends(move, starts.states, rules) for move in moves]
     rows, top = [], max(scores, default=0.0)
     for place, group in enumerate(tied_groups(scores)):
@@ -150,7 +176,7 @@ def _rank(
         rows += [
             RankedMove(
                 move=unpack_move(moves[index], starts.states[0]),
-                value=weighing.worths[index],
+                value=evaluation.move_values[index],
                 loss=top - scores[index] if place else 0.0,
                 is_best=place == 0 and index in leading,
                 spends_only=spends[index],

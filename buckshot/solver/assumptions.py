@@ -4,34 +4,36 @@ from __future__ import annotations
 
 import functools
 
-from buckshot.knowledge.request import Question
+from buckshot.knowledge.request import TO_THE_END, Request
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
+from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import horizon_clause
-from buckshot.solver.kernels.context import TO_THE_END
 from buckshot.solver.passes import counted
 
 
-def brief_assumptions(question: Question, exact: bool, met_horizon: bool, limit: str | None) -> str:
+def brief_assumptions(
+    request: Request, horizon: Horizon, exact: bool, met_horizon: bool, limit: str | None
+) -> str:
     """The rule set and the opponent; how far the search looked; and any limit that it met."""
-    model = _model(question.rules, question.scripted)
-    lines = [model, _reach(question, exact, met_horizon, limit is None)]
+    model = _model(request.rules, request.scripted)
+    lines = [model, _reach(request, horizon, exact, met_horizon, limit is None)]
     return "\n".join([*lines, limit] if limit else lines)
 
 
-def full_assumptions(question: Question, brief: str) -> str:
-    rules = question.rules.for_seats(len(question.position.seats))
+def full_assumptions(request: Request, brief: str) -> str:
+    rules = request.rules.for_seats(len(request.position.seats))
     lines = [
         brief,
-        f"A value is {question.seat}'s chance of being the last seat alive in this round.",
-        _DEALER if question.scripted else _MINIMISER,
-        f"The answer uses only what {question.seat} has seen. A shell that only another seat has "
+        f"A value is {request.seat}'s chance of being the last seat alive in this round.",
+        _DEALER if request.scripted else _MINIMISER,
+        f"The answer uses only what {request.seat} has seen. A shell that only another seat has "
         "seen is averaged over its possible types, with that seat knowing it.",
         "A seat that has not seen such a shell ranks its moves as if nobody had, and picks evenly "
         "among those that tie. No seat infers a shell from what another chose to do.",
     ]
-    if rules.deals_items and question.reloads:
-        size = counted(int(question.constants.fixed_deal_size), "item")
+    if rules.deals_items and request.search_reloads:
+        size = counted(int(request.constants.fixed_deal_size), "item")
         lines.append(
             f"A searched reload deals each seat one fixed hand of {size}, not a random one."
         )
@@ -65,19 +67,21 @@ def _model(rules: Rules, scripted: bool) -> str:
     return f"{rules.preset.capitalize()} rules ({setting}), against {opponent}."
 
 
-def _reach(question: Question, exact: bool, met_horizon: bool, complete: bool) -> str:
+def _reach(
+    request: Request, horizon: Horizon, exact: bool, met_horizon: bool, complete: bool
+) -> str:
     if exact:
-        fixed = question.reloads and question.rules.deals_items
+        fixed = request.search_reloads and request.rules.deals_items
         deal = ", with one fixed deal at each reload" if fixed else ""
         return f"Exact: every line that matters was followed to the end of the round{deal}."
     if complete and not met_horizon:
         return "Estimated: searched to the end, as if each load were drawn afresh."
-    if not complete or question.reloads == TO_THE_END:
+    if not complete or request.search_reloads == TO_THE_END:
         searched = "searched in part"
-    elif question.reloads:
-        searched = f"searched through {counted(question.reloads, 'reload')}"
-        searched += " with one fixed deal" if question.rules.deals_items else ""
+    elif request.search_reloads:
+        searched = f"searched through {counted(request.search_reloads, 'reload')}"
+        searched += " with one fixed deal" if request.rules.deals_items else ""
     else:
         searched = "this load is searched in full"
-    horizon = horizon_clause(question.horizon, question.position, question.rules, question.opponent)
-    return f"Estimated: {searched}, and the next reload is valued by {horizon}."
+    valued_by = horizon_clause(horizon, request)
+    return f"Estimated: {searched}, and the next reload is valued by {valued_by}."

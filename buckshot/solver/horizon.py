@@ -18,7 +18,8 @@ from buckshot.common.usage import recorded
 from buckshot.engine.constants import new_record
 from buckshot.engine.hands import ADRENALINE
 from buckshot.engine.packing import offsets_of
-from buckshot.model.rules import Rules, read_opponent
+from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
+from buckshot.model.rules import Rules
 from buckshot.solver.kernels import horizon as layout
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ class Horizon:
 
     weights: Weights = field(default_factory=lambda: np.zeros(layout.FEATURE_COUNT))
     rules: Rules | None = None
-    opponent: str = "dealer"
+    opponent: str = SCRIPTED_DEALER
     seats: int = 2
     most_charges: tuple[int, int] = (1, 1)
     seed: int = 0

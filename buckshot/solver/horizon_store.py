@@ -6,13 +6,23 @@ import functools
 from importlib import resources
 from pathlib import Path
 
-from buckshot.common.errors import FileFormatError
+from buckshot.common.errors import FileFormatError, RulesError
 from buckshot.common.storage import data_folder
 from buckshot.engine.packing import engine_charges
-from buckshot.model.position import Position
+from buckshot.knowledge.request import Request
+from buckshot.model.opponents import MINIMISER
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
+
+
+def choose_horizon(request: Request, horizon: Horizon | None = None) -> Horizon:
+    """Validate a `horizon` argument. None stands for the default horizon of the request."""
+    if horizon is None:
+        return horizon_for(request.rules, request.opponent_model, len(request.position.seats))
+    if not isinstance(horizon, Horizon):
+        raise RulesError(f"a horizon comes from fit() or Horizon.load(), unlike {horizon!r}")
+    return horizon
 
 
 def horizon_for(rules: Rules, opponent: str, seats: int) -> Horizon:
@@ -31,7 +41,7 @@ def horizon_for(rules: Rules, opponent: str, seats: int) -> Horizon:
 def nearest_shipped(rules: Rules, opponent: str, seats: int) -> Horizon:
     if seats > 2:
         return CHARGE_SHARE
-    if opponent == "solver":
+    if opponent == MINIMISER:
         mode = "mp" if rules.multiplayer else "don"
     else:
         mode = {"story1": "story2", "mp": "don"}.get(rules.mode, rules.mode)
@@ -66,8 +76,9 @@ def was_fitted_to(horizon: Horizon, rules: Rules, opponent: str, seats: int) -> 
     )
 
 
-def horizon_clause(horizon: Horizon, position: Position, rules: Rules, opponent: str) -> str:
+def horizon_clause(horizon: Horizon, request: Request) -> str:
     """What values the next reload and, if that is a fallback, how to do better."""
+    position, rules, opponent = request.position, request.rules, request.opponent_model
     seats = len(position.seats)
     if horizon.rules is None:
         used = "each seat's share of the charges"

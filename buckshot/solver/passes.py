@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+from buckshot.knowledge.slices import Slices, run_slices
+from buckshot.model.limits import NO_NODE_LIMIT
 from buckshot.model.rules import MAX_RELOADS
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT
-from buckshot.solver.search import NO_NODE_LIMIT, Depth, OutOfNodes, Search
+from buckshot.solver.search import Depth, OutOfNodes, Search
 
 T = TypeVar("T")
 
@@ -19,26 +21,38 @@ class Pass(NamedTuple, Generic[T]):
     met_reload: bool
 
 
-def deepest_pass(search: Search, reloads: int, node_limit: int, run: Callable[[], T]) -> Pass[T]:
-    """`run` at full depth within `node_limit` states, or else as deep as half as many allow."""
+def deepest_pass(search: Search, run: Callable[[], T]) -> Pass[T]:
+    """Compute `deepest_pass_in_slices` for a `run` that uses the search's blocking methods."""
 
-    def attempt(depth: Depth, nodes: int) -> Pass[T] | None:
+    def as_one_slice() -> Slices[T]:
+        yield from ()
+        return run()
+
+    return run_slices(deepest_pass_in_slices(search, as_one_slice))
+
+
+def deepest_pass_in_slices(search: Search, run: Callable[[], Slices[T]]) -> Slices[Pass[T]]:
+    """Call `run` at full depth within the node limit, or else as deep as half the limit allows."""
+    reloads, node_limit = search.request.search_reloads, search.limits.node_limit
+
+    def attempt(depth: Depth, nodes: int) -> Slices[Pass[T] | None]:
         search.begin(depth, nodes)
         try:
-            return Pass(run(), depth, search.met_horizon, search.met_reload)
+            result = yield from run()
         except OutOfNodes:
             return None
+        return Pass(result, depth, search.met_horizon, search.met_reload)
 
-    if full := attempt(Depth(reloads), node_limit):
+    if full := (yield from attempt(Depth(reloads), node_limit)):
         return full
     # With no items and no reloads there is little to search, and some answer has to be given.
-    deepest = attempt(Depth(0, items_a_turn=0), NO_NODE_LIMIT)
+    deepest = yield from attempt(Depth(0, items_a_turn=0), NO_NODE_LIMIT)
     assert deepest is not None
     last_node = search.nodes + node_limit // 2
     deeper = [Depth(0, items) for items in range(1, NO_ITEM_LIMIT)]
     deeper += [Depth(fewer) for fewer in range(min(reloads, MAX_RELOADS + 1))]
     for depth in deeper:
-        finished = attempt(depth, last_node - search.nodes)
+        finished = yield from attempt(depth, last_node - search.nodes)
         if finished is None:
             break
         deepest = finished

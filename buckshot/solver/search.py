@@ -1,16 +1,16 @@
-"""Running the compiled search: its memory, its limits, and stopping it."""
+"""Runs the search kernel in slices, within a node limit and a memory limit."""
 
 from __future__ import annotations
 
 import functools
+import math
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from buckshot.common import settings
 from buckshot.common.errors import RulesError
 from buckshot.compiling import jit
 from buckshot.engine import calls
@@ -19,23 +19,25 @@ from buckshot.engine.constants import constants_for, new_record
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import DEALER, PLAYER, STATE_WORDS, State, with_shared
 from buckshot.engine.turns import fixed_deal_item
-from buckshot.knowledge.request import Question
+from buckshot.knowledge.request import Request
+from buckshot.knowledge.slices import Slices, run_slices
 from buckshot.knowledge.starts import Starts
+from buckshot.model.limits import ADVICE_LIMITS, NO_NODE_LIMIT, Limits
 from buckshot.model.rules import Rules
-from buckshot.solver.horizon import CHARGE_SHARE
+from buckshot.solver.horizon import CHARGE_SHARE, Horizon
+from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.kernels import table
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
 from buckshot.solver.kernels.root import weigh_moves
 
-NODE_LIMIT = 40_000_000
-NO_NODE_LIMIT = 10**17
-MEMORY_MB = 512
+T = TypeVar("T")
 
 _WORD_BYTES = 8
 _WORDS_PER_MB = 2**20 // _WORD_BYTES
 _MOST_IDLE_WORDS = 32 * _WORDS_PER_MB
-_UNWATCHED_NODES = 20_000  # a few milliseconds
-_POLL_SECONDS = 0.02
+# Changing the size of a slice changes the state counts of the searches that outlast it.
+_FIRST_SLICE_NODES = 20_000  # a few milliseconds
+_SLICE_NODES = 150_000  # some tens of milliseconds
 _EVERY_MOVE_EXACT = 4.0
 
 
@@ -81,32 +83,47 @@ def compile_kernels() -> None:
         jit.load(weigh_moves, *arguments, *map(np.asarray, records), integers)
 
 
+def run_search(slices: Slices[T], cancel: threading.Event | None = None) -> T:
+    """Run a search to its end, or raise `SearchCancelled` after a slice if `cancel` is set."""
+
+    def check() -> None:
+        if cancel is not None and cancel.is_set():
+            raise SearchCancelled
+
+    return run_slices(slices, check)
+
+
 class Search:
     """A context manager that holds one table, shared by every call until the next `begin`.
 
-    Nothing is kept from one `Search` to the next, so no answer depends on an earlier one.
+    Nothing is kept from one `Search` to the next, so no answer depends on an earlier one. `cancel`
+    stops the methods that block.
     """
 
     def __init__(
-        self, question: Question, memory: int = MEMORY_MB, cancel: threading.Event | None = None
+        self,
+        request: Request,
+        limits: Limits = ADVICE_LIMITS,
+        horizon: Horizon | None = None,
+        cancel: threading.Event | None = None,
     ) -> None:
+        self.request, self.limits, self._cancel = request, limits, cancel
+        self.horizon = choose_horizon(request, horizon)
         compile_kernels()
-        self._question, self._cancel = question, cancel
-        self._rules = rules = question.constants
-        megabytes = settings.named("memory", settings.whole(0, 2**20), memory)
-        self._workspace = _workspace(megabytes * _WORDS_PER_MB)
+        self._rules = rules = request.constants
+        self._workspace = _workspace(limits.memory * _WORDS_PER_MB)
         self._work = work = self._workspace.work
-        seats = len(question.position.seats)
+        seats = len(request.position.seats)
         words = len(self._workspace.words)
-        work["advised"], work["scripted"] = question.seat, question.scripted
+        work["advised"], work["scripted"] = request.seat, request.scripted
         work["annex"] = annex = 0 if seats == 2 else words // 2
         work["bucket_limit"] = (words - annex) // table.BUCKET_WORDS
-        work["cancel"], work["nodes"], work["dealt"] = 0, 0, 0
-        for seat in range(seats if question.reloads else 0):
+        work["nodes"], work["dealt"] = 0, 0
+        for seat in range(seats if request.search_reloads else 0):
             for number in range(rules["fixed_deal_size"]):
                 work["dealt"][seat] |= only(fixed_deal_item(seat, number, rules))
         self._most_words = 0
-        self.begin(Depth(question.reloads), NO_NODE_LIMIT)
+        self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
 
     def __enter__(self) -> Search:
         return self
@@ -132,75 +149,73 @@ class Search:
     def begin(self, depth: Depth, nodes: int) -> None:
         """Start a pass with an empty table, which may examine this many more states."""
         work = self._work
-        self._reloads = depth.reloads
-        work["items_a_turn"], work["node_limit"] = depth.items_a_turn, self.nodes + nodes
+        self._reloads, self._last_node = depth.reloads, self.nodes + nodes
+        work["items_a_turn"] = depth.items_a_turn
         work["eager_smokers"] = self._eager_smokers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
         for name in ("buckets", "choice_top", "child_top", "stopped", "met_horizon", "met_reload"):
             work[name] = 0
 
     def _eager_smokers(self) -> int:
-        question = self._question
-        if question.horizon.is_fitted or len(question.position.seats) > 2:
+        request = self.request
+        if self.horizon.is_fitted or len(request.position.seats) > 2:
             return 0
-        return only(PLAYER) | (0 if question.scripted else only(DEALER))
-
-    def stop_if_cancelled(self) -> None:
-        if self._cancel is not None and self._cancel.is_set():
-            raise SearchCancelled
+        return only(PLAYER) | (0 if request.scripted else only(DEALER))
 
     def value(self, starts: Starts) -> float:
-        return self.worths(starts, [NO_MOVE])[0]
+        """Return the mean value of these states."""
+        return run_search(self.value_in_slices(starts), self._cancel)
 
     def value_of(self, state: State) -> float:
         return self.value(Starts([state], [1.0]))
 
-    def worths(
+    def move_values(
         self, starts: Starts, moves: Sequence[int], margin: float = _EVERY_MOVE_EXACT
     ) -> list[float]:
-        """Each move's mean worth. One that is `margin` below the best may get an upper bound."""
+        """Return each move's mean value. One `margin` below the best may get an upper bound."""
+        return run_search(self.move_values_in_slices(starts, moves, margin), self._cancel)
+
+    def value_in_slices(self, starts: Starts) -> Slices[float]:
+        """Compute `value` in slices."""
+        return (yield from self.move_values_in_slices(starts, [NO_MOVE]))[0]
+
+    def move_values_in_slices(
+        self, starts: Starts, moves: Sequence[int], margin: float = _EVERY_MOVE_EXACT
+    ) -> Slices[list[float]]:
+        """Compute `move_values` in slices. Raise `OutOfNodes` if the pass meets its node limit.
+
+        Each slice starts again from the root, and finds the finished subtrees in the table.
+        """
         states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
-        worths, work = np.empty(len(moves)), self._work
+        values, work = np.empty(len(moves)), self._work
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
-        records = (
-            np.asarray(self._rules),
-            np.asarray(self._question.horizon.record),
-            np.asarray(work),
-        )
-        self._run(lambda: weigh_moves(*arrays, margin, worths, *records, self._workspace.words))
-        used = int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["annex"] else 1)
-        self._most_words = max(self._most_words, used)
-        self.stop_if_cancelled()
-        if work["stopped"]:
-            raise OutOfNodes
-        return list(worths.tolist())
-
-    def _run(self, call: Callable[[], None]) -> None:
-        """Most searches are too short to be worth a thread. The rest resume from the table."""
-        work = self._work
-        limit = int(work["node_limit"])
-        work["node_limit"] = min(limit, self.nodes + _UNWATCHED_NODES)
-        call()
-        work["node_limit"] = limit
-        if work["stopped"] and self.nodes < limit:
+        records = np.asarray(self._rules), np.asarray(self.horizon.record), np.asarray(work)
+        first_node, size = self.nodes, _FIRST_SLICE_NODES
+        while True:
+            work["node_limit"] = slice_end = min(self._last_node, self.nodes + size)
+            weigh_moves(*arrays, margin, values, *records, self._workspace.words)
+            used = int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["annex"] else 1)
+            self._most_words = max(self._most_words, used)
+            if not work["stopped"]:
+                return list(values.tolist())
+            # The kernel stops before the end of a slice only when its stacks are full.
+            if not slice_end <= self.nodes < self._last_node:
+                raise OutOfNodes
             work["stopped"] = work["choice_top"] = 0
-            self._run_watched(call)
+            if work["bucket_limit"]:
+                size = self._slice_size(self.nodes - first_node, len(states) * len(moves))
+            else:
+                # With no table the next slice repeats this one, so count those states only once.
+                work["nodes"], size = first_node + _FIRST_SLICE_NODES, max(2 * size, _SLICE_NODES)
+            yield
 
-    def _run_watched(self, call: Callable[[], None]) -> None:
-        """Compiled code cannot be interrupted, so it runs in a thread while this one listens."""
-        interruptible = threading.current_thread() is threading.main_thread()
-        if not jit.ENABLED or not (interruptible or self._cancel):
-            call()
-            return
-        worker = threading.Thread(target=call, name="buckshot search", daemon=True)
-        try:
-            worker.start()
-            while worker.is_alive():
-                worker.join(_POLL_SECONDS)
-                if self._cancel is not None and self._cancel.is_set():
-                    self._work["cancel"] = 1
-        except BaseException:
-            self._work["cancel"] = 1
-            raise
+    def _slice_size(self, searched: int, root_branches: int) -> int:
+        """Return how many states the next slice examines, after `searched` in earlier ones.
+
+        Resuming visits every branch of the root, and searches again whatever the table has
+        evicted. Slices grow with both costs, so that a search always makes progress.
+        """
+        capacity = int(self._work["bucket_limit"]) * table.BUCKET_ENTRIES
+        return max(_SLICE_NODES, root_branches) * (1 + math.isqrt(searched // capacity))
 
 
 def _workspace(words: int) -> _Workspace:

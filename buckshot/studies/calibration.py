@@ -22,9 +22,10 @@ from buckshot.common.estimates import CONFIDENCE, z_score
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
+from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import Rules
-from buckshot.play.players import NODE_LIMIT, SolverPlayer
+from buckshot.play.players import SolverPlayer
 from buckshot.studies.published import percent, points
 from buckshot.studies.stored import differences, places, stale
 
@@ -38,7 +39,7 @@ class StoredBatch:
     mode: str
     player: str
     rounds: int
-    node_limit: int = NODE_LIMIT
+    node_limit: int = PLAYER_LIMITS.node_limit
     seed: int = 1
 
     @property
@@ -98,7 +99,9 @@ def _parameters(rounds: int, node_limit: int, players: tuple[str, ...]) -> dict[
     return {"rounds": rounds, "node_limit": node_limit, "players": players}
 
 
-def _both(mode: str, rounds: int, node_limit: int = NODE_LIMIT) -> tuple[StoredBatch, StoredBatch]:
+def _both(
+    mode: str, rounds: int, node_limit: int = PLAYER_LIMITS.node_limit
+) -> tuple[StoredBatch, StoredBatch]:
     fitted = StoredBatch(mode, "solver", rounds, node_limit)
     return fitted, dataclasses.replace(fitted, player="classic")
 

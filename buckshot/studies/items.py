@@ -15,9 +15,10 @@ from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import pack
 from buckshot.engine.tube import fire_chance
-from buckshot.knowledge.request import pose
+from buckshot.knowledge.request import make_request
 from buckshot.knowledge.starts import starts_of
 from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position, Tube
 from buckshot.model.rules import Rules
@@ -74,10 +75,10 @@ def _chunk_rows(measure: Measure, rules: Rules, seed: int, numbers: range) -> li
 def win_chance(position: Position, rules: Rules, opponent: str = "dealer") -> float:
     """p1's chance, without the cost of ranking the moves."""
     stop_if_cancelled()
-    question = pose(position, rules, opponent)
-    starts = starts_of(question)
-    with Search(question) as search:
-        deepest = deepest_pass(search, question.reloads, NODE_LIMIT, lambda: search.value(starts))
+    request = make_request(position, rules, opponent)
+    starts = starts_of(request)
+    with Search(request, Limits(NODE_LIMIT)) as search:
+        deepest = deepest_pass(search, lambda: search.value(starts))
     return deepest.result
 
 
@@ -122,7 +123,10 @@ def decisions(table: Table) -> Iterator[Position]:
 
 def last_shells(rules: Rules, seed: tuple[int, int]) -> Row:
     """Each choice between spending and keeping that the solver meets on a load's last shell."""
-    table, solver = Table(rules, seed=seed), SolverPlayer(rules, node_limit=NODE_LIMIT)
+    table, solver = (
+        Table(rules, seed=seed),
+        SolverPlayer(rules, limits=Limits(NODE_LIMIT, PLAYER_LIMITS.memory)),
+    )
     gains: dict[str, list[float]] = {}
     priced_load = 0
     for position in decisions(table):

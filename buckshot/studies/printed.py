@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from buckshot.model.opponents import MINIMISER
+
 DECIMALS = 4
 VALUE = "(the dealer moves)"
 HEADLINE = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
@@ -25,7 +27,7 @@ class Printed(NamedTuple):
 RANKED = {
     "headline, minimiser": Printed(
         HEADLINE,
-        "solver",
+        MINIMISER,
         1,
         {
             "shoot p2": 0.5893,
@@ -55,7 +57,7 @@ NARRATION = ("set p1=4/4[mg,saw] p2=4/4[beer,cuff] tube=2L2B turn=p1", "mg blank
 NARRATED = (
     Printed(
         "p1=4/4[mg,saw] p2=4/4[beer,cuff] tube=2L2B turn=p1",
-        "solver",
+        MINIMISER,
         1,
         {
             "shoot p2": 0.7032,
@@ -66,7 +68,7 @@ NARRATED = (
     ),
     Printed(
         "p1=4/4[saw] p2=4/4[beer,cuff] tube=2L2B turn=p1 known=p1:0B",
-        "solver",
+        MINIMISER,
         1,
         {"shoot self": 0.6328, "shoot p2": 0.5428, "use Hand Saw": 0.5178},
     ),

@@ -12,6 +12,7 @@ from buckshot.analysis.batches.running import batch
 from buckshot.common.estimates import Estimate, paired_difference, wilson
 from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.usage import recorded
+from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.solver.advice import Advice
@@ -38,7 +39,7 @@ def _deepen(
     answers = []
     with reporting(progress, reloads + 1) as advance:
         for depth in range(reloads + 1):
-            advice = advise(position, rules, opponent="solver", reloads=depth)
+            advice = advise(position, rules, opponent=MINIMISER, reloads=depth)
             value, best = round(advice.value, 9), str(advice.best)
             answers.append({"value": value, "best": best, "complete": advice.complete})
             advance(resumed=False)
@@ -47,7 +48,9 @@ def _deepen(
 
 def _batch(rules: Rules, opponent: str, **more: Any) -> Part:
     options = {"rounds": ROUNDS, "opponent": opponent, "node_limit": NODE_LIMIT, **more}
-    return Part(_play, rules, options, opponent="dealer" if opponent == "dealer" else "solver")
+    return Part(
+        _play, rules, options, opponent=SCRIPTED_DEALER if opponent == "dealer" else MINIMISER
+    )
 
 
 def _chair(turn: str) -> Part:

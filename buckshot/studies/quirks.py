@@ -46,13 +46,15 @@ from buckshot.engine.state import (
     shared,
     with_shared,
 )
-from buckshot.knowledge.request import pose
+from buckshot.knowledge.request import make_request
+from buckshot.knowledge.steps import Step
+from buckshot.model.limits import NO_NODE_LIMIT
+from buckshot.model.opponents import MINIMISER, OPPONENTS
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.round import play_round
-from buckshot.play.steps import Step
 from buckshot.play.table import Table
-from buckshot.solver.search import NO_NODE_LIMIT, Depth, Search
+from buckshot.solver.search import Depth, Search
 from buckshot.studies.items import DIGITS, NODE_LIMIT, Row, by_round, mean_of, win_chance
 from buckshot.studies.stored import Part, Study
 
@@ -159,19 +161,19 @@ def quirks_in_round(rules: Rules, seed: tuple[int, int]) -> Row:
     """What p1 gained each time that a quirk fired, in a round that the solver played."""
     stop_if_cancelled()
     table = play_round(["solver", "dealer"], rules, seed=seed, node_limit=NODE_LIMIT).table
-    question = pose(Table(rules, seed=seed).view(Seat.P1), rules, "dealer")
+    request = make_request(Table(rules, seed=seed).view(Seat.P1), rules, "dealer")
     gains: dict[str, list[float]] = {}
-    with Search(question) as search:
+    with Search(request) as search:
 
         def mean_value(lottery: Lottery) -> float:
-            search.begin(Depth(question.reloads), NO_NODE_LIMIT)
+            search.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
             return sum(chance * search.value_of(state) for chance, state in lottery)
 
         for step in table.steps:
             if not is_scripted(step.move):
                 continue
             for name, quirk in _FORKS.items():
-                if fork := quirk(step, question.constants):
+                if fork := quirk(step, request.constants):
                     gain = mean_value(fork.scripted) - mean_value(fork.mended)
                     gains.setdefault(name, []).append(round(gain, DIGITS))
     return gains
@@ -190,7 +192,7 @@ def quirk_prices(rows: Sequence[Row]) -> list[QuirkPrice]:
 def against_minimiser(rules: Rules, seed: tuple[int, int]) -> Row:
     """An opening's value against the script and against the minimiser."""
     opening = Table(rules, seed=seed).view(Seat.P1)
-    return {kind: round(win_chance(opening, rules, kind), DIGITS) for kind in ("dealer", "solver")}
+    return {kind: round(win_chance(opening, rules, kind), DIGITS) for kind in OPPONENTS}
 
 
 def _solver_winners(rules: Rules, *, seed: int, progress: Progress, rounds: int) -> str:
@@ -203,6 +205,6 @@ QUIRKS = Study(
         "don": by_round(quirks_in_round, Rules.game(), 2000),
         "story2": by_round(quirks_in_round, Rules.game("story2"), 600),
         "story brain": Part(_solver_winners, Rules.game(dealer_brain="story"), {"rounds": 2000}),
-        "minimiser": by_round(against_minimiser, Rules.game(), 120, "solver"),
+        "minimiser": by_round(against_minimiser, Rules.game(), 120, MINIMISER),
     },
 )

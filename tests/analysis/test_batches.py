@@ -8,10 +8,11 @@ from distributed import Client, LocalCluster
 
 import buckshot as bs
 from buckshot.analysis.batches import lineups
-from buckshot.knowledge.request import pose
+from buckshot.knowledge.request import make_request
 from buckshot.play.players import SolverPlayer
 from buckshot.play.round import play_round
 from buckshot.solver.horizon import CHARGE_SHARE
+from buckshot.solver.horizon_store import choose_horizon
 
 STORY1 = bs.Rules.game("story1")
 SMALL = bs.Rules.game(items_per_load=2)
@@ -71,7 +72,7 @@ def test_an_interrupted_batch_resumes_but_not_with_another_horizon(job_folder):
         chunk = json.loads(path.read_bytes())
         chunk["result"] = [[3, *row[1:]] for row in chunk["result"]]
         path.write_text(json.dumps(chunk), encoding="utf-8")
-    horizon = pose("p1=2/2 p2=2/2 tube=1L1B", SMALL).horizon
+    horizon = choose_horizon(make_request("p1=2/2 p2=2/2 tube=1L1B", SMALL))
     changed = dataclasses.replace(horizon, weights=horizon.weights + 0.01)
     assert "4" not in play(horizon=changed).winners
     assert play().winners.count("4") == 50
@@ -111,9 +112,9 @@ def test_a_position_met_again_is_not_searched_again(monkeypatch):
     searched = []
 
     class Counting(SolverPlayer):
-        def choose(self, position, moves, chooser):
+        def choose(self, position, moves, rng=None, chooser=None):
             searched.append(position)
-            return super().choose(position, moves, chooser)
+            return super().choose(position, moves, rng, chooser)
 
     def play():
         searched.clear()
@@ -130,9 +131,9 @@ def test_only_a_load_that_rounds_share_is_searched_apart_from_their_tables():
     alone = {}
 
     class Noting(SolverPlayer):
-        def choose(self, position, moves, chooser):
+        def choose(self, position, moves, rng=None, chooser=None):
             alone.setdefault(position.load, set()).add(chooser is None)
-            return super().choose(position, moves, chooser)
+            return super().choose(position, moves, rng, chooser)
 
     rules = bs.Rules.game(items_per_load=1)
     bs.batch(5, rules, player=Noting(rules), start="p1=4 p2=4 tube=1L1B", resume=False)

@@ -1,7 +1,7 @@
 import pytest
 
 import buckshot as bs
-from buckshot.play.steps import UNSEEN
+from buckshot.knowledge.steps import UNSEEN
 
 
 def one_side(record, seat):

@@ -3,8 +3,6 @@ import io
 import pytest
 
 import buckshot as bs
-from buckshot.cli import seating
-from buckshot.play.players import NODE_LIMIT
 
 TABLE = ("--seed", 6, "--charges", 2, "--node-limit", 20_000)
 
@@ -68,7 +66,3 @@ def test_watch_shows_weighings_and_rules_at_its_pace(buckshot, monkeypatch, tmp_
     assert all(str(event) in out for event in record.events)
     assert out.count("estimated chance") > out.count("Estimated: ") == 1
     assert waits == [0.8] * sum(hasattr(event, "move") for event in record.events)
-
-
-def test_the_help_quotes_the_players_node_limit():
-    assert seating.NODE_LIMIT == NODE_LIMIT

@@ -86,9 +86,9 @@ def test_odds(buckshot):
 def test_memory_reaches_every_search(buckshot, monkeypatch, tmp_path, words):
     sizes, start = set(), Search.__init__
 
-    def noting(self, question, memory=None, *more):
-        sizes.add(memory)
-        start(self, question, memory, *more)
+    def noting(self, question, limits, *more):
+        sizes.add(limits.memory)
+        start(self, question, limits, *more)
 
     monkeypatch.setattr(Search, "__init__", noting)
     monkeypatch.chdir(tmp_path)

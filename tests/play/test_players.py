@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 from buckshot import PlayerError, Position, Rules, RulesError, Table, advise, play_round
+from buckshot.model.limits import Limits
 from buckshot.play.players import PLAYER_NAMES, make_player
 from buckshot.solver.choose import Chooser
 
@@ -49,7 +50,9 @@ def test_a_shared_table_changes_no_choice(mode, players, node_limit):
     rules, saved = Rules.game(mode, items_per_load=2), 0
     for seed in range(2):
         table = Table(rules, seed=seed, seats=len(players))
-        solver = make_player(players[0], rules, table.opponent, reloads=0, node_limit=node_limit)
+        solver = make_player(
+            players[0], rules, table.opponent, reloads=0, limits=Limits(node_limit)
+        )
         with Chooser() as chooser:
             while not table.is_over:
                 if table.dealer_to_move:
@@ -57,7 +60,7 @@ def test_a_shared_table_changes_no_choice(mode, players, node_limit):
                     continue
                 asked = table.view(table.mover), table.legal_moves()
                 before = chooser._search
-                shared, alone = solver.choose(*asked, chooser), solver.choose(*asked)
+                shared, alone = solver.choose(*asked, chooser=chooser), solver.choose(*asked)
                 saved += chooser._search is before
                 if alone.complete or not shared.complete:
                     assert shared == (alone.move, pytest.approx(alone.value), alone.complete)

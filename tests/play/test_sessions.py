@@ -3,12 +3,13 @@ import itertools
 import pytest
 
 import buckshot as bs
+from buckshot.model.limits import Limits
 from buckshot.play.playing import PlaySession
 from buckshot.play.saves import Autosave, list_saved
-from buckshot.play.setup import Effort, Setup
+from buckshot.play.setup import Setup
 from buckshot.play.watching import WatchSession
 
-EFFORT = Effort(node_limit=20_000)
+LIMITS = Limits(node_limit=20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -18,7 +19,7 @@ def data_folder(tmp_path, monkeypatch):
 
 def session_at(line, opponent="dealer", seed=0):
     table = bs.Table(start=line, opponent=opponent, seed=seed)
-    return PlaySession(table, bs.Seat.P1, EFFORT, Autosave("played"))
+    return PlaySession(table, bs.Seat.P1, Autosave("played"), LIMITS, None)
 
 
 def play_on(session, acts=500):
@@ -43,9 +44,9 @@ def play_on(session, acts=500):
 )
 def test_a_resumed_round_ends_as_the_unbroken_one_does(mode, opponent, seats, seat):
     setup = Setup(bs.Rules.game(mode), opponent, seats, bs.Seat.parse(seat), seed=5)
-    session = PlaySession.start(setup, EFFORT)
+    session = PlaySession.start(setup, LIMITS)
     play_on(session, acts=2)
-    resumed = PlaySession.resume(list_saved("played").rounds[0], EFFORT)
+    resumed = PlaySession.resume(list_saved("played").rounds[0], LIMITS)
     assert resumed.scene().position == session.scene().position
     assert resumed.scene().seed is None
     assert play_on(resumed) == play_on(session)
@@ -76,7 +77,7 @@ def test_a_solver_quotes_its_chance_only_while_it_has_no_secret(seen, quoted):
 
 
 def test_a_watched_round_plays_each_first_move_and_explains_each_of_the_dealers():
-    session = WatchSession(Setup(bs.Rules.game(charges=2), "dealer", seed=6), EFFORT)
+    session = WatchSession(Setup(bs.Rules.game(charges=2), "dealer", seed=6), LIMITS)
     frames = list(session.frames())
     assert {frame.advice is None for frame in frames[:-1]} == {True, False}
     for frame, following in itertools.pairwise(frames):

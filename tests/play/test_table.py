@@ -8,7 +8,7 @@ from buckshot import IllegalMoveError, Position, PositionError, Rules, RulesErro
 from buckshot.common.streams import stream
 from buckshot.engine.calls import outcomes
 from buckshot.engine.state import PINNED, SEEN, of_seat, shared
-from buckshot.knowledge.request import pose
+from buckshot.knowledge.request import make_request
 from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Acted, Loaded, Thought
 from buckshot.play.round import play_round
@@ -77,9 +77,9 @@ def test_every_view_can_be_advised_and_offers_the_tables_moves(rules, seats, opp
             for seat in list(Seat)[:seats]:
                 view = table.view(seat)
                 assert Position.parse(str(view)) == view
-                question = pose(view, rules, opponent if seat is Seat.P1 else "solver", seat)
+                request = make_request(view, rules, opponent if seat is Seat.P1 else "solver", seat)
                 if seat is table.mover and not table.dealer_to_move:
-                    offered = choices(question, starts_of(question))
+                    offered = choices(request, starts_of(request))
                     assert offered == list(table.choices().values())
 
 

@@ -7,9 +7,9 @@ from buckshot.common.estimates import Estimate
 from buckshot.draw.items import cheat_sheet_html, points_figure
 from buckshot.engine import calls
 from buckshot.engine.packing import constants_of, pack
-from buckshot.knowledge.request import pose
+from buckshot.knowledge.request import make_request
+from buckshot.knowledge.steps import Step
 from buckshot.model.items import Item
-from buckshot.play.steps import Step
 from buckshot.solver.search import Search
 from buckshot.studies import cheat_sheet, items, items_mistakes, quirks
 from buckshot.studies.items_words import by_sign, in_points, listed
@@ -95,7 +95,7 @@ def test_not_counting_two_live_shells_costs_him_half_the_round():
     state, constants = pack(position, rules), constants_of(position, rules)
     toss = calls.dealer_moves(state, constants)[0][0]
     fork = quirks.no_counting(Step(state, toss, 1, state, 1), constants)
-    with Search(pose(position, rules)) as search:
+    with Search(make_request(position, rules)) as search:
         values = [sum(chance * search.value_of(each) for chance, each in side) for side in fork]
     assert values == pytest.approx([0.5, 0])
 

@@ -185,7 +185,7 @@ def test_the_page_answers_while_the_solver_thinks(monkeypatch):
 
 
 def test_a_new_round_stops_the_opponents_search(monkeypatch):
-    searching, ended, worths = threading.Event(), Future(), Search.worths
+    searching, ended, worths = threading.Event(), Future(), Search.move_values
 
     def watched(search, *arguments):
         searching.set()
@@ -195,7 +195,7 @@ def test_a_new_round_stops_the_opponents_search(monkeypatch):
             ended.set_result(error)
             raise
 
-    monkeypatch.setattr(Search, "worths", watched)
+    monkeypatch.setattr(Search, "move_values", watched)
     endless = {"reloads": 6, "node_limit": 10**12}
     play = Play(bs.Rules.classic(charges=8), seat="p2", seed=1, pace=0, **endless)
     assert searching.wait(60)

@@ -3,11 +3,12 @@ import threading
 import pytest
 
 import buckshot as bs
-from buckshot.widgets.query import Query
+from buckshot.knowledge.request import Request
+from buckshot.model.limits import ADVICE_LIMITS
 from buckshot.widgets.ranking import Ranking
 
-OLD = Query(bs.Position.parse("p1=1/2[mg] p2=1/2 tube=1L1B"), bs.Rules.game())
-NEW = Query(bs.Position.parse("p1=1/2[beer] p2=1/2 tube=1L1B"), bs.Rules.game())
+OLD = Request(bs.Position.parse("p1=1/2[mg] p2=1/2 tube=1L1B"), bs.Rules.game())
+NEW = Request(bs.Position.parse("p1=1/2[beer] p2=1/2 tube=1L1B"), bs.Rules.game())
 
 
 def watched_ranking():
@@ -20,7 +21,7 @@ def test_a_newer_query_cancels_the_older_whose_late_answer_is_never_shown(monkey
     advise, started, cancelled = bs.advise, threading.Event(), []
 
     def finishes_too_late(position, rules, cancel, **options):
-        if "node_limit" in options:
+        if options["node_limit"] < ADVICE_LIMITS.node_limit:
             raise bs.SearchCancelled
         if position == OLD.position:
             started.set()
@@ -45,7 +46,7 @@ def test_a_slow_search_first_shows_a_rough_ranking_that_says_what_it_left_out(mo
     advise, shown, rough_positions = bs.advise, threading.Event(), set()
 
     def slow_unless_limited(position, rules, **options):
-        if "node_limit" in options:
+        if options["node_limit"] < ADVICE_LIMITS.node_limit:
             rough_positions.add(position)
         else:
             assert shown.wait(30)
@@ -54,7 +55,7 @@ def test_a_slow_search_first_shows_a_rough_ranking_that_says_what_it_left_out(mo
     monkeypatch.setattr(bs, "advise", slow_unless_limited)
     ranking, views = watched_ranking()
     ranking.observe(lambda change: change.new["state"] == "provisional" and shown.set(), "view")
-    ranking.ask(Query(position, bs.Rules.game()))
+    ranking.ask(Request(position, bs.Rules.game()))
     assert ranking.wait().value == advise(position).value
     assert rough_positions == {bs.Position.parse(own_sights)}
     assert [view["state"] for view in views] == ["searching", "provisional", "done"]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from buckshot.common import settings
@@ -13,24 +14,18 @@ from buckshot.common.errors import PositionError, RulesError
 from buckshot.common.jobs.chunks import stop_if_cancelled
 from buckshot.common.streams import Seed
 from buckshot.common.usage import record
-from buckshot.knowledge.request import Question, choose_opponent, pose
+from buckshot.knowledge.request import choose_opponent
+from buckshot.model.limits import PLAYER_LIMITS, Limits, read_memory
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
-from buckshot.model.rules import Rules
+from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import (
-    MEMORY_MB,
-    Player,
-    SolverPlayer,
-    make_player,
-    player_name,
-    read_memory,
-)
-from buckshot.play.round import finish_round, opponent_of
-from buckshot.play.table import Carry, Table, read_rules, read_seats
-from buckshot.solver.advise import read_node_limit
+from buckshot.play.players import Player, SeatedPlayer, SolverPlayer, make_player, player_name
+from buckshot.play.round import Choose, Decision, opponent_of, play_to_end
+from buckshot.play.table import Carry, Table, read_seats
 from buckshot.solver.choose import Choice, Chooser
 from buckshot.solver.horizon import Horizon
+from buckshot.solver.horizon_store import choose_horizon
 
 MOST_ROUNDS = 10**7
 REMEMBERED_CHOICES = 4096
@@ -39,10 +34,10 @@ Opponents = Player | str | Sequence[Player | str] | None
 
 
 class Played(NamedTuple):
-    """`choices` are those that a solver made in the lineup's own seat."""
+    """A finished round. `decisions` are those of the lineup's own seat."""
 
     winner: Seat
-    choices: list[Choice]
+    decisions: list[Decision]
 
 
 @dataclass(frozen=True)
@@ -55,17 +50,13 @@ class Lineup:
     """
 
     rules: Rules
-    players: tuple[Player, ...]
+    players: tuple[SeatedPlayer, ...]
     names: tuple[str, ...]
     seat: Seat
     start: Position | None
-    node_limit: int
+    opponent: str
+    limits: Limits
     horizon: Horizon
-    memory: int
-
-    @property
-    def opponent(self) -> str:
-        return opponent_of(self.players)
 
     def table(self, seed: Seed, carry: Carry | None = None) -> Table:
         return Table(
@@ -78,64 +69,44 @@ class Lineup:
             carry=carry,
         )
 
-    def question(self, table: Table) -> Question:
-        """The table as the seat sees it now, to be searched within its load."""
-        return pose(table.view(self.seat), self.rules, self.opponent, self.seat, 0, self.horizon)
-
-    def finish(self, table: Table) -> Played:
-        """Play a table to its end, inside a job's chunk."""
+    def finish(self, table: Table, own_player: Choose | None = None) -> Played:
+        """Play a table to its end, inside a job's chunk. `own_player` takes the lineup's seat."""
         stop_if_cancelled()
-        players = [
-            _WatchedSolver(self.rules, lineup=self) if isinstance(player, SolverPlayer) else player
-            for player in self.players
-        ]
-        winner, own = finish_round(table, players).winner, players[self.seat]
-        assert winner is not None
-        return Played(winner, own.choices if isinstance(own, _WatchedSolver) else [])
+        players: list[Choose] = [self._choose] * len(self.players)
+        players[self.seat] = own_player or self._choose
+        decisions = []
+        for decision in play_to_end(table, players, self.names):
+            stop_if_cancelled()
+            if decision.seat is self.seat:
+                decisions.append(decision)
+        assert table.winner is not None
+        return Played(table.winner, decisions)
 
-    def choose(
-        self, position: Position, moves: tuple[Move, ...], chooser: Chooser | None = None
+    def _choose(
+        self, position: Position, moves: tuple[Move, ...], rng: random.Random, chooser: Chooser
     ) -> Choice:
-        """The choice of the solver that is to move."""
+        player = self.players[position.turn]
         at_start = self.start is not None and position.load == self.start.load
-        if at_start or not self.rules.deals_items:
+        if player.cacheable and (at_start or not self.rules.deals_items):
             # Many rounds meet this position. Which comes first is up to the threads, so it is
             # searched apart from any round's table.
             return self._recall(position, moves)
-        return _choose(self.players, position, moves, chooser)
+        return player.choose(position, moves, rng, chooser)
 
     @functools.cached_property
     def _recall(self) -> Callable[[Position, tuple[Move, ...]], Choice]:
-        return functools.lru_cache(REMEMBERED_CHOICES)(functools.partial(_choose, self.players))
+        return functools.lru_cache(REMEMBERED_CHOICES)(
+            functools.partial(_choose_alone, self.players)
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_recall"}
 
 
-def _choose(
-    players: Sequence[Player],
-    position: Position,
-    moves: tuple[Move, ...],
-    chooser: Chooser | None = None,
+def _choose_alone(
+    players: Sequence[SeatedPlayer], position: Position, moves: tuple[Move, ...]
 ) -> Choice:
-    solver = players[position.turn]
-    assert isinstance(solver, SolverPlayer)
-    return solver.choose(position, moves, chooser)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _WatchedSolver(SolverPlayer):
-    """Notes each choice, and lets a cancelled job stop between searches."""
-
-    lineup: Lineup
-    choices: list[Choice] = field(default_factory=list)
-
-    def choose(
-        self, position: Position, moves: tuple[Move, ...], chooser: Chooser | None = None
-    ) -> Choice:
-        stop_if_cancelled()
-        self.choices.append(self.lineup.choose(position, moves, chooser))
-        return self.choices[-1]
+    return players[position.turn].choose(position, moves)
 
 
 def line_up(
@@ -149,14 +120,13 @@ def line_up(
     start: Position | str | None = None,
     reloads: int | None = None,
     horizon: Horizon | None = None,
-    memory: int = MEMORY_MB,
+    memory: int = PLAYER_LIMITS.memory,
 ) -> Lineup:
     """Fill in the defaults, and refuse what does not fit together before anything is played."""
     rules, seat = read_rules(rules), Seat.parse(seat)
     record(rules=rules)  # One call may play under several rule sets, as story mode does.
     start = None if start is None else Position.parse(start)
-    node_limit = settings.named("node_limit", read_node_limit, node_limit)
-    memory = settings.named("memory", read_memory, memory)
+    limits = Limits(node_limit, settings.named("memory", read_memory, memory))
     if start is not None and start.is_over:
         raise PositionError(f"the round is already over in {start}")
     if start is not None and seats is None:
@@ -164,18 +134,18 @@ def line_up(
     given = _seated(player, opponent, rules, seats, seat)
     kind = opponent_of(given)
     table = Table(rules, seats=len(given), opponent=kind, start=start, seat=seat)
-    valued = pose(table.view(seat), rules, kind, seat, 0, horizon)
+    own_horizon = choose_horizon(table.request(seat, 0), horizon)
 
     players = []
     for place, each in zip(Seat, given, strict=False):
-        made = make_player(each, rules, kind, reloads=reloads, node_limit=node_limit, memory=memory)
+        made = make_player(each, rules, kind, reloads=reloads, limits=limits)
         if isinstance(made, SolverPlayer):
             chosen = made.horizon or (horizon if place is seat else None)
-            asked = pose(table.view(place), made.rules, made.opponent, place, made.reloads, chosen)
-            made = dataclasses.replace(made, horizon=asked.horizon)
+            request = made.request(table.view(place), place)
+            made = dataclasses.replace(made, horizon=choose_horizon(request, chosen))
         players.append(made)
     names = tuple(map(player_name, given))
-    return Lineup(rules, tuple(players), names, seat, start, node_limit, valued.horizon, memory)
+    return Lineup(rules, tuple(players), names, seat, start, kind, limits, own_horizon)
 
 
 def read_job(rounds: int, seed: int) -> tuple[int, int]:

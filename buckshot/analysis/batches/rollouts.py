@@ -17,11 +17,12 @@ from buckshot.common.jobs.chunks import run_chunks
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
+from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import MEMORY_MB, Player
+from buckshot.play.players import Player
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -199,7 +200,7 @@ def rollout(
     seat: Seat | str = "p1",
     reloads: int | None = None,
     node_limit: int = NODE_LIMIT,
-    memory: int = MEMORY_MB,
+    memory: int = PLAYER_LIMITS.memory,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Rolling out",

@@ -16,10 +16,11 @@ from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks, spans
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
+from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import MEMORY_MB, NODE_LIMIT, Player, SolverPlayer
+from buckshot.play.players import Player, SolverPlayer
 from buckshot.solver.horizon import Horizon
 
 CHUNK_ROUNDS = 25
@@ -46,8 +47,8 @@ def batch(
     seat: Seat | str = "p1",
     start: Position | str | None = None,
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
-    memory: int = MEMORY_MB,
+    node_limit: int = PLAYER_LIMITS.node_limit,
+    memory: int = PLAYER_LIMITS.memory,
     horizon: Horizon | None = None,
     luck: bool = False,
     threads: int | None = None,
@@ -135,7 +136,7 @@ def play_batch(
         players=lineup.names,
         seat=lineup.seat,
         reloads=solver.reloads if solver else None,
-        node_limit=solver.node_limit if solver else lineup.node_limit,
+        node_limit=(solver or lineup).limits.node_limit,
         horizon=solver.horizon.identity if solver and solver.horizon else None,
         start=lineup.start,
         command=None,
@@ -154,11 +155,12 @@ def _play_chunk(lineup: Lineup, seed: int, luck: bool, numbers: range) -> list[_
 
 def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool) -> _Summary:
     table = lineup.table(seed)
-    question = lineup.question(table) if luck else None
-    winner, choices = lineup.finish(table)
+    request = table.request(lineup.seat, 0) if luck else None
+    winner, decisions = lineup.finish(table)
+    choices = [decision.choice for decision in decisions]
     return _Summary(
         winner=int(winner),
-        quotes=[choice.value for choice in choices],
+        quotes=[choice.value for choice in choices if choice.value is not None],
         limited_searches=sum(not choice.complete for choice in choices),
-        luck=luck_of(table.steps, question, lineup.node_limit, lineup.memory) if question else 0.0,
+        luck=luck_of(table.steps, request, lineup.limits, lineup.horizon) if request else 0.0,
     )

@@ -8,23 +8,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.analysis.explaining.lines import Forecast
 from buckshot.analysis.explaining.tree import Grower, Node, Tree
-from buckshot.common import settings
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import unpack_move
-from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.sights import Sights
 from buckshot.knowledge.starts import Starts, starts_of
 from buckshot.model.events import Started
+from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
-from buckshot.solver.advise import choices, most_starts, read_node_limit
+from buckshot.solver.advise import choices, most_starts
 from buckshot.solver.horizon import Horizon
+from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.passes import counted, limit_sentence
-from buckshot.solver.search import MEMORY_MB, NODE_LIMIT, Depth
+from buckshot.solver.search import Depth
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -111,8 +112,8 @@ def explain(
     opponent: str | None = None,
     seat: Seat | str = "p1",
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
-    memory: int = MEMORY_MB,
+    node_limit: int = ADVICE_LIMITS.node_limit,
+    memory: int = ADVICE_LIMITS.memory,
     horizon: Horizon | None = None,
     cancel: threading.Event | None = None,
 ) -> Explanation:
@@ -120,28 +121,28 @@ def explain(
 
     The other arguments are `advise`'s.
     """
-    question = pose(position, rules, opponent, seat, reloads, horizon)
-    node_limit = settings.named("node_limit", read_node_limit, node_limit)
-    starts = starts_of(question, most_starts(node_limit))
-    code = _ranked_move(question, starts, move)
+    request = make_request(position, rules, opponent, seat, reloads)
+    tree = Tree(request, Limits(node_limit, memory), choose_horizon(request, horizon))
+    starts = starts_of(request, most_starts(tree.limits.node_limit))
+    code = _ranked_move(request, starts, move)
 
     def grow(grower: Grower) -> tuple[tuple[Node, ...], Forecast]:
         lines = grower.lines.of_move(starts, code)
-        return grower.outcomes(lines, Sights(question.position)), grower.lines.forecast(lines)
+        return grower.outcomes(lines, Sights(request.position)), grower.lines.forecast(lines)
 
-    deepest = Tree(question, node_limit, memory).searched(grow, cancel)
+    deepest = tree.searched(grow, cancel)
     outcomes, forecast = deepest.result
     replies = (Reply(*act, chance) for act, chance in forecast.replies.items())
     limits = []
-    if deepest.depth != Depth(question.reloads):
-        limits.append(limit_sentence(deepest.depth, node_limit))
+    if deepest.depth != Depth(request.search_reloads):
+        limits.append(limit_sentence(deepest.depth, tree.limits.node_limit))
     if starts.calls_ignored:
         limits.append(f"It ignored {counted(starts.calls_ignored, 'unheard phone call')}.")
     return Explanation(
-        position=question.position,
-        rules=question.rules,
-        opponent=question.opponent,
-        seat=question.seat,
+        position=request.position,
+        rules=request.rules,
+        opponent=request.opponent_model,
+        seat=request.seat,
         move=unpack_move(code, starts.states[0]),
         value=min(sum((node.chance or 0.0) * node.value for node in outcomes), 1.0),
         outcomes=outcomes,
@@ -151,11 +152,11 @@ def explain(
     )
 
 
-def _ranked_move(question: Question, starts: Starts, move: Move | str) -> int:
-    ranked = choices(question, starts)
+def _ranked_move(request: Request, starts: Starts, move: Move | str) -> int:
+    ranked = choices(request, starts)
     if not ranked:
-        raise IllegalMoveError(f"no seat has a move to choose in {question.position}")
-    ledger = Ledger(question.rules, question.opponent, Started(question.position, question.seat))
+        raise IllegalMoveError(f"no seat has a move to choose in {request.position}")
+    ledger = Ledger(request.rules, request.opponent_model, Started(request.position, request.seat))
     code = ledger.find_move(move)
     if code not in ranked:
         raise IllegalMoveError(f"the minimiser never chooses to {move}, so it is not ranked")

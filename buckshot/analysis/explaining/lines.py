@@ -10,12 +10,12 @@ from buckshot.engine import calls
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.state import DEALER, MOVER, State, is_alive, living_count, shared
 from buckshot.engine.tube import is_blind, shell_count, view_of
-from buckshot.knowledge.request import Question
+from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts
+from buckshot.knowledge.steps import Step, event_of
 from buckshot.model.events import Acted
 from buckshot.model.moves import Move
 from buckshot.model.seats import Seat
-from buckshot.play.steps import Step, event_of
 from buckshot.solver.kernels import choices
 from buckshot.solver.ranking import TIE, only_spends, tied_groups, useful_first
 from buckshot.solver.search import Search
@@ -46,22 +46,22 @@ class _Stage(NamedTuple):
 
 
 class Lines:
-    """The lines of one question. `search` is asked whenever a seat has to choose."""
+    """The lines of one request. `search` is asked whenever a seat has to choose."""
 
-    def __init__(self, question: Question, search: Search) -> None:
-        self._question, self._search, self._rules = question, search, question.constants
-        self._maxima = [seat.maximum for seat in question.position.seats]
+    def __init__(self, request: Request, search: Search) -> None:
+        self._request, self._search, self._rules = request, search, request.constants
+        self._maxima = [seat.maximum for seat in request.position.seats]
         self._chosen: dict[tuple[State, bool], list[int]] = {}
 
     def has_stopped(self, state: State) -> bool:
-        alive = is_alive(state, self._question.seat)
+        alive = is_alive(state, self._request.seat)
         return not alive or living_count(state) <= 1 or not shell_count(state)
 
     def seen(self, line: Line) -> Acted:
         """The line as the advised seat sees it."""
-        event = event_of(line.steps[-1], self._maxima, self._question.rules)
+        event = event_of(line.steps[-1], self._maxima, self._request.rules)
         assert isinstance(event, Acted)
-        return event.seen_by(self._question.seat)
+        return event.seen_by(self._request.seat)
 
     def of_move(self, starts: Starts, move: int) -> list[Line]:
         return [
@@ -81,7 +81,7 @@ class Lines:
                     yield line
 
     def forecast(self, lines: Iterable[Line]) -> Forecast:
-        seat, risk = self._question.seat, 0.0
+        seat, risk = self._request.seat, 0.0
         replies: defaultdict[tuple[Seat, Move], float] = defaultdict(float)
         pending = [(line, False, False) for line in lines]
         first = True
@@ -108,27 +108,27 @@ class Lines:
 
     def _taking(self, state: State, move: int, chance: float) -> Iterator[Line]:
         for outcome in calls.outcomes(state, move, self._rules):
-            step = Step(state, move, outcome.branch, outcome.state, self._question.position.load)
+            step = Step(state, move, outcome.branch, outcome.state, self._request.position.load)
             yield Line(chance * outcome.chance, (step,))
 
     def _moves(self, state: State) -> list[tuple[int, float]]:
         mover = shared(state, MOVER)
-        if self._question.scripted and mover == DEALER:
+        if self._request.scripted and mover == DEALER:
             return calls.dealer_moves(state, self._rules)
         # Only a blind opponent's ties differ in value to us, so only those are all followed.
-        key = view_of(state, mover), mover != self._question.seat and is_blind(state, mover)
+        key = view_of(state, mover), mover != self._request.seat and is_blind(state, mover)
         if key not in self._chosen:
             self._chosen[key] = self._choose(*key)
         return [(move, 1 / len(self._chosen[key])) for move in self._chosen[key]]
 
     def _choose(self, view: State, every_tie: bool) -> list[int]:
         starts = Starts([view], [1.0])
-        if shared(view, MOVER) == self._question.seat:
+        if shared(view, MOVER) == self._request.seat:
             moves = calls.legal_moves(view, self._rules)
-            scores = self._search.worths(starts, moves, 2 * TIE)
+            scores = self._search.move_values(starts, moves, 2 * TIE)
         else:
             moves = calls.legal_moves(view, self._rules, choices.MINIMISER_ITEMS)
-            scores = [-worth for worth in self._search.worths(starts, moves)]
+            scores = [-worth for worth in self._search.move_values(starts, moves)]
         tied = tied_groups(scores)[0]
         if every_tie:
             return [moves[index] for index in tied if max(scores) - scores[index] <= choices.TIE]

@@ -13,12 +13,14 @@ from buckshot.analysis.explaining.lines import Line, Lines
 from buckshot.engine.calls import legal_moves
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import MOVER, State, shared
-from buckshot.knowledge.request import Question
+from buckshot.knowledge.request import Request
 from buckshot.knowledge.sights import Sights
 from buckshot.knowledge.starts import Starts
 from buckshot.model.events import Acted
+from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
+from buckshot.solver.horizon import Horizon
 from buckshot.solver.passes import Pass, deepest_pass
 from buckshot.solver.ranking import only_spends, tied_groups, useful_first
 from buckshot.solver.search import Search
@@ -29,16 +31,13 @@ T = TypeVar("T")
 class Tree(NamedTuple):
     """What all the nodes of one tree share."""
 
-    question: Question
-    node_limit: int
-    memory: int
+    request: Request
+    limits: Limits
+    horizon: Horizon
 
     def searched(self, work: Callable[[Grower], T], cancel: threading.Event | None) -> Pass[T]:
-        question = self.question
-        with Search(question, self.memory, cancel) as search:
-            return deepest_pass(
-                search, question.reloads, self.node_limit, lambda: work(Grower(self, search))
-            )
+        with Search(self.request, self.limits, self.horizon, cancel) as search:
+            return deepest_pass(search, lambda: work(Grower(self, search)))
 
 
 class Place(NamedTuple):
@@ -91,14 +90,14 @@ class Grower:
     """Makes nodes, during one pass of a search."""
 
     def __init__(self, tree: Tree, search: Search) -> None:
-        self._tree, self._question, self._search = tree, tree.question, search
-        self.lines = Lines(tree.question, search)
+        self._tree, self._request, self._search = tree, tree.request, search
+        self.lines = Lines(tree.request, search)
 
     def children(self, node: Node) -> tuple[Node, ...]:
         starts, sights, move = node._place
         if move is not None:
             return self.outcomes(self.lines.of_move(starts, move), sights)
-        if shared(starts.states[0], MOVER) == self._question.seat:
+        if shared(starts.states[0], MOVER) == self._request.seat:
             return self._choices(node)
         worlds = zip(starts.states, starts.chances, strict=True)
         return self.outcomes((line for at in worlds for line in self.lines.onward(*at)), sights)
@@ -112,31 +111,31 @@ class Grower:
         return tuple(sorted(nodes, key=lambda node: -round(node.chance or 0.0, 12)))
 
     def _outcome(self, event: Acted, lines: list[Line], sights: Sights) -> Node:
-        question, chance = self._question, sum(line.chance for line in lines)
+        request, chance = self._request, sum(line.chance for line in lines)
         states: defaultdict[State, float] = defaultdict(float)
         for line in lines:
             states[line.after] += line.chance / chance
         starts = Starts(list(states), list(states.values()))
         likeliest, sights = max(lines, key=lambda line: line.chance), copy.deepcopy(sights)
         for step in likeliest.steps:
-            sights.watch(step, question.constants)
-        maxima = [seat.maximum for seat in question.position.seats]
+            sights.watch(step, request.constants)
+        maxima = [seat.maximum for seat in request.position.seats]
         position = sights.view(
             likeliest.after,
-            question.seat,
+            request.seat,
             maxima,
-            question.rules,
-            question.position.load,
-            question.scripted,
+            request.rules,
+            request.position.load,
+            request.scripted,
         )
         value, stopped = self._search.value(starts), self.lines.has_stopped(likeliest.after)
         place = Place(starts, sights)
         return Node(event.move, event, chance, value, position, stopped, self._tree, place)
 
     def _choices(self, parent: Node) -> tuple[Node, ...]:
-        starts, rules = parent._place.starts, self._question.constants
+        starts, rules = parent._place.starts, self._request.constants
         moves = legal_moves(starts.states[0], rules)
-        worths = self._search.worths(starts, moves)
+        worths = self._search.move_values(starts, moves)
         spends = [only_spends(move, starts.states, rules) for move in moves]
         groups = (useful_first(group, spends.__getitem__) for group in tied_groups(worths))
         return tuple(

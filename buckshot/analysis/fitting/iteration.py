@@ -20,14 +20,13 @@ from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import engine_charges
 from buckshot.knowledge.request import choose_opponent
-from buckshot.model.rules import Rules
+from buckshot.model.limits import ADVICE_LIMITS, Limits, read_memory
+from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import read_memory
-from buckshot.play.table import read_rules, read_seats
+from buckshot.play.table import read_seats
 from buckshot.solver.horizon import CHARGE_SHARE, FitPass, Horizon
 from buckshot.solver.horizon_store import fit_path, nearest_shipped
 from buckshot.solver.kernels.horizon import LEVELS
-from buckshot.solver.search import MEMORY_MB
 
 
 class _Plan(NamedTuple):
@@ -55,7 +54,7 @@ def fit(
     samples: int | None = None,
     seed: int = 0,
     node_limit: int | None = None,
-    memory: int = MEMORY_MB,
+    memory: int = ADVICE_LIMITS.memory,
     keep: bool = True,
     executor: Executor | None = None,
     threads: int | None = None,
@@ -82,7 +81,7 @@ def fit(
         "node_limit", plan.node_limit if node_limit is None else node_limit, 1, 10**12
     )
     seed = _whole("seed", seed, 0, 10**18 - 1)
-    memory = settings.named("memory", read_memory, memory)
+    limits = Limits(node_limit, settings.named("memory", read_memory, memory))
 
     start = nearest_shipped(rules, opponent, seats) if quick else CHARGE_SHARE
     played = _over_usual_charges(rules, seats)
@@ -96,7 +95,7 @@ def fit(
     with reporting(progress, sum(map(len, passes))) as advance:
         for number, chunks in enumerate(passes):
             sampler = Sampler(
-                played, opponent, seats, horizon, node_limit, (*_FIT_STREAM, seed, number), memory
+                played, opponent, seats, horizon, limits, (*_FIT_STREAM, seed, number)
             )
             gathered.append([])
             for found in run_chunks(

@@ -9,6 +9,7 @@ import numpy as np
 
 from buckshot.engine.bits import contains
 from buckshot.engine.hands import ITEM_CODES
+from buckshot.model.opponents import MINIMISER
 from buckshot.solver.horizon import ITEM_BLOCKS, Weights, block_of
 from buckshot.solver.kernels import horizon as layout
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
@@ -110,7 +111,7 @@ def _bounds(opponent: str) -> tuple[Weights, Weights]:
     chosen = [item for item in range(ITEM_CODES) if contains(MINIMISER_ITEMS, item)]
     for block in ITEM_BLOCKS:
         block_of(low, block)[layout.OURS] = 0
-        if opponent == "solver":
+        if opponent == MINIMISER:
             block_of(high, block)[layout.THEIRS, chosen] = 0
     # An item's holder gains by its being safe from theft, and an exposed one is the baseline.
     safe, exposed = 0, 1

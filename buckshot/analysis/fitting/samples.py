@@ -17,8 +17,10 @@ from buckshot.engine.deals import deal, dealt_pool, draw_from
 from buckshot.engine.packing import pack, unpack_move
 from buckshot.engine.state import State
 from buckshot.engine.tube import view_of
-from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts, starts_of
+from buckshot.model.limits import Limits
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position, SeatState
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -29,7 +31,7 @@ from buckshot.solver.kernels.context import MOST_FEATURES
 from buckshot.solver.kernels.horizon import list_features
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.ranking import TIE
-from buckshot.solver.search import MEMORY_MB, OutOfNodes, Search
+from buckshot.solver.search import OutOfNodes, Search
 
 # The search asks about reloads that good play never reaches, so the rounds wander on purpose.
 _RANDOM_MOVES = 0.08
@@ -48,9 +50,8 @@ class Sampler:
     opponent: str
     seats: int
     horizon: Horizon  # values the reload after the sampled one
-    node_limit: int
+    limits: Limits
     seed: tuple[int, ...]
-    memory: int = MEMORY_MB
 
     def __call__(self, chunk: range) -> list[Sample]:
         """At least as many samples as the chunk is long."""
@@ -64,26 +65,28 @@ class Sampler:
 
     def _play(self, seed: tuple[int, ...]) -> Iterator[Sample]:
         rng = stream(seed, "fit")
-        seat = Seat(0 if self.opponent == "dealer" else draw_from((0, self.seats - 1), rng.random))
+        seat = Seat(
+            0 if self.opponent == SCRIPTED_DEALER else draw_from((0, self.seats - 1), rng.random)
+        )
         start = self._made_up_start(rng) if rng.random() < _MADE_UP_STARTS else None
         table = Table(self.rules, seed=seed, seats=self.seats, opponent=self.opponent, start=start)
         reloaded = None if start is None else pack(start, self.rules)
-        while not table.is_over and (view := table.view(seat)).seat(seat).alive:
-            question = pose(view, self.rules, self.opponent, seat, 0, self.horizon)
-            with Search(question, self.memory) as search:
-                value = self._value(search, question)
+        while not table.is_over and table.view(seat).seat(seat).alive:
+            request = table.request(seat, 0)
+            with Search(request, self.limits, self.horizon) as search:
+                value = self._value(search, request)
                 if reloaded is not None:
-                    yield Sample(self._features(reloaded, question), value)
+                    yield Sample(self._features(reloaded, request), value)
                 _play_load(table, search, seat, rng)
             reloaded = table.steps[-1].after
 
-    def _value(self, search: Search, question: Question) -> float:
-        starts = starts_of(question)
-        return deepest_pass(search, 0, self.node_limit, lambda: search.value(starts)).result
+    def _value(self, search: Search, request: Request) -> float:
+        starts = starts_of(request)
+        return deepest_pass(search, lambda: search.value(starts)).result
 
-    def _features(self, state: State, question: Question) -> list[int]:
+    def _features(self, state: State, request: Request) -> list[int]:
         features = np.empty(MOST_FEATURES, np.int64)
-        seat, rules = int(question.seat), question.constants
+        seat, rules = int(request.seat), request.constants
         count = list_features(state, seat, rules, self.horizon.record, features)
         return list(features[:count].tolist())
 
@@ -130,7 +133,7 @@ def _play_load(table: Table, search: Search, seat: Seat, rng: random.Random) -> 
         if rng.random() >= _RANDOM_MOVES:
             with contextlib.suppress(OutOfNodes):
                 if advised:
-                    index = int(np.argmax(search.worths(Starts([view], [1.0]), moves, TIE)))
+                    index = int(np.argmax(search.move_values(Starts([view], [1.0]), moves, TIE)))
                 else:
-                    index = int(np.argmin(search.worths(Starts([view], [1.0]), moves)))
+                    index = int(np.argmin(search.move_values(Starts([view], [1.0]), moves)))
         table.play(unpack_move(moves[index], view))

@@ -12,20 +12,19 @@ from buckshot.common.errors import FileFormatError, PositionError
 from buckshot.common.storage import PathLike
 from buckshot.common.usage import recorded
 from buckshot.engine.state import MOVER, shared
+from buckshot.knowledge.steps import UNSEEN
 from buckshot.model.events import Acted, Loaded
+from buckshot.model.limits import SESSION_LIMITS
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.record import Record
 from buckshot.play.replay import enter
 from buckshot.play.round import Round
-from buckshot.play.steps import UNSEEN
 from buckshot.play.table import Table
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise
-from buckshot.solver.search import MEMORY_MB
-
-NODE_LIMIT = 5_000_000
 
 Reviewable = Record | Table | Round | PathLike
 
@@ -43,8 +42,8 @@ def review(
     *,
     seat: Seat | str | None = None,
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
-    memory: int = MEMORY_MB,
+    node_limit: int = SESSION_LIMITS.node_limit,
+    memory: int = SESSION_LIMITS.memory,
     cancel: threading.Event | None = None,
 ) -> Review:
     """Judge one seat's decisions, each on what that seat had seen by then.
@@ -109,7 +108,7 @@ def _reviewed_seat(record: Record, seat: Seat | str | None) -> Seat:
 def _obstacle(ledger: Ledger, seat: Seat) -> str | None:
     if seat >= ledger.seats:
         return f"the table has {ledger.seats} seats"
-    if ledger.opponent == "dealer" and seat is Seat.P2:
+    if ledger.opponent == SCRIPTED_DEALER and seat is Seat.P2:
         return "it is the scripted dealer, who decides nothing"
     start = ledger.started.truth or ledger.started.position
     own, types = start.seat(seat), start.shell_types()

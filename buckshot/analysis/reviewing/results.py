@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from buckshot.analysis.explaining.tree import event_label
 from buckshot.model.events import Acted, Loaded
 from buckshot.model.moves import Move
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
 from buckshot.play.playing import BLUNDER
@@ -124,7 +125,7 @@ class Review:
     @property
     def caveats(self) -> tuple[str, ...]:
         notes = []
-        if self.record.opponent != "dealer":
+        if self.record.opponent != SCRIPTED_DEALER:
             notes.append("Values are the minimiser model's, and others' errors count as luck.")
         if limited := sum(not moment.complete for moment in self.moments):
             notes.append(f"The search met a limit in {counted(limited, 'position')}.")

@@ -18,11 +18,11 @@ from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.knowledge.request import choose_opponent
+from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.position import Position
-from buckshot.model.rules import Rules
+from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import NODE_LIMIT, SolverPlayer
-from buckshot.play.table import read_rules
+from buckshot.play.players import SolverPlayer
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import was_fitted_to
 
@@ -46,7 +46,7 @@ def sensitivity(
     seats: int | None = None,
     seat: Seat | str = "p1",
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
+    node_limit: int = PLAYER_LIMITS.node_limit,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Pricing rules",
@@ -126,7 +126,7 @@ def sensitivity(
         seats=len(lineups[0][0].players),
         seat=seat,
         reloads=reloads,
-        node_limit=lineups[0][0].node_limit,
+        node_limit=lineups[0][0].limits.node_limit,
         limited=sum(trial.limited for trials in by_variant for trial in trials),
         effects=tuple(effects[1:]),
     )

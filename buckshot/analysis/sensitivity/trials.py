@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import itertools
-import random
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from buckshot.analysis.batches.lineups import Lineup
 from buckshot.common.errors import PositionError
-from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.jobs.chunks import run_chunks, spans
 from buckshot.common.streams import stream
 from buckshot.engine.deals import draw_from
-from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.request import Request
+from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.play.players import SolverPlayer
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, best_move
+from buckshot.solver.horizon import Horizon
 
 _CHUNK_ROUNDS = 5
 # A move that falls behind by less than this is still as good as the best.
@@ -74,7 +74,7 @@ def _search(lineups: Lineups, place: tuple[int, int]) -> tuple[float, list[str],
     variant, start = place
     lineup = lineups[variant][start]
     assert lineup.start is not None
-    advice = answer(_question(lineup, lineup.start), lineup.node_limit)
+    advice = answer(*_search_arguments(lineup, lineup.start))
     best = _best_moves(advice) if advice.mover is lineup.seat else []
     return advice.value, best, int(not advice.complete)
 
@@ -102,16 +102,12 @@ def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -
 
 
 def _play_round(lineup: Lineup, seed: tuple[int, int]) -> _Round:
-    choices: dict[Position, Choice] = {}
+    def choose_alone(position: Position, moves: tuple[Move, ...], *_: object) -> Choice:
+        """Search without the round's shared table, as `_moved` does."""
+        return lineup.players[lineup.seat].choose(position, moves)
 
-    def noting(position: Position, moves: tuple[Move, ...], _rng: random.Random) -> Move:
-        stop_if_cancelled()
-        choices[position] = _solver(lineup).choose(position, moves)
-        return choices[position].move
-
-    players = [noting if seat == lineup.seat else each for seat, each in enumerate(lineup.players)]
-    winner = dataclasses.replace(lineup, players=tuple(players)).finish(lineup.table(seed)).winner
-    return _Round(winner is lineup.seat, choices)
+    winner, decisions = lineup.finish(lineup.table(seed), choose_alone)
+    return _Round(winner is lineup.seat, {made.position: made.choice for made in decisions})
 
 
 def _decision(
@@ -130,27 +126,20 @@ def _decision(
 
 def _moved(lineup: Lineup, own: _Round, position: Position, move: Move) -> bool | None:
     try:
-        question = _question(lineup, position)
-        choice = own.choices.get(position) or best_move(question, lineup.node_limit)
+        arguments = _search_arguments(lineup, position)
+        choice = own.choices.get(position) or best_move(*arguments)
     except PositionError:  # The position cannot arise under these rules.
         return None
     if choice.move == move:
         return False
-    return str(move) not in _best_moves(answer(question, lineup.node_limit))
+    return str(move) not in _best_moves(answer(*arguments))
 
 
 def _best_moves(advice: Advice) -> list[str]:
     return [str(row.move) for row in advice.moves if row.loss <= _TIE]
 
 
-def _question(lineup: Lineup, position: Position) -> Question:
-    solver = _solver(lineup)
-    return pose(
-        position, solver.rules, solver.opponent, lineup.seat, solver.reloads, solver.horizon
-    )
-
-
-def _solver(lineup: Lineup) -> SolverPlayer:
+def _search_arguments(lineup: Lineup, position: Position) -> tuple[Request, Limits, Horizon | None]:
     solver = lineup.players[lineup.seat]
     assert isinstance(solver, SolverPlayer)
-    return solver
+    return solver.request(position, lineup.seat), Limits(lineup.limits.node_limit), solver.horizon

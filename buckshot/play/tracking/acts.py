@@ -11,6 +11,7 @@ from buckshot.engine.bits import get
 from buckshot.engine.effects import pay_for
 from buckshot.engine.moves import SLOT
 from buckshot.engine.packing import unpack, unpack_move
+from buckshot.knowledge.steps import Step
 from buckshot.model import edits
 from buckshot.model.events import Acted
 from buckshot.model.items import Item
@@ -19,7 +20,6 @@ from buckshot.model.position import MAX_SHELLS, Shell
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.replay import ways
-from buckshot.play.steps import Step
 from buckshot.play.tracking import script
 from buckshot.play.tracking.scene import Scene
 from buckshot.play.tracking.words import Words

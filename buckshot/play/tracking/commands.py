@@ -13,9 +13,10 @@ from buckshot.engine import deals
 from buckshot.knowledge.request import choose_opponent
 from buckshot.model import edits
 from buckshot.model.events import Loaded
+from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import MAX_CHARGES, Position, Tube
 from buckshot.model.rule_values import Load
-from buckshot.model.rules import read_mode, read_opponent, read_reloads
+from buckshot.model.rules import read_mode, read_reloads
 from buckshot.model.seats import Seat
 from buckshot.play.replay import enter
 from buckshot.play.table import Carry, read_seats
@@ -102,9 +103,9 @@ def _with_setup(scene: Scene, setup: Setup) -> Scene:
     table.seat(setup.seat)
     opponent = choose_opponent(setup.rules, ledger.seats, setup.seat, setup.opponent)
     if (setup.rules, opponent) == (ledger.rules, ledger.opponent):
-        setup.question(ledger.view(setup.seat))
+        setup.request(ledger.view(setup.seat))
         return replace(scene, setup=setup)
-    if opponent != "dealer" or setup.rules.dealer_brain != ledger.rules.dealer_brain:
+    if opponent != SCRIPTED_DEALER or setup.rules.dealer_brain != ledger.rules.dealer_brain:
         table = table.replace(dealer_plan=None, dealer_dosed=False)
     if setup.seat is not scene.setup.seat:
         own = ledger.view(setup.seat).seat(setup.seat)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from buckshot.model.items import Item
+from buckshot.model.opponents import OPPONENTS
 from buckshot.model.presets import MODES
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.play.tracking import commands
@@ -33,7 +34,7 @@ _ON_HANDS = ("give", "take", "order")
 _ARGUMENTS = {
     **dict.fromkeys((*_ON_HANDS, "hp", "turn", "cuff", "uncuff", "seat"), SEAT_NAMES),
     "mode": MODES,
-    "opponent": ("dealer", "solver"),
+    "opponent": OPPONENTS,
     "rule": tuple(name.replace("_", "-") for name in RULE_FLAGS),
 }
 _SHORT_FORMS = {"use beer": ("beer", "eject"), "use mg": ("mg",), "use phone": ("phone",)}

@@ -11,10 +11,11 @@ from buckshot.engine.deals import Hands
 from buckshot.engine.packing import unpack
 from buckshot.engine.state import FLIPPED, shared
 from buckshot.engine.tube import CHAMBER, draw_chance, is_blind
-from buckshot.knowledge.request import Question, pose
+from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Loaded, Started
 from buckshot.model.items import Item
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position, SeatState
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -43,8 +44,8 @@ class Setup:
     reloads: int | None
     typed: tuple[tuple[str, Any], ...]
 
-    def question(self, position: Position) -> Question:
-        return pose(position, self.rules, self.opponent, self.seat, self.reloads)
+    def request(self, position: Position) -> Request:
+        return make_request(position, self.rules, self.opponent, self.seat, self.reloads)
 
     def in_mode(self, mode: str) -> Setup:
         start = {"preset": self.rules.preset, "mode": mode}
@@ -79,7 +80,7 @@ class Scene:
     @classmethod
     def opening(cls, setup: Setup, position: Position, *, new_round: bool) -> Scene:
         """`new_round`: the first load is still to come."""
-        opponent = setup.question(position).opponent
+        opponent = setup.request(position).opponent_model
         ledger = Ledger(setup.rules, opponent, Started(position, None if new_round else setup.seat))
         return cls(setup, ledger, ((),) * ledger.seats).with_fresh_minds()
 
@@ -95,7 +96,7 @@ class Scene:
     @functools.cached_property
     def chances(self) -> tuple[float, ...]:
         """Each shell's chance of firing, from the chamber on."""
-        starts = starts_of(self.setup.question(self.position), _FEW_STARTS)
+        starts = starts_of(self.setup.request(self.position), _FEW_STARTS)
         return tuple(
             sum(
                 chance * draw_chance(state, at, int(at != CHAMBER or not shared(state, FLIPPED)))
@@ -149,9 +150,9 @@ class Scene:
 
     def with_fresh_minds(self) -> Scene:
         """Forget what the dealer's past acts said of his mind, beyond what the position shows."""
-        if self.ledger.opponent != "dealer" or not len(self.position.tube):
+        if self.ledger.opponent != SCRIPTED_DEALER or not len(self.position.tube):
             return replace(self, minds=frozenset())
-        return replace(self, minds=frozenset(starts_of(self.setup.question(self.position)).states))
+        return replace(self, minds=frozenset(starts_of(self.setup.request(self.position)).states))
 
     def hand(self, seat: Seat) -> tuple[Item, ...]:
         """A seat's items in the order of their arrival, where that is known."""

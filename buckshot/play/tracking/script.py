@@ -10,9 +10,9 @@ from buckshot.engine.dealer import is_thought
 from buckshot.engine.moves import REASON
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import State
+from buckshot.knowledge.steps import Step, event_of
 from buckshot.model.events import Acted
 from buckshot.play.ledger import Ledger
-from buckshot.play.steps import Step, event_of
 
 Minds = frozenset[State]
 

@@ -11,12 +11,12 @@ from buckshot.common import settings
 from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
 from buckshot.common.usage import recorded
 from buckshot.model.events import Acted, Loaded
+from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import Position
-from buckshot.model.rules import Rules, read_opponent, read_reloads
+from buckshot.model.rules import Rules, read_reloads, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.record import Narration, Record
 from buckshot.play.saves import Autosave, SavedRound, open_saved
-from buckshot.play.table import read_rules
 from buckshot.play.tracking import acts, commands
 from buckshot.play.tracking.scene import Scene, Setup, empty_table
 from buckshot.play.tracking.words import without_comment
@@ -187,7 +187,7 @@ class Tracker:
     def record(self) -> Record:
         """The round so far. After a correction of the table, it starts from that correction."""
         scene = self._scenes[-1]
-        ledger, other = scene.ledger, scene.ledger.opponent == "dealer"
+        ledger, other = scene.ledger, scene.ledger.opponent == SCRIPTED_DEALER
         seats = list(Seat)[: ledger.seats]
         names = ("you" if s is scene.setup.seat else "dealer" if other else str(s) for s in seats)
         narration = dataclasses.replace(self._made, lines=tuple(entry.line for entry in self.log))

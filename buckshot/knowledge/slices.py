@@ -1,0 +1,26 @@
+"""Long computations as generators, so that a host without threads can interleave them."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Generator
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+Slices: TypeAlias = Generator[None, None, T]
+"""A computation that yields between slices of its work and returns a T. Closing it cancels it."""
+
+
+def run_slices(slices: Slices[T], check: Callable[[], None] = lambda: None) -> T:
+    """Run a computation to its end. `check` is called after each slice, and may raise to cancel."""
+    with contextlib.closing(slices):
+        while True:
+            try:
+                next(slices)
+            except StopIteration as finished:
+                result: T = finished.value
+                break
+            check()
+    check()
+    return result
