@@ -17,6 +17,8 @@ V = TypeVar("V", bound=View)
 
 # On Windows, Ctrl-C cannot interrupt a long wait.
 _POLL_SECONDS = 0.1
+# A screen takes its width from its host, so in an `HBox` it would otherwise have none.
+_HOST_CSS = ".bs-host { width: 100%; min-width: 0; }"
 
 
 class ThreadRunner(Runner):
@@ -58,7 +60,7 @@ class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
             self.view = view = make_view(runner)
             static = resources.files("buckshot.widgets") / "static"
             scripts = ((static / name).read_text("utf-8") for name in self.host_scripts)
-            self._esm, self._css = "\n".join([view.script(), *scripts]), view.styles()
+            self._esm, self._css = "\n".join([view.script(), *scripts]), view.styles() + _HOST_CSS
             super().__init__(markup=view.markup())
             runner.redraw = self._redraw
         self.on_msg(self._receive)

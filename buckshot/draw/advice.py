@@ -1,4 +1,4 @@
-"""A ranking of moves, as an HTML table and as a plotly chart."""
+"""A ranking of moves, as an HTML table, as HTML bars and as a plotly chart."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from html import escape
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+from buckshot.common.formatting import percent as percent
 from buckshot.draw import theme
 from buckshot.draw.forms import Action, button
 from buckshot.draw.markup import div, tag, text
@@ -25,13 +26,13 @@ _NUMBERS_PIXELS = 112
 
 
 def advice_html(advice: Advice) -> str:
-    """The win chance, the ranked moves and the assumptions, with their own styles."""
+    """Render the win chance, the ranked moves and the assumptions, with their own styles."""
     parts = headline_markup(advice), moves_markup(advice), assumptions_markup(advice)
     return theme.standalone(div("bs-advice", *parts), "advice")
 
 
 def headline_markup(advice: Advice, *, provisional: bool = False) -> str:
-    """The win chance, how far to trust it, and what to do. `provisional`: more is coming."""
+    """Render the win chance, its quality and the best move. `provisional` marks a first look."""
     if provisional:
         quality = "provisional"
     else:
@@ -48,6 +49,7 @@ def headline_markup(advice: Advice, *, provisional: bool = False) -> str:
 
 
 def moves_markup(advice: Advice) -> str:
+    """Render the ranked moves as a table."""
     if not advice.moves:
         return ""
     head = tag("tr", "", *(tag("th", "", name) for name in ("Move", "", "Win chance", "Loss")))
@@ -66,12 +68,12 @@ def moves_markup(advice: Advice) -> str:
 
 
 def bars_markup(advice: Advice, *, explains: bool = False) -> str:
-    """Return a bar for each move. With `explains`, each is a button that sends "explain".
+    """Render a bar for each move. With `explains`, each is a button that sends "explain".
 
     Screen readers skip the bars, so show `moves_markup` nearby.
     """
     if not advice.moves:
-        return ""
+        return div("bs-bars")
     ticks = (text("", tick) for tick in ("0%", "50%", "100%"))
     axis = div("bs-axis", div("", *ticks), aria_hidden="true")
     return div("bs-bars", *(_bar(ranked, explains) for ranked in advice.moves), axis)
@@ -83,7 +85,7 @@ def assumptions_markup(advice: Advice) -> str:
 
 
 def advice_figure(advice: Advice) -> Figure:
-    """One bar a move, best first. With nothing to rank, one bar for the position itself."""
+    """Plot a bar for each move, best first, or one for the position if it has no moves."""
     from plotly.graph_objects import Figure
 
     return Figure(advice_chart(advice))
@@ -136,13 +138,6 @@ def advice_chart(advice: Advice) -> dict[str, Any]:
     return {"data": [shape | track, shape | chances], "layout": layout}
 
 
-def percent(chance: float) -> str:
-    """A chance to two decimals, which never rounds a doubt into a certainty."""
-    if 1e-12 < chance < 1 - 1e-12:
-        chance = min(max(chance, 0.0001), 0.9999)
-    return f"{abs(round(chance, 10)):.2%}"
-
-
 def _bar(ranked: RankedMove, explains: bool) -> str:
     classes = f"bs-move {'bs-best' if ranked.is_best else ''}"
     filled = tag("span", style=f"width:{ranked.value:.2%}")
@@ -169,7 +164,7 @@ def _label(ranked: RankedMove) -> str:
 
 
 def _loss(ranked: RankedMove) -> str:
-    """The loss against the best move, in percentage points."""
+    """Format the loss against the best move, in percentage points."""
     if ranked.is_best or ranked.loss < 1e-12:
         return ""
     return f"\N{MINUS SIGN}{max(round(100 * ranked.loss, 8), 0.01):.2f}"

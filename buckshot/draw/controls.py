@@ -1,4 +1,4 @@
-"""How a view makes the drawn table clickable, without drawing it a second time."""
+"""The hooks through which a view adds buttons to the drawn table."""
 
 from typing import Literal, NamedTuple
 
@@ -33,12 +33,12 @@ class Part(NamedTuple):
 
 
 class Controls:
-    """The controls of a table that is only looked at. A view overrides what it needs."""
+    """The base class, which adds no controls. A view overrides what it needs."""
 
     def action(self, part: Part) -> Action | None:
-        """What a click on this part does, if anything."""
+        """Return what a click on this part does, or None if it is not a button."""
         return None
 
     def beside(self, place: Place, seat: Seat | None = None) -> str:
-        """Markup to add next to a seat's charges or tray, a count of shells or the load."""
+        """Return markup to add next to a seat's charges or tray, a count of shells or the load."""
         return ""

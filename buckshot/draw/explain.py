@@ -6,8 +6,8 @@ from html import escape
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from buckshot.common.formatting import percent
 from buckshot.draw import theme
-from buckshot.draw.advice import percent
 from buckshot.draw.markup import div, tag, text
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _NEGLIGIBLE = 1e-9
 
 
 def explanation_html(explanation: Explanation) -> str:
-    """The summary and the outcomes, with their own styles."""
+    """Render the summary and the outcomes, with their own styles."""
     rows = (div("bs-node", node_cells(node)) for node in explanation.outcomes)
     parts = title_markup(explanation), summary_markup(explanation), tree_heading(), *rows
     return theme.standalone(div("bs-explanation", *parts), "analysis")
@@ -31,6 +31,7 @@ def title_markup(explanation: Explanation) -> str:
 
 
 def summary_markup(explanation: Explanation) -> str:
+    """Render the win chance, the risk of being out, and the likely replies."""
     seat = explanation.seat
     replies = [(f"{who}: {move}", chance) for who, move, chance in explanation.replies]
     if (rest := 1 - sum(chance for _, chance in replies)) > _NEGLIGIBLE:
@@ -48,6 +49,7 @@ def summary_markup(explanation: Explanation) -> str:
 
 
 def stat(number: str, meaning: str) -> str:
+    """Render a large number above its caption."""
     return div("bs-stat", text("bs-number", number), text("bs-note", meaning))
 
 
@@ -57,6 +59,7 @@ def tree_heading() -> str:
 
 
 def node_cells(node: Node) -> str:
+    """Render the cells of a node's row: its probability, its label and its win chance."""
     chance = text("bs-note", "choose") if node.chance is None else percent(node.chance)
     reloads = node.is_leaf and not node.position.is_over and not len(node.position.tube)
     return (
@@ -67,7 +70,10 @@ def node_cells(node: Node) -> str:
 
 
 def explanation_figure(explanation: Explanation) -> Figure:
-    """The blocks' area is the move's value, which the dotted line marks."""
+    """Plot each outcome as a block, as wide as its probability and as tall as its win chance.
+
+    The total area is the move's value, which a dotted line marks.
+    """
     from plotly.graph_objects import Figure
 
     nodes, value = explanation.outcomes, round(explanation.value, 6)

@@ -1,4 +1,4 @@
-"""HTML elements from Python values."""
+"""Builds HTML elements from Python values."""
 
 from html import escape
 
@@ -6,7 +6,7 @@ Attribute = str | int | bool | None
 
 
 def tag(element: str, classes: str = "", /, *children: str, **attributes: Attribute) -> str:
-    """An element. Attributes are escaped; children are markup, so `escape` any text in them.
+    """Return an element. Attributes are escaped; children are markup, so `escape` their text.
 
     Underscores in an attribute's name become hyphens. None and False leave the attribute out.
     """
@@ -25,5 +25,5 @@ def div(classes: str, /, *children: str, **attributes: Attribute) -> str:
 
 
 def text(classes: str, words: object, /) -> str:
-    """A span of plain text."""
+    """Return a span of escaped text."""
     return tag("span", classes, escape(str(words)))

@@ -6,8 +6,8 @@ import textwrap
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from buckshot.common.formatting import percent
 from buckshot.draw import theme
-from buckshot.draw.advice import percent
 from buckshot.draw.explain import stat
 from buckshot.draw.markup import div, tag, text
 from buckshot.model.events import Loaded
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from buckshot.analysis.reviewing.results import Moment, Review
 
-# Each differs by shape as well as by colour.
+# Each grade's marker differs in shape as well as in colour.
 _MARKS = {
     "doubtful": ("diamond", theme.BRASS),
     "mistake": ("triangle-down", theme.LIVE),
@@ -26,7 +26,7 @@ _MARKS = {
 
 
 def review_html(review: Review) -> str:
-    """The totals and every moment, with their own styles."""
+    """Render the totals and every moment, with their own styles."""
     rows = (div("bs-node", moment_cells(moment)) for moment in review.moments)
     parts = totals_markup(review), moments_heading(), *rows
     return theme.standalone(div("bs-explanation", *parts), "analysis")
@@ -55,6 +55,7 @@ def moments_heading() -> str:
 
 
 def moment_cells(moment: Moment) -> str:
+    """Render the cells of a moment's row: its grade, its label, its luck and its win chance."""
     decision, better = moment.decision, ""
     grade = decision.grade if decision else ""
     if decision and decision.loss:
@@ -74,8 +75,8 @@ def review_figure(review: Review) -> Figure:
     return Figure(review_chart(review))
 
 
-def review_chart(review: Review, chosen: int | None = None) -> dict[str, Any]:
-    """The figure as plain data. A band marks the moment numbered `chosen`."""
+def review_chart(review: Review, selected: int | None = None) -> dict[str, Any]:
+    """Return the win chance over the round as plotly data, with a band at the moment `selected`."""
     moments = review.moments
     chances = _trace(list(enumerate(moments))) | {
         "mode": "lines+markers",
@@ -105,7 +106,7 @@ def review_chart(review: Review, chosen: int | None = None) -> dict[str, Any]:
         margin={"l": 46, "r": 12, "t": 26, "b": 24},
         showlegend=True,
         legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
-        shapes=[] if chosen is None else [band | {"x0": chosen - 0.5, "x1": chosen + 0.5}],
+        shapes=[] if selected is None else [band | {"x0": selected - 0.5, "x1": selected + 0.5}],
         xaxis=axis
         | {
             "range": [-0.5, len(moments) - 0.5],
@@ -129,6 +130,6 @@ def _trace(numbered: list[tuple[int, Moment]]) -> dict[str, Any]:
 
 
 def _points(change: float) -> str:
-    """A signed change in percentage points, or nothing if it rounds to none."""
+    """Format a signed change in percentage points. One that rounds to zero is left empty."""
     points = round(100 * change, 2)
     return f"{points:+.2f}".replace("-", "\N{MINUS SIGN}") if points else ""

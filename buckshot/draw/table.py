@@ -1,4 +1,4 @@
-"""A position drawn as a table: the other seats across it, the shotgun between, p1 nearest."""
+"""Draws a position as a game table: the other seats on top, then the shotgun, then p1."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _SIGHTS = {Shell.LIVE: "live", Shell.BLANK: "blank", Shell.UNTOLD: "seen, type u
 def table_html(
     position: Position, rules: Rules | None = None, *, roles: Mapping[Seat, str] | None = None
 ) -> str:
-    """The drawn table above its line of notation, with its own styles."""
+    """Render the table above its line of notation, with its own styles."""
     # A viewer that strips styles and SVG leaves the drawing hidden, and shows the line alone.
     markup = table_markup(position, rules, roles=roles)
     drawing = div("bs-still", markup, hidden=True, style="display:none")
@@ -43,12 +43,12 @@ def table_markup(
     roles: Mapping[Seat, str] | None = None,
     controls: Controls | None = None,
 ) -> str:
-    """The drawn table, for a page that already has `theme.stylesheet("table")`.
+    """Render the table, for a page that already has `theme.stylesheet("table")`.
 
     Args:
-        rules: They say which charges are faded.
+        rules: Used to decide which charges are faded.
         roles: A word to put beside a seat's name, such as "dealer".
-        controls: They turn parts of the drawing into buttons, and add their own.
+        controls: Turns parts of the drawing into buttons, and adds more.
     """
     faded_maximum = rules.faded_maximum if rules else None
     return _Drawing(position, faded_maximum, roles or {}, controls or Controls()).table()
@@ -72,7 +72,7 @@ class _Drawing:
         return tag("span", classes, inner, role="img", title=label, aria_label=label)
 
     def _mark(self, part: Part, on: bool, words: str, icon: Item | None = None) -> str:
-        """A chip. One that is off is drawn only when a click could turn it on."""
+        """Render a flag as a chip. One that is off is drawn only if a click could turn it on."""
         inner = (icons.item_icon(icon) if icon else "") + escape(words)
         classes = f"bs-chip bs-{part.kind} {'bs-on' if on else ''}"
         if action := self.controls.action(part):

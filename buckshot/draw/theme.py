@@ -1,4 +1,4 @@
-"""The one look of every drawing: colours, the stylesheet and plotly's layout."""
+"""The colours, stylesheet and plotly layout that every drawing shares."""
 
 import functools
 import re
@@ -7,7 +7,7 @@ from typing import Any
 
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', sans-serif"
 
-# A figure cannot ask the page for its theme, so these read on both white and near-black.
+# A figure cannot detect the page's theme, so these are legible on both white and near-black.
 LIVE = "#d6453d"
 BLANK = "#5b8fc7"
 BEST = "#2a9d78"
@@ -16,7 +16,7 @@ NEUTRAL = "#8b95a1"
 FIGURE_INK = "#747d88"
 FIGURE_TRACK = "rgba(139, 149, 161, 0.18)"
 
-_EITHER = {"font": FONT, "live": LIVE, "blank": BLANK, "best": BEST, "neutral": NEUTRAL}
+_BOTH_THEMES = {"font": FONT, "live": LIVE, "blank": BLANK, "best": BEST, "neutral": NEUTRAL}
 _LIGHT = {
     "ink": "#22272e",
     "muted": "#5c6670",
@@ -53,18 +53,18 @@ def stylesheet(*sheets: str) -> str:
     """
     paths = (f"{name}.css" if "/" in name else f"draw/{name}.css" for name in ("base", *sheets))
     texts = [resources.files("buckshot").joinpath(path).read_text("utf-8") for path in paths]
-    light, dark = _variables(_EITHER | _LIGHT), _variables(_DARK)
+    light, dark = _variables(_BOTH_THEMES | _LIGHT), _variables(_DARK)
     css = f".bs {{{light}}} {_DARK_PAGE} .bs {{{dark}}} {' '.join(texts)}"
     return re.sub(r"(?:\s|/\*.*?\*/)+", " ", css, flags=re.DOTALL).strip()
 
 
 def standalone(markup: str, *sheets: str) -> str:
-    """Markup with its styles, ready for a notebook output or any page."""
+    """Return markup with its styles, ready for a notebook output or any page."""
     return f'<div class="bs"><style>{stylesheet(*sheets)}</style>{markup}</div>'
 
 
 def figure_layout(**changes: Any) -> dict[str, Any]:
-    """The layout that every plotly figure starts from."""
+    """Return the base layout of every plotly figure, with these changes."""
     return {
         "template": "none",
         "paper_bgcolor": "rgba(0, 0, 0, 0)",

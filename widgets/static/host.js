@@ -12,7 +12,9 @@ function render({ model, el }) {
     if (moves && event.target.matches("input, select, [role=log]")) event.stopPropagation();
   });
 
-  const view = mountView(el, {
+  // The view owns every child of its root, so a widget's own script adds elements beside it.
+  el.classList.add("bs-host");
+  const view = mountView(el.appendChild(document.createElement("div")), {
     send: (message) => model.send(message),
     askForPlotly: () => model.send("plotly"),
   });
