@@ -6,13 +6,13 @@ import textwrap
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from plotly.graph_objects import Figure
-
 from buckshot.analysis.sensitivity.results import OLD_HORIZON, written
 from buckshot.draw import theme
 from buckshot.draw.markup import div, tag
 
 if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
     from buckshot.analysis.sensitivity.results import Effect, Sensitivity
 
 _ROW_PIXELS = 28
@@ -36,8 +36,20 @@ _FOOTNOTE = {
 }
 
 
-def tornado_figure(result: Sensitivity) -> Figure:
-    """A bar a variant, largest first. One whose interval covers zero is grey."""
+def sensitivity_figure(result: Sensitivity) -> Figure:
+    from plotly.graph_objects import Figure
+
+    return Figure(sensitivity_chart(result))
+
+
+def sensitivity_chart(result: Sensitivity) -> dict[str, Any]:
+    """Return plotly data: a heatmap for a grid of two rules, and otherwise a tornado chart."""
+    is_grid = len(result.effects[0].changes) == 2 and len(result.effects) > 1
+    return _heatmap(result) if is_grid else _tornado(result)
+
+
+def _tornado(result: Sensitivity) -> dict[str, Any]:
+    """Plot a bar for each variant, largest first. One whose interval covers zero is grey."""
     effects = result.ranked
     places = list(range(len(effects)))
     changes = [effect.change for effect in effects]
@@ -70,7 +82,7 @@ def tornado_figure(result: Sensitivity) -> Figure:
     if any(effect.moves_compared > 1 for effect in effects):
         heading["text"] = "Best move<br>changes"
     labels = [_short(effect.label) for effect in effects]
-    return _figure(
+    return _chart(
         bars,
         result,
         height=_FRAME_PIXELS + _ROW_PIXELS * len(effects),
@@ -85,13 +97,13 @@ def tornado_figure(result: Sensitivity) -> Figure:
     )
 
 
-def heatmap_figure(result: Sensitivity) -> Figure:
-    """The first rule runs across and the second down. A cell gives its change and interval."""
+def _heatmap(result: Sensitivity) -> dict[str, Any]:
+    """Plot the first rule across and the second down. A cell gives its change and interval."""
     across, down = result.effects[0].changes
     cells = {(each.changes[across], each.changes[down]): each for each in result.effects}
     columns, rows = (list(dict.fromkeys(values)) for values in zip(*cells, strict=True))
     grid = [[cells[column, row] for column in columns] for row in rows]
-    reach = max(abs(_points(effect.change.value)) for effect in result.effects) or 1
+    largest = max(abs(_points(effect.change.value)) for effect in result.effects) or 1
     heatmap = {
         "type": "heatmap",
         "z": [[_points(effect.change.value) for effect in line] for line in grid],
@@ -101,13 +113,13 @@ def heatmap_figure(result: Sensitivity) -> Figure:
         "hovertext": [list(map(_hover, line)) for line in grid],
         "hoverinfo": "text",
         "colorscale": [[0, theme.LIVE], [0.5, _PALE], [1, theme.BEST]],
-        "zmin": -reach,
-        "zmax": reach,
+        "zmin": -largest,
+        "zmax": largest,
         "xgap": 3,
         "ygap": 3,
         "colorbar": {"title": {"text": "Points"}, "thickness": 12, "outlinewidth": 0},
     }
-    return _figure(
+    return _chart(
         heatmap,
         result,
         height=_FRAME_PIXELS + _CELL_PIXELS * len(rows),
@@ -117,7 +129,7 @@ def heatmap_figure(result: Sensitivity) -> Figure:
 
 
 def prices_markup(result: Sensitivity) -> str:
-    """The same figures as a table, with the method under it."""
+    """Render each variant's effect as a table, with the method under it."""
     rows = [_row("th", "Variant", "Points", "95% interval", "Best move")]
     for effect in result.ranked:
         label = effect.label + ("" if effect.own_horizon else " *")
@@ -134,7 +146,7 @@ def _row(element: str, *cells: str) -> str:
 
 
 def _points(chance: float) -> float:
-    """Rounded, so that a stored figure does not depend on the last bits of a sum."""
+    """Convert to percentage points, rounded so that stored figures do not vary in the last bits."""
     return round(100 * chance, 3) + 0.0
 
 
@@ -177,12 +189,11 @@ def _axis(title: str, **changes: Any) -> dict[str, Any]:
     return {"title": {"text": title, "standoff": 10}, "automargin": True, **plain, **changes}
 
 
-def _figure(trace: dict[str, Any], result: Sensitivity, **layout: Any) -> Figure:
+def _chart(trace: dict[str, Any], result: Sensitivity, **layout: Any) -> dict[str, Any]:
     rules = textwrap.shorten(repr(result.rules), 50, placeholder="…")
     title = escape(f"{rules}: {result.seat} wins {result.base:.1%} unchanged", quote=False)
     method = f'<span style="font-size:12px">{escape(result.how, quote=False)}</span>'
     heading = {"text": f"{title}<br>{method}", "x": 0.01, "font": {"size": 15}}
     margin = {"l": 20, "r": 90, "t": 90, "b": 80}
-    return Figure(
-        [trace], theme.figure_layout(title=heading, margin=margin, showlegend=False, **layout)
-    )
+    layout = theme.figure_layout(title=heading, margin=margin, showlegend=False, **layout)
+    return {"data": [trace], "layout": layout}

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from html import escape
-from typing import Any
 
 from buckshot.common.errors import BuckshotError
 from buckshot.draw import advice as drawing
 from buckshot.draw import forms
 from buckshot.draw.markup import div, text
-from buckshot.solver import search
+from buckshot.knowledge.request import Request
+from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.solver.advice import Advice
-from buckshot.solver.advise import advise
+from buckshot.solver.advise import advise_in_slices, first_look_request
+from buckshot.solver.search import SearchCancelled, compile_kernels, is_compiled
 from buckshot.views.base.tasks import Runner, call, compute, sleep
 from buckshot.views.base.view import View, region
 
@@ -38,24 +38,21 @@ class RankingView(View):
         self._outcome: Advice | Exception = BuckshotError("nothing has been asked yet")
         self._full_search, self._first_looks = self.task_slot(), self.task_slot()
 
-    def ask(self, request: Any, limits: Any = None) -> None:
+    def ask(self, request: Request, limits: Limits | None = None) -> None:
         """Cancel the search in progress, grey out its answer, and start on this request."""
         self.state = "searching"
-        self._status = "Searching…" if search.is_compiled() else COMPILING
-        self._outcome = BuckshotError("the search was cancelled")
+        self._status = "Searching…" if is_compiled() else COMPILING
+        self._outcome = SearchCancelled()  # Unless the search ends.
         self._first_looks.cancel()
-        self._full_search.start(self._search(request, limits))
+        self._full_search.start(self._search(request, limits or ADVICE_LIMITS))
 
     def wait(self) -> Advice:
         """Wait for the final advice for the latest request and return it, or raise its error."""
-        while True:
+        with self.runner.lock:
             self._full_search.wait()
-            with self.runner.lock:
-                if self._full_search.busy:  # Another thread has asked again meanwhile.
-                    continue
-                if isinstance(self._outcome, Exception):
-                    raise self._outcome
-                return self._outcome
+            if isinstance(self._outcome, Exception):
+                raise self._outcome
+            return self._outcome
 
     def show_error(self, error: Exception) -> None:
         self._first_looks.cancel()
@@ -70,8 +67,8 @@ class RankingView(View):
         status = div("bs-status", text("bs-note", self._status), role="status")
         return region("bs-ranking", status, self._body, data_state=self.state)
 
-    async def _search(self, request: Any, limits: Any) -> None:
-        await call(lambda _task: search.compile_kernels())
+    async def _search(self, request: Request, limits: Limits) -> None:
+        await call(lambda _task: compile_kernels())
         looks = list(_FIRST_LOOKS)
         if sum(len(seat.phoned) for seat in request.position.seats) > 1:
             # Listing these calls' outcomes is slow Python, which would delay a look run beside it.
@@ -81,17 +78,17 @@ class RankingView(View):
         self._first_looks.cancel()
         self._show(advice, "done", "Ranked moves")
 
-    async def _look_deeper(self, request: Any, looks: list[tuple[float, int]]) -> None:
+    async def _look_deeper(self, request: Request, looks: list[tuple[float, int]]) -> None:
         for seconds, node_limit in looks:
             await sleep(seconds)
             if await self._look(request, node_limit):
                 return
 
-    async def _look(self, request: Any, node_limit: int) -> bool:
+    async def _look(self, request: Request, node_limit: int) -> bool:
         """Show a provisional ranking. Return whether a longer look would add nothing."""
         try:
             simpler = first_look_request(request)
-            advice = await compute(advise_in_slices(simpler, None, node_limit=node_limit))
+            advice = await compute(advise_in_slices(simpler, Limits(node_limit)))
         except BuckshotError:  # The full search reports it.
             return True
         left_out = "" if simpler == request else ", without what other seats have seen"
@@ -110,21 +107,3 @@ class RankingView(View):
         bars = drawing.bars_markup(advice, explains=self._explains)
         self.state, self._status = state, status
         self._body = div("bs-above", headline, aria_live="polite") + bars + below
-
-
-def advise_in_slices(request: Any, limits: Any, **options: Any) -> Any:
-    yield
-    if limits is not None:
-        options = {"node_limit": limits.node_limit, "memory": limits.memory}
-    options |= {name: getattr(request, name) for name in ("opponent", "seat", "reloads")}
-    return advise(request.position, request.rules, **options)
-
-
-def first_look_request(request: Any) -> Any:
-    position = request.position
-    kept = {0, *(offset for offset, _ in position.seat(request.seat).known)}
-    seats = tuple(
-        replace(seat, phoned=(), known=tuple(shell for shell in seat.known if shell[0] in kept))
-        for seat in position.seats
-    )
-    return replace(request, position=replace(position, seats=seats))

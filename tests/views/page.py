@@ -5,15 +5,17 @@ from html.parser import HTMLParser
 
 
 class Page(HTMLParser):
-    """What a view shows now: its `text`, and the attributes of each control by its label."""
+    """What a view shows now: its `text`, its `figures`, and its `controls` by their labels."""
 
     def __init__(self, view):
         super().__init__()
-        self.text, self.controls = "", {}
+        self.text, self.figures, self.controls = "", [], {}
         self.feed(view.markup())
 
     def handle_starttag(self, _tag, attributes):
         attributes = dict(attributes)
+        if "data-figure" in attributes:
+            self.figures.append(json.loads(attributes["data-figure"]))
         if "data-message" in attributes:
             label = attributes.get("aria-label", attributes["data-message"])
             self.controls.setdefault(label, attributes)

@@ -192,11 +192,9 @@ class Sensitivity(Report):
 
     def plot(self) -> Figure:
         """A heatmap for a grid of two rules, and otherwise a tornado chart."""
-        from buckshot.draw.sensitivity import heatmap_figure, tornado_figure
+        from buckshot.draw.sensitivity import sensitivity_figure
 
-        if len(self.effects[0].changes) == 2 and len(self.effects) > 1:
-            return heatmap_figure(self)
-        return tornado_figure(self)
+        return sensitivity_figure(self)
 
     def report(self) -> str:
         lines = [

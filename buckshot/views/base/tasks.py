@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import inspect
 import threading
 import types
 from collections.abc import Callable, Coroutine, Generator, Iterator
@@ -57,6 +58,11 @@ class Task:
     def __init__(self, coroutine: Coroutine[Any, Any, None], slot: TaskSlot) -> None:
         self.cancelled = threading.Event()
         self._coroutine, self._slot = coroutine, slot
+
+    def cancel(self) -> None:
+        self.cancelled.set()
+        if inspect.getcoroutinestate(self._coroutine) == inspect.CORO_CREATED:
+            self._coroutine.close()  # Or Python warns, if the runner never steps it.
 
     def reporter(self, update: Callable[P, None]) -> Callable[P, None]:
         """Wrap a method of the view so that a function given to `call` can report progress to it.
@@ -120,7 +126,7 @@ class TaskSlot:
 
     def cancel(self) -> None:
         if self.task is not None:
-            self.task.cancelled.set()
+            self.task.cancel()
         self.task = None
 
     def wait(self) -> None:
@@ -148,7 +154,7 @@ class Runner:
         raise NotImplementedError
 
     def wait_until(self, condition: Callable[[], bool]) -> None:
-        """Let the tasks run until the condition holds."""
+        """Let the tasks run until the condition holds. The caller may hold `lock`."""
         raise NotImplementedError
 
     def new_slot(self, on_error: Callable[[Exception], None]) -> TaskSlot:

@@ -1,0 +1,1 @@
+"""The position editor: a drawn table, its line of notation, its settings and the ranked moves."""

@@ -1,0 +1,65 @@
+"""The editor's form: the rule set, who is advised against whom, and the rule flags."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+
+from buckshot.draw import forms
+from buckshot.draw.markup import div, tag
+from buckshot.knowledge.request import Request
+from buckshot.model.opponents import OPPONENTS
+from buckshot.model.presets import MODE_NAMES, PRESETS
+from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules
+from buckshot.model.seats import Seat
+from buckshot.views.roles import default_opponent
+
+_RELOAD_TURNS = ("p1", "dealer", "keep")
+
+
+def settings_markup(request: Request, refused: Mapping[str, str]) -> str:
+    """Render the form. `refused` maps a rule to invalid text, which its box keeps and marks."""
+    rules, seats = request.rules, len(request.position.seats)
+    reloads = "" if request.reloads is None else str(request.reloads)
+    reload_counts = {"": f"default ({rules.default_reloads})"} | _choices(range(MAX_RELOADS + 1))
+    opponents = {"": f"default ({default_opponent(request)})"} | _choices(OPPONENTS)
+    # The advised seat stays listed when the table shrinks, because it is still the one selected.
+    advisable = sorted({request.seat, *(seat for seat, _ in request.position.by_seat())})
+    menus = [
+        _menu("Rule set", "preset", _choices(PRESETS), rules.preset),
+        _menu("Mode", "mode", MODE_NAMES, rules.mode),
+        _menu("Seats", "seats", _choices(range(2, len(Seat) + 1)), str(seats)),
+        _menu("Advised seat", "seat", _choices(advisable), str(request.seat)),
+        _menu("Opponent", "opponent", opponents, request.opponent or ""),
+        _menu("Reloads searched", "reloads", reload_counts, reloads),
+    ]
+    return div("bs-fields bs-menus", *menus) + _rule_panel(rules, refused)
+
+
+def _rule_panel(rules: Rules, refused: Mapping[str, str]) -> str:
+    changes = rules.changes()
+    flags = (
+        forms.field(
+            name, _flag(rules, name, refused), about=Rules.about(name), changed=name in changes
+        )
+        for name in RULE_FLAGS
+    )
+    summary = f"Rules ({len(changes)} changed)" if changes else "Rules"
+    as_code = div("bs-row", tag("code", "bs-caption", escape(repr(rules))))
+    return forms.details(summary, div("bs-fields", *flags), as_code)
+
+
+def _flag(rules: Rules, name: str, refused: Mapping[str, str]) -> str:
+    value, message = getattr(rules, name), ("setting", "rule", name)
+    if isinstance(value, bool):
+        return forms.checkbox(message, value)
+    if name == "reload_turn":
+        return forms.select(message, _choices(_RELOAD_TURNS), value, name)
+    written = rules.written(name)
+    return forms.text_box(message, refused.get(name, written), name, invalid=name in refused)
+
+
+def _menu(label: str, name: str, choices: Mapping[str, str], chosen: str) -> str:
+    return forms.field(label, forms.select(("setting", name), choices, chosen, label))
+
+
+def _choices(values: Iterable[object]) -> dict[str, str]:
+    return {str(value): str(value) for value in values}

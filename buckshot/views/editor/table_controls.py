@@ -1,0 +1,149 @@
+"""The editor's clicks on the drawn table, and the edit that each one makes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from buckshot.draw import forms
+from buckshot.draw.controls import Controls, Part, Place
+from buckshot.draw.forms import Action
+from buckshot.draw.icons import item_icon
+from buckshot.draw.markup import div, text
+from buckshot.draw.table import shell_name, sight_name
+from buckshot.knowledge.request import Request
+from buckshot.model import edits
+from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.position import MAX_CHARGES, MAX_SHELLS, Position, Shell
+from buckshot.model.seats import Seat
+
+_FLAGS = {
+    "sawed": "The barrel is sawed",
+    "inverted": "The chamber is inverted",
+    "restraint_used": "Restraint used: the mover has already cuffed or jammed this turn",
+    "list_cigs": "Cigarettes listed: p1's linger on the dealer's list, and block his medicine",
+    "clockwise": "Reverse the direction of play",
+}
+
+
+@dataclass(frozen=True)
+class TableControls(Controls):
+    """Buttons that send `("table", ...)`.
+
+    A stepper sends the difference and not the new number, so that every click counts even if the
+    screen has not been redrawn since the last one.
+    """
+
+    request: Request
+
+    def edited(self, name: str, *arguments: Any) -> Position:
+        """Return the position after a message from these controls, given without its "table"."""
+        position, advised = self.request.position, self.request.seat
+        table_edits: dict[str, Callable[..., Position]] = {
+            "flag": lambda flag: edits.toggle_flag(position, flag),
+            "add_shell": lambda shell: edits.add_shell(position, Shell(shell)),
+            "remove_shell": lambda shell: edits.remove_shell(position, Shell(shell)),
+            "load": lambda step: position.replace(load=position.load + step),
+            "shell": lambda offset: edits.cycle_sight(position, advised, offset, untold=False),
+        }
+        if name in table_edits:
+            return table_edits[name](*arguments)
+
+        seat = Seat.parse(arguments[0])
+        state = position.seat(seat)
+        seat_edits: dict[str, Callable[..., Position]] = {
+            "turn": lambda: edits.give_turn(position, seat),
+            "cuffed": lambda: edits.toggle_cuffed(position, seat),
+            "skipped": lambda: edits.toggle_skipped(position, seat),
+            "charge": lambda n: edits.set_charges(position, seat, _clicked(state.charges, n)),
+            "maximum": lambda step: edits.set_maximum(position, seat, state.maximum + step),
+            "add_item": lambda item: edits.add_item(position, seat, Item.parse(item)),
+            "item": lambda slot: edits.remove_item(position, seat, slot),
+            "sight": lambda at: edits.cycle_sight(position, seat, at, untold=seat is not advised),
+        }
+        return seat_edits[name](*arguments[1:])
+
+    def action(self, part: Part) -> Action | None:
+        position = self.request.position
+        kind, seat, number = part
+        state = position.seat(seat)
+        match kind:
+            case "turn":
+                label = f"{seat} is to move"
+            case "cuffed":
+                label = f"{seat} is cuffed, and will lose a turn"
+            case "skipped":
+                label = f"{seat} was skipped, and has not had a turn since"
+            case "charge":
+                charges = _clicked(state.charges, number)
+                label = f"Set {seat}'s charges to {charges}"
+                return _action(label, kind, str(seat), number)
+            case "item":
+                label = f"Remove {seat}'s {state.hand[number].label}"
+                return _action(label, kind, str(seat), number)
+            case "sight":
+                seen = sight_name(dict(state.known).get(number))
+                label = f"What {seat} saw of {shell_name(number)}: {seen}"
+                return _action(label, kind, str(seat), number)
+            case "shell":
+                return _action(f"Show {shell_name(number)} to {self.request.seat}", kind, number)
+            case "list_cigs" if not position.list_cigs:
+                return None  # It is rare, so only the notation can turn it on.
+            case _:
+                return _action(_FLAGS[kind], "flag", kind)
+        return _action(label, kind, str(seat))
+
+    def beside(self, place: Place, seat: Seat | None = None) -> str:
+        if place == "load":
+            return self._load_stepper()
+        if seat is None:
+            return self._shell_stepper(Shell.LIVE if place == "live" else Shell.BLANK)
+        return self._palette(seat) if place == "tray" else self._maximum_stepper(seat)
+
+    def _shell_stepper(self, shell: Shell) -> str:
+        tube = self.request.position.tube
+        return forms.stepper(
+            _action(f"Remove a {shell} shell", "remove_shell", shell.value),
+            _action(f"Add a {shell} shell", "add_shell", shell.value),
+            can_less=(tube.live if shell is Shell.LIVE else tube.blank) > 0,
+            can_more=len(tube) < MAX_SHELLS,
+        )
+
+    def _load_stepper(self) -> str:
+        return forms.stepper(
+            _action("Make it an earlier load of the round", "load", -1),
+            _action("Make it a later load of the round", "load", 1),
+            can_less=self.request.position.load > 1,
+            can_more=True,
+        )
+
+    def _maximum_stepper(self, seat: Seat) -> str:
+        maximum = self.request.position.seat(seat).maximum
+        return text("bs-note", "max") + forms.stepper(
+            _action(f"Lower {seat}'s maximum", "maximum", str(seat), -1),
+            _action(f"Raise {seat}'s maximum", "maximum", str(seat), 1),
+            can_less=maximum > 1,
+            can_more=maximum < MAX_CHARGES,
+        )
+
+    def _palette(self, seat: Seat) -> str:
+        has_room = len(self.request.position.seat(seat).hand) < HAND_SIZE
+        rules = self.request.rules
+        buttons = (
+            forms.push_button(
+                _action(f"Give {seat} {item.label}", "add_item", str(seat), item.token),
+                item_icon(item),
+                "" if rules.deals_items and item in rules.item_pool else "bs-undealt",
+                enabled=has_room,
+            )
+            for item in Item
+        )
+        return div("bs-palette", *buttons)
+
+
+def _action(label: str, *message: str | int) -> Action:
+    return Action(label, ("table", *message))
+
+
+def _clicked(charges: int, number: int) -> int:
+    """Return the charges after a click: it fills up to that one, or empties the last full one."""
+    return number if charges == number + 1 else number + 1

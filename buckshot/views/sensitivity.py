@@ -1,0 +1,187 @@
+"""How much each rule changes the win chance in one position, computed in the background."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+from buckshot.analysis.sensitivity.results import Sensitivity
+from buckshot.analysis.sensitivity.running import sensitivity
+from buckshot.common.errors import BuckshotError
+from buckshot.draw import forms
+from buckshot.draw.forms import Action
+from buckshot.draw.markup import div, tag
+from buckshot.draw.sensitivity import prices_markup, sensitivity_chart
+from buckshot.draw.theme import standalone
+from buckshot.knowledge.request import Request
+from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.limits import PLAYER_LIMITS
+from buckshot.model.rules import Rules
+from buckshot.views.base.tasks import Runner, call
+from buckshot.views.base.view import View, chart, region, screen
+
+ROUNDS = (100, 400, 2000)
+PLAYED_NODE_LIMIT = 30_000
+
+# The eight settings except `items_per_load`, and then the other assumed rules.
+_VALUES: dict[str, list[Any]] = {
+    "reload_turn": ["p1", "keep", "dealer"],
+    "saw_survives": [True, False],
+    "clear_cuffs": [True, False],
+    "item_limit": [4, 8],
+    "med_success": [0.25, 0.5, 0.75],
+    "med_heal": [1, 2],
+    "heal_floor": [1, 2],
+    "drift_exempt_item": ["saw", "beer"],
+    "deal_order": ["seat", "random"],
+}
+
+
+class SensitivityView(View):
+    """Tries rule changes on a request: all of them singly, or one rule or two from the menus.
+
+    `changes`, `rounds` and `seed` are as for `sensitivity`. With no changes it has a default list.
+    """
+
+    def __init__(
+        self,
+        runner: Runner,
+        request: Request,
+        changes: Mapping[str, Any] | None = None,
+        *,
+        rounds: int,
+        seed: int,
+    ) -> None:
+        super().__init__(runner)
+        self.request, self._changes, self._rounds, self._seed = request, changes, rounds, seed
+        self._chosen = {"across": "", "down": ""}
+        self._job, self._progress = self.task_slot(), (0, 1)
+        self._outcome: Sensitivity | Exception | None = None
+
+    def start(self) -> None:
+        self.stop()
+        self._progress = (0, 1)
+        self._job.start(self._run(self._arguments()))
+
+    def stop(self) -> None:
+        """Cancel any work, and clear the result."""
+        self._job.cancel()
+        self._outcome, self.errors = None, ()
+
+    def set_request(self, request: Request) -> None:
+        self.request = request
+        self.stop()
+
+    def wait(self) -> Sensitivity | None:
+        """Wait for the job and return its result, or raise its error. None if there was no job."""
+        self._job.wait()
+        if isinstance(outcome := self._outcome, Exception):
+            raise outcome
+        return outcome
+
+    def handle(self, name: str, *values: Any) -> None:
+        if name == "start":
+            self.start()
+            return
+        if name == "rounds":
+            self._rounds = int(values[0])
+        elif name in self._chosen:
+            self._chosen[name] = values[0]
+        self.stop()
+
+    def show_error(self, error: Exception) -> None:
+        self._outcome = error
+        is_refusal = isinstance(error, BuckshotError)
+        super().show_error(error if is_refusal else BuckshotError(f"Pricing failed: {error}"))
+
+    def markup(self) -> str:
+        if self._job.busy:
+            stop = Action("Stop pricing", ("stop",))
+            controls = forms.progress_row("Pricing", *self._progress, stop)
+        else:
+            controls = self._menus()
+        figure, numbers = None, forms.error_list(self.errors)
+        if isinstance(self._outcome, Sensitivity):
+            figure = sensitivity_chart(self._outcome)
+            numbers = forms.details("The numbers", prices_markup(self._outcome))
+        return screen(
+            "bs-sensitivity",
+            region("bs-sensitivity-controls", controls),
+            chart("bs-sensitivity-chart", figure),
+            region("bs-sensitivity-numbers", numbers),
+        )
+
+    def still(self) -> str:
+        title = tag("b", "", "What each rule is worth in ") + escape(str(self.request.position))
+        body = div("bs-note", "Not priced. Press the button in a running notebook.")
+        if isinstance(self._outcome, Sensitivity):
+            body = prices_markup(self._outcome)
+        return standalone(div("", title) + body)
+
+    async def _run(self, arguments: dict[str, Any]) -> None:
+        def set_progress(done: int, total: int) -> None:
+            self._progress = done, total
+
+        self._outcome = await call(
+            lambda task: sensitivity(**arguments, progress=task.reporter(set_progress))
+        )
+
+    def _arguments(self) -> dict[str, Any]:
+        request, rules = self.request, self.request.rules
+        offered = self._changes or _values_to_try(rules)
+        chosen = {name: offered[name] for name in self._chosen.values() if name in offered}
+        # A classic search needs the larger limit to look through its reloads.
+        is_played_out = rules.horizon == "fitted" and rules.deals_items
+        return {
+            "changes": chosen or self._changes or _alternatives(rules),
+            "rules": rules,
+            "positions": request.position,
+            "grid": len(chosen) == 2,
+            "rounds": self._rounds,
+            "seed": self._seed,
+            "opponent": request.opponent,
+            "seat": request.seat,
+            "reloads": request.reloads,
+            "node_limit": PLAYED_NODE_LIMIT if is_played_out else PLAYER_LIMITS.node_limit,
+        }
+
+    def _menus(self) -> str:
+        names = {name: name for name in self._changes or _values_to_try(self.request.rules)}
+        counts = {str(count): f"{count:,}" for count in sorted({*ROUNDS, self._rounds})}
+        menus = (
+            ("Rule", "across", {"": "all, one at a time"} | names, self._chosen["across"]),
+            ("Second rule", "down", {"": "none"} | names, self._chosen["down"]),
+            ("Rounds, if played", "rounds", counts, str(self._rounds)),
+        )
+        fields = (
+            forms.field(label, forms.select((name,), choices, chosen, label))
+            for label, name, choices, chosen in menus
+        )
+        start = forms.text_button("Price the rules", "start")
+        return div("bs-row", *fields, start, style="align-items:end")
+
+
+def _values_to_try(rules: Rules) -> dict[str, list[Any]]:
+    """Return `_VALUES`, and deals of one item fewer and one more than these rules give."""
+    low, high = rules.items_per_load
+    shifts = [shift for shift in (-1, 0, 1) if low + shift >= 0 and high + shift <= HAND_SIZE]
+    return _VALUES | {"items_per_load": [(low + shift, high + shift) for shift in shifts]}
+
+
+def _alternatives(rules: Rules) -> dict[str, list[Any]]:
+    """Return each value that differs from `rules`, leaving out rules that have no effect there.
+
+    Rules that deal no items are not given a deal, so that their results stay exact.
+    """
+    applies = {
+        "items_per_load": rules.deals_items,
+        "drift_exempt_item": rules.counter_drift and Item.ADRENALINE in rules.item_pool,
+        "deal_order": bool(rules.table_caps),
+    }
+    others = {
+        name: [value for value in values if rules.replace(**{name: value}) != rules]
+        for name, values in _values_to_try(rules).items()
+        if applies.get(name, True)
+    }
+    return {name: values for name, values in others.items() if values}

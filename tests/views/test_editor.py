@@ -1,0 +1,182 @@
+import functools
+
+import pytest
+
+import buckshot as bs
+from buckshot.knowledge.request import Request
+from buckshot.views.base.tasks import SerialRunner
+from buckshot.views.editor import refit
+from buckshot.views.editor.view import EditorView
+from tests.views.page import Page, click
+
+LINE = "p1=2/4[saw] p2=2/4 tube=1L2B turn=p1"
+EXPLAINED = "p1=2/2[mg] p2=2/2[saw] tube=1L3B turn=p1"
+EVERY_TOKEN = (
+    "p1=2/4[saw] p2=3/4[mg] tube=2L3B turn=p2 cuffed=p1 restraintused sawed inverted "
+    "known=p1:1B known=p2:0L,2? dir=ccw listcigs phoned=p2@7 dealer=seen,med load=3"
+)
+
+
+def editor_of(line, rules=None, **options):
+    request = Request(bs.Position.parse(line), rules or bs.Rules.game(), **options)
+    return EditorView(SerialRunner(), request)
+
+
+def labels(editor, start):
+    return [label for label in Page(editor).controls if label.startswith(start)]
+
+
+@pytest.mark.parametrize(
+    ("label", "old", "new"),
+    [
+        ("Give p1 Beer", "[saw]", "[saw,beer]"),
+        ("Remove p2's Magnifying Glass", "[mg]", ""),
+        ("Set p1's charges to 4", "p1=2", "p1=4"),
+        ("Set p2's charges to 2", "p2=3", "p2=2"),
+        ("Raise p2's maximum", "3/4", "3/5"),
+        ("Add a live shell", "2L3B", "3L3B"),
+        ("Remove a blank shell", "2L3B", "2L2B"),
+        ("What p1 saw of shell 4: not seen", "p1:1B", "p1:1B,3L"),
+        ("Show the chamber to p1", "p1:1B", "p1:0L,1B"),
+        ("Make it a later load of the round", "load=3", "load=4"),
+        ("Make it an earlier load of the round", "load=3", "load=2"),
+        ("The barrel is sawed", " sawed", ""),
+        ("The chamber is inverted", " inverted", ""),
+        ("Reverse the direction of play", " dir=ccw", ""),
+        ("p1 was skipped, and has not had a turn since", "cuffed", "skipped"),
+    ],
+)
+def test_a_click_changes_its_own_token_and_no_other(label, old, new):
+    editor = editor_of(EVERY_TOKEN)
+    click(editor, label)
+    assert str(editor.request.position) == EVERY_TOKEN.replace(old, new)
+    assert Page(editor).controls["Position notation"]["value"] == str(editor.request.position)
+    click(editor, "Undo")
+    assert str(editor.request.position) == EVERY_TOKEN
+
+
+def test_bad_notation_is_shown_as_text_and_the_position_is_kept():
+    editor, bad = editor_of(LINE), "p1=2[<img>] p2=2 sawed=no"
+    click(editor, "Position notation", bad)
+    assert str(editor.request.position) == LINE
+    assert "sawed takes no value" in Page(editor).text
+    assert "<img" not in editor.markup()
+
+    editor.ranking.wait()
+    click(editor, "Explain shoot self")
+    assert Page(editor).controls["Position notation"]["value"] == bad
+    click(editor, "Position notation", LINE)
+    assert "bs-faults" not in editor.markup()
+
+
+def test_a_bad_rule_is_shown_and_the_rules_are_kept():
+    editor = editor_of(LINE)
+    click(editor, "med_success", "2")
+    assert editor.request.rules == bs.Rules.game()
+    assert Page(editor).text.count("expected a chance from 0 to 1") == 1
+    box = Page(editor).controls["med_success"]
+    assert (box["value"], box["aria-invalid"]) == ("2", "true")
+
+
+def test_changed_rules_survive_other_settings():
+    editor = editor_of(LINE, bs.Rules.game(saw_damage=3, charges=4))
+    click(editor, "Rule set", "classic")
+    click(editor, "items_per_load", " 1-3")
+    click(editor, "Mode", "story2")
+    click(editor, "Rule set", "game")
+    click(editor, "Mode", "don")
+    assert editor.request.rules == bs.Rules.game(saw_damage=3, charges=4, items_per_load=(1, 3))
+
+
+def test_the_copied_code_gives_the_editors_advice():
+    editor = editor_of(LINE, bs.Rules.classic(reload_turn="keep", item_pool="mg, saw"))
+    click(editor, "Reloads searched", "0")
+    click(editor, "Opponent", "solver")
+    click(editor, "Advised seat", "p2")
+    *setup, call = editor.code.splitlines()
+    names, advice = {}, editor.ranking.wait()
+    exec("\n".join(setup), names)
+    assert eval(call, names) == advice
+    assert (advice.seat, advice.reloads) == (bs.Seat.P2, 0)
+
+
+def test_settings_that_do_not_fit_are_explained_in_the_ranking():
+    editor = editor_of(LINE, opponent="dealer")
+    click(editor, "Seats", "3")
+    with pytest.raises(bs.RulesError, match="table of two"):
+        editor.ranking.wait()
+    assert "table of two" in Page(editor.ranking).text
+    click(editor, "Opponent", "")
+    assert editor.ranking.wait().position == editor.request.position
+
+
+@pytest.fixture
+def explained():
+    editor = editor_of(EXPLAINED)
+    moves = editor.ranking.wait().moves
+    assert labels(editor, "Explain") == [f"Explain {ranked.move}" for ranked in moves] != []
+    click(editor, "Explain use Magnifying Glass")
+    assert "Looking into use Magnifying Glass" in Page(editor).text
+    assert editor.explanation.wait().move == bs.Move(bs.Item.GLASS)
+    return editor
+
+
+def test_the_explanations_tree_opens_folds_and_closes(explained):
+    folded, outcome = explained.markup(), labels(explained, "After")[0]
+    click(explained, outcome)
+    assert explained.explanation.wait() is not None
+    assert labels(explained, "After shoot self")
+    click(explained, outcome)
+    assert explained.markup() == folded
+    click(explained, "Close the explanation")
+    assert explained.explanation.wait() is None
+
+
+def test_loading_a_node_keeps_the_explanation_and_any_other_edit_closes_it(explained):
+    click(explained, labels(explained, "Load")[1])
+    assert explained.request.position == explained.explanation.wait().outcomes[1].position
+    assert "known=p1:0L" in str(explained.request.position)
+    click(explained, "Undo")
+    assert (explained.explanation.wait(), Page(explained.explanation).text) == (None, "")
+    assert str(explained.request.position) == EXPLAINED
+    explained.receive("explanation", "load", 1)
+    assert str(explained.request.position) == EXPLAINED
+
+
+def test_a_move_that_cannot_be_explained_says_why(explained):
+    explained.receive("explain", "use Beer")
+    assert explained.explanation.wait() is None
+    assert "bs-faults" in explained.explanation.markup()
+
+
+@pytest.fixture
+def unfitted(monkeypatch, tmp_path):
+    monkeypatch.setenv("BUCKSHOT_DATA_DIR", str(tmp_path))
+    editor = editor_of("p1=2/4 p2=4/4 tube=1L1B", bs.Rules.game("story2"))
+    assert "Refit" not in editor.markup()
+    click(editor, "items_per_load", "1")
+    assert "no fit matches" in editor.ranking.wait().assumptions
+    return editor
+
+
+def test_a_changed_rule_offers_a_refit_whose_horizon_is_then_used(unfitted, monkeypatch):
+    monkeypatch.setattr(refit, "fit", functools.partial(bs.fit, samples=100))
+    click(unfitted, "Refit the horizon")
+    unfitted.runner.wait()
+    assert "a horizon fitted to these rules" in unfitted.ranking.wait().assumptions
+    assert "Refit" not in unfitted.markup()
+
+
+def test_a_refit_that_is_stopped_or_fails_is_offered_again(unfitted, monkeypatch):
+    def fails(*_, **__):
+        raise OSError("the disk is full")
+
+    monkeypatch.setattr(refit, "fit", fails)
+    click(unfitted, "Refit the horizon")
+    click(unfitted, "Stop the refit")
+    unfitted.runner.wait()
+    assert "failed" not in Page(unfitted).text
+    click(unfitted, "Refit the horizon")
+    unfitted.runner.wait()
+    assert "The refit failed: the disk is full" in Page(unfitted).text
+    assert labels(unfitted, "Refit the horizon")
