@@ -36,7 +36,7 @@ class ReviewView(View):
         self.result: Review | None = None
         self._saved = SavedRounds("Review")
         self._reviewing = self.task_slot()
-        self._refused_path = ""
+        self._selected, self._refused_path = 0, ""
         if result is not None:
             self._open(result)
 

@@ -41,6 +41,10 @@ class EditorView(View):
         # Kept apart from the rules, since a change can coincide with one preset and not the next.
         self._rule_changes = request.rules.changes()
         self._history: deque[tuple[Request, dict[str, Any]]] = deque(maxlen=UNDO_STEPS)
+        # The last edit's message if it was refused, and the errors that it raised.
+        self._refused: tuple[Any, ...] = ()
+        self._refusal: tuple[str, ...] = ()
+        self.request = request
         self._ask(request)
 
     def show(self, request: Request) -> None:
@@ -150,10 +154,7 @@ class EditorView(View):
             self._ask(replace(self.request, position=position))
 
     def _ask(self, request: Request) -> None:
-        self.request = request
-        # The last edit's message if it was refused, and the errors that it raised.
-        self._refused: tuple[Any, ...] = ()
-        self._refusal: tuple[str, ...] = ()
+        self.request, self._refused = request, ()
         self.ranking.ask(request)
         self.refit.offer(request)
 
