@@ -4,8 +4,7 @@ from buckshot.widgets.app import Workbench
 from buckshot.widgets.editor import Editor
 from buckshot.widgets.play import Play
 from buckshot.widgets.review import Review
-from buckshot.widgets.risk_play import RiskPlay
-from buckshot.widgets.risk_replay import RiskReplay
+from buckshot.widgets.risk import RiskPlay, RiskReplay
 from buckshot.widgets.sensitivity import Sensitivity
 from buckshot.widgets.tournament import Tournament
 from buckshot.widgets.track import Track

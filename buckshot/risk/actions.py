@@ -81,7 +81,7 @@ def _territory_name(map: Map, land: int | None) -> str:
 
 
 class _ActionsByCode(dict[int, Action]):
-    """A cache of decoded actions. A lookup is ten times as fast as building an `Action`."""
+    """A cache of decoded actions. It is faster than `lru_cache`, and this is a hot path."""
 
     def __missing__(self, code: int) -> Action:
         if len(self) >= _CACHE_SIZE:

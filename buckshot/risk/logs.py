@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import json
 import math
@@ -104,7 +103,7 @@ def read_log(path: storage.PathLike, *, check: bool = True) -> Log:
             raise FileFormatError(
                 f"{path} is cut off at line {number}: it ends before its RISKRESULT"
             )
-        with _blaming(f"{path}, line {number}"):
+        with storage.prefixed_errors(f"{path}, line {number}"):
             parser.read(line)
     assert parser.log is not None
     return parser.log
@@ -116,14 +115,6 @@ def _nonblank_lines(text: str) -> Iterator[tuple[int, str]]:
     for found in re.finditer(r"\S.*", text):
         number, offset = number + text.count("\n", offset, found.start()), found.end()
         yield number, found[0].rstrip()
-
-
-@contextlib.contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise FileFormatError(f"{place}: {error}") from None
 
 
 class _LogParser:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Any, NamedTuple
 
-from buckshot.common import storage
-from buckshot.common.errors import FileFormatError, RulesError
+from buckshot.common import shapes, storage
+from buckshot.common.errors import BuckshotError, RulesError
 from buckshot.common.settings import named, whole
 from buckshot.risk.kernels.layout import MAX_TERRITORIES
 from buckshot.risk.toolkit import map_archive
@@ -28,6 +28,10 @@ _MAX_ERRORS = 8
 # `str.isprintable` rejects these, but French, Japanese, Persian and emoji need them.
 _SPECIAL_SPACES = str.maketrans(dict.fromkeys("\u00a0\u202f\u3000\u200c\u200d", " "))
 _OPTIONAL_KEYS = ("name", "pictures", "set_values", "set_increment")
+_TERRITORY = shapes.Object(dict.fromkeys(("name", "continent", "neighbours"), object))
+_SHAPE = shapes.Object(
+    {"continents": dict, "territories": [_TERRITORY]}, dict.fromkeys(_OPTIONAL_KEYS, object)
+)
 _read_bonus = whole(0, 1000)
 _read_set_value = whole(1, 1000)
 
@@ -95,10 +99,8 @@ class Map:
             fields = map_archive.read(path)
         else:
             fields = storage.read_document(path, _KIND, _VERSION, header_optional=True).body
-        try:
+        with storage.prefixed_errors(str(path)):
             return cls.from_dict(fields)
-        except RulesError as error:
-            raise FileFormatError(f"{path}: {error}") from None
 
     def save(self, path: storage.PathLike) -> None:
         """Write the map as JSON."""
@@ -123,15 +125,14 @@ class Map:
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Map:
-        _check_keys("a map", fields, ("continents", "territories"), _OPTIONAL_KEYS)
-        bonuses, rows = fields["continents"], _read_list("territories", fields["territories"])
-        if not isinstance(bonuses, Mapping):
-            raise RulesError("continents: expected a bonus for each continent's name")
+        try:
+            shapes.parse(fields, _SHAPE, "map")
+        except BuckshotError as error:
+            raise RulesError(*error.faults) from None
+        bonuses, rows = fields["continents"], fields["territories"]
         _raise_if_any(list(_size_errors(len(rows))))
         if len(bonuses) > MAX_TERRITORIES:
             raise RulesError(f"a map has at most {MAX_TERRITORIES} continents, not {len(bonuses)}")
-        for number, row in enumerate(rows, 1):
-            _check_keys(f"territory number {number}", row, ("name", "continent", "neighbours"))
         names = tuple(_read_name("territory", row["name"]) for row in rows)
         _raise_if_any(list(_duplicate_errors("territory", names)))
         _raise_if_any(
@@ -247,15 +248,6 @@ def _unknown_names(
     for other in _read_list(f"the neighbours of {row['name']}", row["neighbours"]):
         if other not in territories:
             yield f"{row['name']} borders {other!r:.80}, which is not a territory"
-
-
-def _check_keys(
-    what: str, fields: Any, needed: tuple[str, ...], optional: tuple[str, ...] = ()
-) -> None:
-    if not isinstance(fields, Mapping):
-        raise RulesError(f"{what} must be an object with {', '.join(needed)}")
-    unknown = [f"{what} has an unknown key {k!r:.80}" for k in fields if k not in needed + optional]
-    _raise_if_any([f'{what} has no "{key}"' for key in needed if key not in fields] + unknown)
 
 
 def _read_list(what: str, value: Any) -> tuple[Any, ...]:

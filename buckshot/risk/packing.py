@@ -64,23 +64,19 @@ def write_hands(array: at.StateArray, hands: Sequence[Sequence[int]], deck: Iter
     array[at.IN_DECK, _check_numbers("deck", deck, 0, last_card)] = 1
 
 
+def write_counters(array: at.StateArray, sets_traded: int, conquered: bool, bonus: int) -> None:
+    turn = array[at.TURN]
+    turn[at.SETS_TRADED] = check_number("sets_traded", sets_traded, 0, _MAX_SETS)
+    turn[at.BONUS_TAKEN] = check_number("bonus_taken", bonus, 0, at.MAX_TROOPS)
+    turn[at.CONQUERED] = bool(conquered)
+
+
 def write_turn(
-    array: at.StateArray,
-    game_map: Map,
-    *,
-    mover: int,
-    phase: int,
-    sets_traded: int,
-    last_attack: tuple[int, int] | None,
-    conquered: bool,
-    bonus_taken: int,
+    array: at.StateArray, game_map: Map, mover: int, phase: int, last_attack: tuple[int, int] | None
 ) -> None:
     turn = array[at.TURN]
     turn[at.MOVER] = check_number("mover", mover, 0, int(turn[at.SEATS]) - 1)
     turn[at.PHASE] = check_number("phase", phase, at.CLAIM, at.OVER)
-    turn[at.SETS_TRADED] = check_number("sets_traded", sets_traded, 0, _MAX_SETS)
-    turn[at.BONUS_TAKEN] = check_number("bonus_taken", bonus_taken, 0, at.MAX_TROOPS)
-    turn[at.CONQUERED] = bool(conquered)
     ends = [at.NONE, at.NONE]
     if last_attack is not None:
         ends = _check_numbers("last_attack", last_attack, 0, len(game_map.territories) - 1)

@@ -63,16 +63,8 @@ class State:
         packing.write_board(array, rules.map, owners, troops)
         packing.write_cards(array, rules.map, cards)
         packing.write_hands(array, hands, deck)
-        packing.write_turn(
-            array,
-            rules.map,
-            mover=mover,
-            phase=phase,
-            sets_traded=sets_traded,
-            last_attack=last_attack,
-            conquered=conquered,
-            bonus_taken=bonus_taken,
-        )
+        packing.write_turn(array, rules.map, mover, phase, last_attack)
+        packing.write_counters(array, sets_traded, conquered, bonus_taken)
         self._rules, self._array = rules, array
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -14,7 +13,7 @@ from buckshot.tournament.duel import Duel
 
 _KIND, _VERSION = "tournament", 1
 _MAX_BYTES = 256 * storage.MEGABYTE
-_read_version = settings.whole(1, 10**9)
+_read_seed = settings.whole(0, 10**18)
 
 
 def save_cells(path: storage.PathLike, cells: Sequence[Cell], seed: int) -> None:
@@ -29,53 +28,31 @@ def save_cells(path: storage.PathLike, cells: Sequence[Cell], seed: int) -> None
 
 def load_cells(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
     """Return the cells and the seed of a saved tournament."""
-    with _blaming(f"{path} is damaged"):
-        cells, seed = _read_csv(path) if spreadsheets.is_csv(path) else _read_json(path)
-        _check_complete(cells)
-        return tuple(cells), settings.named("seed", settings.whole(0, 10**18), seed)
+    if spreadsheets.is_csv(path):
+        return _load_csv(path)
+    shape = {"cells": [_cell], "seed": _read_seed}
+    with storage.loading(path, _KIND, _VERSION, shape, limit=_MAX_BYTES) as body:
+        _check_complete(body["cells"])
+        return body["cells"], body["seed"]
 
 
-@contextlib.contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except FileFormatError:
-        raise
-    except KeyError as error:
-        raise FileFormatError(f"{place}: it has no {error}") from None
-    except ValueError as error:
-        raise FileFormatError(f"{place}: {error}") from None
-
-
-def _read_json(path: storage.PathLike) -> tuple[list[Cell], Any]:
-    body = storage.read_document(path, _KIND, _VERSION, limit=_MAX_BYTES).body
-    shapes.check(body, {"cells": [dict]})
-    cells = []
-    for at, row in enumerate(body["cells"]):
-        with _blaming(f"{path} is damaged at cells[{at}]"):
-            cells.append(_cell(row))
-    return cells, body["seed"]
-
-
-def _read_csv(path: storage.PathLike) -> tuple[list[Cell], Any]:
+def _load_csv(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
     cells = []
     for line, row in _csv_rows(storage.read_text(path, limit=_MAX_BYTES)):
         if row.get("format") != f"buckshot-{_KIND}":
             raise FileFormatError(
                 f"{path}, line {line}: not a whole row of a buckshot-{_KIND} file"
             )
-        if (version := settings.named("version", _read_version, row["version"])) > _VERSION:
-            raise FileFormatError(
-                f"{path} is in version {version} of buckshot-{_KIND}, and this release reads up to "
-                f"version {_VERSION}: upgrade buckshot-workbench"
-            )
-        with _blaming(f"{path} is damaged at line {line}"):
+        storage.check_version(path, _KIND, _VERSION, row.get("version"))
+        with storage.prefixed_errors(f"{path} is damaged at line {line}"):
+            shapes.parse(row, {"exact": str, "seed": str})
             # A spreadsheet that separates with semicolons also writes decimal commas.
             cells.append(_cell(row | {"exact": row["exact"].strip().replace(",", ".") or None}))
-            seed = row["seed"]
     if not cells:
         raise FileFormatError(f"{path} is not a buckshot-{_KIND} file: it has no rows of results")
-    return cells, seed
+    with storage.prefixed_errors(f"{path} is damaged"):
+        _check_complete(cells)
+        return tuple(cells), settings.named("seed", _read_seed, row["seed"])
 
 
 def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
@@ -89,6 +66,7 @@ def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _cell(row: Mapping[str, Any]) -> Cell:
+    shapes.parse(row, dict.fromkeys(Cell._fields, object))
     duel = Duel(live=row["live"], blank=row["blank"], health=row["health"])
     trials = settings.named("trials", read_trials, row["trials"])
     wins = settings.named("first_wins", settings.whole(0, trials), row["first_wins"])

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from buckshot.common import storage
 from buckshot.common.errors import RulesError
 from buckshot.common.estimates import Estimate, z_score
+from buckshot.common.formatting import format_estimate
 from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
 from buckshot.tournament.cells import Cell
@@ -158,9 +159,8 @@ class Tournament(Report):
         ]
         for name, overall in self._ranked(None):
             scores = [*(self.score(name, duel=duel) for duel in self.duels), overall]
-            margin = (overall.high - overall.low) / 2
-            sampled = f" +/- {margin:.2%}" if margin else ""
-            lines.append(line(name, [f"{score.value:.2%}" for score in scores]) + sampled)
+            margin = format_estimate(overall, " +/- {margin}%", 2) * (overall.low < overall.high)
+            lines.append(line(name, [f"{score.value:.2%}" for score in scores]) + margin)
         return "\n".join([*lines, "", *self._method()])
 
     def _method(self) -> list[str]:

@@ -10,7 +10,8 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.common import settings
-from buckshot.common.jobs.chunks import read_threads, run_chunks, spans
+from buckshot.common.jobs.chunks import run_chunks, spans
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.tournament.builtin import STRATEGIES
@@ -64,7 +65,7 @@ def run(
     """
     trials = settings.named("trials", read_trials, trials)
     seed = settings.named("seed", read_seed, seed)
-    threads = settings.named("threads", settings.optional(read_threads), threads)
+    job = JobOptions(threads, executor, progress)
     field = entrants(strategies)
     pairings: list[_Pairing] = []
     exact: list[float | None] = []
@@ -84,8 +85,7 @@ def run(
         for span in spans(trials, _COMPILED_CHUNK if pairing.is_tabulated else _PYTHON_CHUNK)
     ]
     wins: Counter[object] = Counter()
-    counts = run_chunks(_play, chunks, executor=executor, threads=threads, progress=progress)
-    for count, (pairing, _, _) in zip(counts, chunks, strict=True):
+    for count, (pairing, _, _) in zip(run_chunks(_play, chunks, job), chunks, strict=True):
         wins[pairing.key] += count
     cells = (
         Cell(*pairing.key, trials, wins[pairing.key], value)

@@ -101,7 +101,7 @@ def test_no_damaged_byte_escapes_as_another_error(tmp_path):
         ('["C", "A"]', '"CA"', "neighbours of B: expected a list"),
         ('"name": "C"', '"name": "A"', "A is given twice"),
         ('"name": "C"', '"name": 7', "needs a name"),
-        ('"name": "C"', '"title": "C"', 'number 3 has no "name"'),
+        ('"name": "C"', '"title": "C"', r"territories\[2\] has no 'name'"),
         ('"continent": "East"', '"continent": ["East"]', "not a continent"),
         ('"continent": "East"', '"continent": "West"', "East has no territory"),
         ('"West": 2', '"West": -2', "bonus of West"),

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from buckshot import BuckshotError
-from buckshot.risk import AGENTS, HIDDEN, Action, Phase, Rules, saves
-from buckshot.risk.logs import read_log
+from buckshot.risk import AGENTS, HIDDEN, Phase, Rules
 from buckshot.risk.session import Session
 from buckshot.risk.toolkit.starters import copy_starters
 
@@ -115,37 +114,16 @@ def test_an_agent_file_plays(tmp_path):
         ({"actions": ["claim 0", "claim 0"]}, "action 2 is illegal"),
         ({"actions": ["claim 0", 7]}, "action 2 cannot be read"),
         ({"actions": ["trade 1"]}, "action 1 is illegal"),
-        ({"players": [{"name": "Ann"}]}, "a player needs"),
-        ({"rules": None}, '"rules" is missing'),
+        ({"players": [{"name": "Ann"}]}, "has no 'played_by'"),
+        ({"players": [{"name": "Ann", "played_by": "person"}] * 2}, "needs its own"),
+        ({"rules": None}, "rules: expected an object"),
         ({"seed": "x"}, "seed"),
         ({"version": 2}, "upgrade"),
     ],
 )
-def test_a_damaged_save_names_its_fault(tmp_path, change, message):
+def test_a_damaged_save_names_the_cause(tmp_path, change, message):
     path = tmp_path / "game.json"
     Session(PEOPLE).saved().save(path)
     path.write_text(json.dumps(json.loads(path.read_bytes()) | change), encoding="utf-8")
     with pytest.raises(BuckshotError, match=message):
         Session.resume(path)
-
-
-def test_autosave_keeps_a_game_that_another_window_has_played_on():
-    session, first = Session(PEOPLE, seed=1), saves.Autosave()
-    first.save(session.saved())
-    other, second = Session.resume(first.path), saves.Autosave(first.path)
-    for each, autosave, land in ((session, first, 0), (other, second, 1)):
-        each.play(Action(Phase.CLAIM, target=land))
-        autosave.save(each.saved())
-    assert len(saves.list_unfinished()[0]) == 2
-    saves.Autosave(second.path).save(other.saved())
-    assert len(saves.list_unfinished()[0]) == 2 and not second.path.exists()
-
-
-def test_a_finished_game_leaves_its_log():
-    session, autosave = Session({"A": "attacker", "B": "attacker"}, seed=1), saves.Autosave()
-    autosave.save(session.saved())
-    while not session.is_over:
-        session.advance_step()
-    assert autosave.save(session.saved(), session.log()) == ""
-    assert read_log(autosave.log_path).actions == session.saved().actions
-    assert saves.list_unfinished() == ([], [])

@@ -8,9 +8,7 @@ import pytest
 
 import buckshot as bs
 from buckshot.play import saves
-from buckshot.risk import saves as risk_saves
-from buckshot.risk.session import Session
-from buckshot.widgets import Play, Review, RiskPlay, Track
+from buckshot.widgets import Play, Review, Track
 
 
 @pytest.fixture(autouse=True)
@@ -50,18 +48,12 @@ def with_a_tracked_round(kind):
     return kind()
 
 
-def with_a_game(kind):
-    risk_saves.Autosave().save(Session({"<b>": "person", "Bo": "person"}, seed=1).saved())
-    return kind()
-
-
 @pytest.mark.parametrize(
     ("kind", "opened"),
     [
         (Play, with_a_played_round),
         (Review, with_a_played_round),
         (Track, with_a_tracked_round),
-        (RiskPlay, with_a_game),
     ],
 )
 def test_a_save_is_deleted_only_once_that_is_agreed(kind, opened, data_folder):

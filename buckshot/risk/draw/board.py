@@ -6,7 +6,6 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
-from importlib import resources
 from typing import NamedTuple
 
 from buckshot.draw.markup import div, tag, text
@@ -38,6 +37,7 @@ TOKENS = (
 )
 _CONTINENT_COLOURS = ("#d9a83e", "#d6453d", "#b0703c", "#4a86d8", "#2a9d78", "#a262c9")
 _MARKER_RADIUS = 19
+MAP_SHEET = "risk/draw/map"
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,7 @@ def map_geometry(game_map: Map) -> Geometry:
 
 def board_html(state: State, names: Sequence[str]) -> str:
     """Render the map and the players as self-contained HTML, styles included."""
-    markup = map_markup(state, names) + players_markup(state, names)
-    return standalone(tag("style", "", map_styles()) + markup)
-
-
-def map_styles() -> str:
-    return (resources.files("buckshot.risk.draw") / "map.css").read_text(encoding="utf-8")
+    return standalone(map_markup(state, names) + players_markup(state, names), MAP_SHEET)
 
 
 def map_markup(state: State, names: Sequence[str], overlay: Overlay | None = None) -> str:

@@ -8,11 +8,7 @@ from typing import TYPE_CHECKING
 from plotly.graph_objects import Figure
 
 from buckshot.draw import theme
-from buckshot.draw.figures import (
-    titled_axis,
-    titled_figure,
-    whisker_rows_figure,
-)
+from buckshot.draw.figures import titled_axis, titled_figure, whisker_rows_figure
 
 if TYPE_CHECKING:
     from buckshot.common.estimates import Estimate

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from buckshot.common.errors import BuckshotError
 from buckshot.common.estimates import Estimate, wilson
+from buckshot.common.formatting import format_estimate
 from buckshot.common.reports import Report
 from buckshot.common.streams import Seed
 from buckshot.risk.logs import scores_of
@@ -125,9 +126,10 @@ class Match(Report):
         seats = [f"seat {seat}" for seat in range(len(self.names))]
         rows = [["Player", "Points", "Share", "95% interval", *seats]]
         for name in sorted(self.names, key=lambda name: -scores[name]):
-            value, low, high = self.share(name)
             shown = name if name.isprintable() else repr(name)
-            shares = (f"{value:.1%}", f"{low:.1%} to {high:.1%}")
+            shares = (
+                format_estimate(self.share(name), t) for t in ("{value}%", "{low}% to {high}%")
+            )
             rows.append(
                 [shown, _format_points(scores[name]), *shares, *map(_format_points, by_seat[name])]
             )

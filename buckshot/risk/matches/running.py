@@ -11,7 +11,8 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 from buckshot.common.errors import BuckshotError, FileFormatError, RulesError
-from buckshot.common.jobs.chunks import read_threads, run_chunks, spans
+from buckshot.common.jobs.chunks import run_chunks, spans
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.settings import named, optional, whole
 from buckshot.common.storage import PathLike
@@ -65,7 +66,7 @@ def match(
     entrants = _by_name(agents)
     players = len(entrants)
     cycles, sitting = named("cycles", _read_cycles, cycles), named("sitting", _read_cycles, sitting)
-    threads = named("threads", optional(read_threads), threads)
+    job = JobOptions(threads, executor, progress)
     options = {
         "seed": (read_seed(seed), None),
         "cycles": (cycles, None),
@@ -95,7 +96,7 @@ def match(
         games = _play_in_this_thread(settings, chunks, None if verbose else progress)
     else:
         work = functools.partial(play_chunk, settings)
-        parts = run_chunks(work, chunks, executor=executor, threads=threads, progress=progress)
+        parts = run_chunks(work, chunks, job)
         games = list(itertools.chain.from_iterable(parts))
     counted = tuple(each for each in games if settings.includes(each.number))
     return Match(tuple(entrants), counted, settings.rules, settings.seed)

@@ -10,7 +10,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from buckshot.common.errors import FileFormatError
-from buckshot.common.storage import MEGABYTE, PathLike
+from buckshot.common.storage import MEGABYTE, PathLike, prefixed_errors
 
 MAX_ARCHIVE_BYTES = 32 * MEGABYTE
 MAX_XML_BYTES = 2 * MEGABYTE
@@ -27,12 +27,10 @@ def is_archive(path: PathLike) -> bool:
 
 def read(path: PathLike) -> dict[str, Any]:
     """Return the archive's map in the form of `Map.to_dict`, not yet validated."""
-    try:
+    with prefixed_errors(str(path)):
         root = _parse(_unpack(Path(path)))
         title = "".join(letter for letter in Path(path).stem if letter.isprintable()).strip()
         return {"name": title[:40] or "Custom", **_fields(root)}
-    except FileFormatError as error:
-        raise FileFormatError(f"{path}: {error}") from None
 
 
 def _unpack(path: Path) -> bytes:

@@ -1,36 +1,36 @@
-"""A person's move in RISK, from the first click on the map to the button that plays it.
-
-Whatever is offered comes from the scene's legal actions.
-"""
+"""The controls with which a person enters a move. They offer only the legal actions."""
 
 from __future__ import annotations
 
 from html import escape
 from typing import Any
 
+from buckshot.common.formatting import percent
 from buckshot.common.settings import named, whole
-from buckshot.draw import controls
-from buckshot.draw.advice import percent
+from buckshot.draw import forms
+from buckshot.draw.forms import text_button
 from buckshot.draw.markup import div, tag, text
 from buckshot.risk.actions import Action, Phase, troop_count
 from buckshot.risk.draw.board import Overlay, token_markup
 from buckshot.risk.journal import card_name
 from buckshot.risk.odds import MAX_ARMY, battle, conquest_chance
 from buckshot.risk.session import Session, Snapshot
-from buckshot.widgets import forms
-from buckshot.widgets.forms import text_button
 
 _PLACING = (Phase.SET_UP, Phase.PLACE)
-_PASSES = {Phase.TRADE: "Keep my cards", Phase.ATTACK: "Stop attacking", Phase.FORTIFY: "End turn"}
-_HANDFULS = (1, 3, 5, 10)
+_PASS_LABELS = {
+    Phase.TRADE: "Keep my cards",
+    Phase.ATTACK: "Stop attacking",
+    Phase.FORTIFY: "End turn",
+}
+_QUICK_COUNTS = (1, 3, 5, 10)
 
 
-class Move:
-    """The choices made so far in one scene. What still fits of `earlier` is kept."""
+class MoveInput:
+    """A partly entered move. It keeps the selections of `earlier` that are still valid."""
 
-    def __init__(self, snapshot: Snapshot, earlier: Move | None = None) -> None:
+    def __init__(self, snapshot: Snapshot, earlier: MoveInput | None = None) -> None:
         self.snapshot, self._state, self._phase = snapshot, snapshot.state, snapshot.state.phase
-        self._chooser = self._state.mover if snapshot.viewer is None else snapshot.viewer
+        self._seat = self._state.mover if snapshot.viewer is None else snapshot.viewer
         self._options = [action for action in snapshot.actions if not action.is_pass]
         self._source: int | None = None
         self._target: int | None = None
@@ -38,12 +38,12 @@ class Move:
         if self._phase is Phase.OCCUPY and self._options:
             self._source, self._target = self._options[0].source, self._options[0].target
         elif earlier and earlier._phase is self._phase and self._phase in _PLACING:
-            self._count = earlier._count if earlier._chooser == self._chooser else None
+            self._count = earlier._count if earlier._seat == self._seat else None
         elif earlier and self._phase is Phase.ATTACK:
-            self._press_on(earlier)
+            self._keep_selection(earlier)
 
     def handle(self, session: Session, name: str, *values: Any) -> bool:
-        """Take a message from the map or the panel, and say whether the scene has changed."""
+        """Handle a message from the map or the controls. Return whether the game has changed."""
         source, target, phase = self._source, self._target, self._phase
         match name:
             case "pick" if values[0] in self._clickable():
@@ -75,7 +75,9 @@ class Move:
         notes = {}
         if self._phase is Phase.ATTACK and self._source is not None:
             armies = {target: self._armies(self._source, target) for target in self._targets()}
-            notes = {land: _rounded(conquest_chance(*two)) for land, two in armies.items() if two}
+            notes = {
+                land: _short_percent(conquest_chance(*two)) for land, two in armies.items() if two
+            }
         return Overlay(self._clickable(), self._source, self._target, notes)
 
     def markup(self) -> str:
@@ -83,14 +85,16 @@ class Move:
         prompt = text("bs-prompt", f"{snapshot.names[mover]}: {self._prompt()}")
         passing = ""
         if Action(self._phase) in snapshot.actions:
-            passing = text_button(_PASSES[self._phase], "pass", self._phase.name, classes="bs-far")
+            passing = text_button(
+                _PASS_LABELS[self._phase], "pass", self._phase.name, classes="bs-far"
+            )
         heading = div(
             "bs-row", token_markup(mover), tag("span", "", prompt, role="status"), passing
         )
         return heading + div("bs-row", *self._controls())
 
-    def _press_on(self, earlier: Move) -> None:
-        """Keep an attack selected, or move the selection to the territory that it took."""
+    def _keep_selection(self, earlier: MoveInput) -> None:
+        """Keep an attack selected, or move the selection to the territory that it conquered."""
         for source in (earlier._target, earlier._source):
             if source in self._sources():
                 self._source = source
@@ -129,7 +133,7 @@ class Move:
         session.play(Action(self._phase, self._source, self._target, troops))
 
     def _counts(self) -> list[int]:
-        """The numbers of troops that the move may take, ascending."""
+        """Return the numbers of troops that the move allows, ascending."""
         if self._phase in _PLACING and self._options:
             return list(range(1, self._state.reserves[self._state.mover] + 1))
         route = (self._source, self._target)
@@ -140,7 +144,7 @@ class Move:
         return min(self._count or (1 if self._phase in _PLACING else most), most)
 
     def _armies(self, source: int, target: int) -> tuple[int, int] | None:
-        """Attackers and defenders, unless they are too many to work out the odds."""
+        """Return the attackers and defenders, or None if there are too many to compute odds."""
         armies = self._state.troops[source] - 1, self._state.troops[target]
         return armies if max(armies) <= MAX_ARMY else None
 
@@ -171,7 +175,7 @@ class Move:
             return (
                 [text_button("Show my cards", "reveal")]
                 if self.snapshot.can_reveal
-                else self._sets()
+                else self._trade_buttons()
             )
         if phase is Phase.ATTACK and source is not None and target is not None:
             fight = text_button("Fight to the end", "fight", classes="bs-primary")
@@ -183,11 +187,14 @@ class Move:
         if not self._counts():
             return []
         if phase in _PLACING:
-            return [text("bs-note", "Troops a click"), *self._counter()]
+            return [text("bs-note", "Troops a click"), *self._count_controls()]
         label = f"Move {troop_count(self._chosen_count())}"
-        return [text_button(label, "confirm", phase.name, classes="bs-primary"), *self._counter()]
+        return [
+            text_button(label, "confirm", phase.name, classes="bs-primary"),
+            *self._count_controls(),
+        ]
 
-    def _sets(self) -> list[str]:
+    def _trade_buttons(self) -> list[str]:
         sets = {
             tuple(sorted(action.cards)): action.cards for action in self._options if action.cards
         }
@@ -198,14 +205,14 @@ class Move:
             for cards in sets.values()
         ]
 
-    def _counter(self) -> list[str]:
+    def _count_controls(self) -> list[str]:
         counts, chosen = self._counts(), self._chosen_count()
-        usual = sorted({counts[0], *_HANDFULS} & set(counts[:-1]))
+        usual = sorted({counts[0], *_QUICK_COUNTS} & set(counts[:-1]))
         labels = {count: str(count) for count in usual} | {counts[-1]: f"All {counts[-1]}"}
         buttons = [
-            controls.button(
+            forms.button(
                 "bs-button",
-                controls.Action(label, ("count", count)),
+                forms.Action(label, ("count", count)),
                 label,
                 aria_pressed=str(count == chosen).lower(),
             )
@@ -227,7 +234,7 @@ class Move:
 
 
 def hand_markup(snapshot: Snapshot) -> str:
-    """The viewer's cards, and below them every other hand that the rules leave open."""
+    """Render the viewer's cards, and below them the other hands unless those are hidden."""
     state = snapshot.state
     if snapshot.can_reveal:
         is_needed = state.hands[state.mover] and state.phase is not Phase.TRADE
@@ -246,5 +253,5 @@ def hand_markup(snapshot: Snapshot) -> str:
     return title + "".join(own) + (forms.details("Other hands", *others) if others else "")
 
 
-def _rounded(chance: float) -> str:
+def _short_percent(chance: float) -> str:
     return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"

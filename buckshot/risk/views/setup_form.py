@@ -8,7 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from buckshot.common import settings
+from buckshot.common.autosave import Saved
 from buckshot.common.errors import RulesError
+from buckshot.common.streams import Seed
+from buckshot.draw import forms
+from buckshot.draw.forms import text_button
 from buckshot.draw.markup import div, tag, text
 from buckshot.risk import saves
 from buckshot.risk.agents import AGENTS
@@ -16,31 +20,31 @@ from buckshot.risk.draw.board import TOKENS, token_markup
 from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.session import PlayedBy, Session
-from buckshot.widgets import deleting, forms
-from buckshot.widgets.forms import text_button
+from buckshot.views.base import deleting
 
 _FILE = "agent file"
-_FEWEST_PLAYERS = 2
+_MIN_PLAYERS = 2
 _read_seed = settings.whole(0, 10**18 - 1)
 
 
 class SetupForm:
-    """Holds what was typed, as it was typed, until `session` reads it."""
+    """Holds the fields as they were typed. `session` validates them."""
 
-    def __init__(self, players: Mapping[str, PlayedBy], rules: Rules) -> None:
+    def __init__(self, players: Mapping[str, PlayedBy], rules: Rules, seed: Seed | None) -> None:
         self._seats = [_seat(name, played_by) for name, played_by in players.items()]
         self._functions = {f"{name}'s function": by for name, by in players.items() if callable(by)}
         self._rule_sets = {"toolkit": Rules.toolkit(), "board game": Rules.board_game()}
         if rules not in self._rule_sets.values():
             self._rule_sets["as given"] = rules
         chosen = next(name for name, each in self._rule_sets.items() if each == rules)
-        self.fields = {"rules": chosen, "map": "", "seed": "", "saved": ""}
+        typed_seed = "" if seed is None else str(seed)
+        self.fields = {"rules": chosen, "map": "", "seed": typed_seed, "saved": ""}
         self._deleter = deleting.Deleter("game", self._files)
         self.refresh()
 
     def refresh(self) -> None:
         self._deleter.reset()
-        self._unfinished, self._notes = saves.list_unfinished()
+        self._unfinished, self._notes = saves.FOLDER.list_saves()
 
     def handle(self, name: str, *values: Any) -> None:
         match name:
@@ -52,11 +56,11 @@ class SetupForm:
                 taken = {seat["name"] for seat in self._seats}
                 names = (f"Player {n}" for n in range(len(taken) + 1, 2 * len(TOKENS) + 1))
                 self._seats.append(_seat(next(n for n in names if n not in taken), "planner"))
-            case "remove" if len(self._seats) > max(values[0], _FEWEST_PLAYERS):
+            case "remove" if len(self._seats) > max(values[0], _MIN_PLAYERS):
                 del self._seats[values[0]]
             case deleting.MESSAGE:
                 self._deleter.handle(*values)
-                self._unfinished, self._notes = saves.list_unfinished()
+                self._unfinished, self._notes = saves.FOLDER.list_saves()
 
     def session(self) -> Session:
         players: dict[str, PlayedBy] = {}
@@ -72,7 +76,7 @@ class SetupForm:
             rules = rules.replace(map=Map.load(self.fields["map"]))
         return Session(players, rules, settings.named("seed", _read_seed, seed) if seed else None)
 
-    def markup(self, faults: str) -> str:
+    def markup(self, errors: str) -> str:
         rule_sets = {name: name for name in self._rule_sets}
         fields = div(
             "bs-fields",
@@ -89,7 +93,7 @@ class SetupForm:
             div("bs-risk-seats", *map(self._seat_markup, range(len(self._seats)))),
             fields,
             div("bs-row", text_button("Start", "start", classes="bs-primary"), add),
-            faults,
+            errors,
             text("bs-risk-title", "Resume a game"),
             self._saved_markup(),
         )
@@ -97,34 +101,35 @@ class SetupForm:
     def _box(self, name: str, label: str) -> str:
         return forms.text_box(("set", name), self.fields[name], label)
 
-    def _seat_markup(self, at: int) -> str:
-        seat, who = self._seats[at], f"player {at + 1}"
+    def _seat_markup(self, index: int) -> str:
+        seat, who = self._seats[index], f"player {index + 1}"
         kinds = {kind: kind for kind in (saves.PERSON, *AGENTS, *self._functions, _FILE)}
-        file = forms.text_box(("seat", at, "file"), seat["file"], f"Agent file of {who}")
+        file = forms.text_box(("seat", index, "file"), seat["file"], f"Agent file of {who}")
         return div(
             "bs-row bs-risk-seat",
-            token_markup(at),
-            forms.text_box(("seat", at, "name"), seat["name"], f"Name of {who}"),
-            forms.select(("seat", at, "kind"), kinds, seat["kind"], f"Who plays {who}"),
+            token_markup(index),
+            forms.text_box(("seat", index, "name"), seat["name"], f"Name of {who}"),
+            forms.select(("seat", index, "kind"), kinds, seat["kind"], f"Who plays {who}"),
             file if seat["kind"] == _FILE else "",
-            text_button("Remove", "remove", at) if len(self._seats) > _FEWEST_PLAYERS else "",
+            text_button("Remove", "remove", index) if len(self._seats) > _MIN_PLAYERS else "",
         )
 
     def _files(self, name: str) -> list[Path]:
-        return [each.path for each in self._unfinished if each.path.name == name]
+        return [each.path for each in self._unfinished if each.name == name]
+
+    def _saved_line(self, saved: Saved[saves.SavedGame]) -> str:
+        players = " v ".join(saved.record.players)
+        return tag(
+            "li",
+            "",
+            text_button("Resume", "resume", str(saved.path)),
+            text("", players),
+            text("bs-note", f"{saved.saved_at:%d %b %H:%M} · {len(saved.record.actions)} actions"),
+            self._deleter.control(saved.name, "Delete", f"Delete {players}"),
+        )
 
     def _saved_markup(self) -> str:
-        lines = (
-            tag(
-                "li",
-                "",
-                text_button("Resume", "resume", str(path)),
-                text("", " v ".join(game.players)),
-                text("bs-note", f"{saved_at:%d %b %H:%M} · {len(game.actions)} actions"),
-                self._deleter.control(path.name, "Delete", f"Delete {' v '.join(game.players)}"),
-            )
-            for path, saved_at, game in self._unfinished
-        )
+        lines = map(self._saved_line, self._unfinished)
         notes = (div("bs-note bs-warning", escape(note)) for note in self._notes)
         box = self._box("saved", "Path of a saved game")
         typed = div(

@@ -1,4 +1,4 @@
-// The browser half of the RISK map. It follows redraw.js.
+// Makes the RISK map send ["pick", territory] for a click, Enter or Space, and ["unpick"] for Escape.
 
 const HEADINGS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -7,7 +7,7 @@ function centre(marker) {
   return [x, y];
 }
 
-// The closest marker that way. A step sideways counts double.
+// The nearest marker in a direction. Sideways distance counts double.
 function nextMarker(markers, from, [dx, dy]) {
   const [x0, y0] = centre(from);
   const cost = (marker) => {
@@ -18,27 +18,21 @@ function nextMarker(markers, from, [dx, dy]) {
   return markers.reduce((best, marker) => (cost(marker) < cost(best) ? marker : best), from);
 }
 
-function render({ model, el }) {
-  mount(el);
-  const draw = () => redraw(el, model.get("markup"));
+extensions.push((root, send) => {
   const pick = ({ target }) => {
     const territory = target.closest("[data-territory]");
-    if (territory) model.send(["pick", Number(territory.dataset.territory)]);
+    if (territory) send(["pick", Number(territory.dataset.territory)]);
   };
 
-  el.addEventListener("click", pick);
-  el.addEventListener("keydown", (event) => {
+  root.addEventListener("click", pick);
+  root.addEventListener("keydown", (event) => {
+    if (!event.target.closest(".bs-risk-board")) return;
     if (event.key === "Enter" || event.key === " ") pick(event);
-    else if (event.key === "Escape") model.send(["unpick"]);
+    else if (event.key === "Escape") send(["unpick"]);
     else if (event.key in HEADINGS && event.target.matches(".bs-marker")) {
-      nextMarker([...el.querySelectorAll(".bs-marker")], event.target, HEADINGS[event.key]).focus();
+      nextMarker([...root.querySelectorAll(".bs-marker")], event.target, HEADINGS[event.key]).focus();
     } else return;
     event.preventDefault();
     event.stopPropagation();
   });
-
-  model.on("change:markup", draw);
-  draw();
-}
-
-export default { render };
+});
