@@ -1,10 +1,10 @@
-"""Reading the README and the pages under docs/."""
+"""Helpers that read the README and the pages under docs/."""
 
 import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+PAGES = ["README.md", *sorted(p.relative_to(ROOT).as_posix() for p in ROOT.glob("docs/**/*.md"))]
 
 _FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -14,22 +14,20 @@ def read(page):
 
 
 def blocks(page, language):
+    """Return the page's code blocks in that language."""
     return [code for named, code in _FENCED.findall(read(page)) if named == language]
 
 
 def prose(page):
+    """Return the page without its code blocks."""
     return _FENCED.sub("", read(page))
 
 
 def section(page, heading):
-    """What stands under a second-level heading."""
-    return prose(page).split(f"\n## {heading}\n")[1].split("\n## ")[0]
-
-
-def rows(text):
-    """The cells of each table row that starts with code."""
-    return [line.strip("|").split("|") for line in text.splitlines() if line.startswith("| `")]
+    """Return the text under a second-level heading."""
+    return read(page).split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
 def code_in(text):
-    return re.findall(r"`([^`]+)`", text)
+    """Return the contents of each inline code span."""
+    return re.findall(r"`([^`]+)`", _FENCED.sub("", text))

@@ -21,6 +21,7 @@ CALLS_CUT_DOWN = [
     (bs, "batch", {"rounds": 4, **FEW_STATES}),
     (bs, "rollout", {"rounds": 4, **FEW_STATES}),
     (bs, "sensitivity", {"rounds": 4, **FEW_STATES}),
+    (bs, "fit", {"samples": 100, "node_limit": 200}),
     (bs, "set_odds", {"rounds": 4}),
     (bs, "story_odds", {"rounds": 4}),
     (tournament, "run", {"trials": 20}),
@@ -120,7 +121,7 @@ def test_the_commands_run(page, no_servers, the_readers_files, monkeypatch, caps
 
 
 def test_getting_started_shows_what_is_printed(monkeypatch, capsys):
-    page = "docs/getting-started.md"
+    page = "docs/guide/getting-started.md"
     ranking, narration = blocks(page, "text")
     assert main(shlex.split(command_lines(page)[0])) == 0
     assert ranking in capsys.readouterr().out

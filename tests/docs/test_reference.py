@@ -1,57 +1,107 @@
-"""docs/python.md against what the package exports."""
+"""The Python reference lists exactly the public names, arguments and members.
 
+Each name has a fourth-level heading. A function's entry starts with its call, which lists the
+positional arguments. A bullet starts with what it describes, followed by a colon: `argument`,
+`argument=default`, `.attribute`, `.method(arguments)`, or the `ClassName` of an error.
+"""
+
+import ast
 import importlib
 import inspect
 import re
+from dataclasses import dataclass, fields
 
 import pytest
 
-from tests.docs.manual import code_in, rows, section
+from buckshot import Rules
+from tests.docs.manual import code_in, section
+from tests.release import interface
 
+PAGE = "docs/reference/python.md"
 MODULES = ["buckshot", "buckshot.widgets", "buckshot.tournament", "buckshot.risk"]
 
 
-def listed(module):
-    """Each row's entries, such as `Tube` or `advise(position, ...)`, with its description."""
-    table = rows(section("docs/python.md", f"`{module}`"))
-    return [(code_in(entries), description) for entries, description in table]
+@dataclass
+class Entry:
+    module: str
+    name: str
+    text: str
+
+    def __str__(self):
+        return f"{self.module}:{self.name}"
+
+    @property
+    def value(self):
+        return getattr(importlib.import_module(self.module), self.name)
+
+    @property
+    def call(self):
+        """The arguments of the call that starts the entry, or None if it starts with prose."""
+        found = re.match(rf"\s*`{self.name}\((.*?)\)`", self.text)
+        return found and found[1].split(", ")
+
+    def bullets(self, first_character):
+        """Return the terms that the bullets describe, if they start with that pattern."""
+        heads = re.findall(r"^- ((?:`[^`]+`,?\s*)+):", self.text, re.MULTILINE)
+        return [term for term in code_in(" ".join(heads)) if re.match(first_character, term)]
+
+    @property
+    def members(self):
+        """Map each `module:Class.member` to its written arguments, or to None for an attribute."""
+        terms = [re.fullmatch(r"(\.\w+)(?:\((.*)\))?", term) for term in self.bullets(r"\.")]
+        return {f"{self}{term[1]}": term[2] for term in terms}
 
 
-def name_of(entry):
-    return entry.partition("(")[0]
+def entries(module):
+    """Return the module's entries. A heading may be qualified, as `widgets.Review` is."""
+    parts = re.split(r"^#### `(?:\w+\.)?(\w+)`\n", section(PAGE, f"`{module}`"), flags=re.MULTILINE)
+    return [Entry(module, name, text) for name, text in zip(parts[1::2], parts[2::2], strict=True)]
 
 
-def parameters(function):
-    """As the page writes them, with no defaults or types."""
-    signature = inspect.signature(function)
-    bare = [p.replace(default=p.empty, annotation=p.empty) for p in signature.parameters.values()]
-    return str(inspect.Signature(bare))
+ENTRIES = [entry for module in MODULES for entry in entries(module)]
+CALLABLES = [entry for entry in ENTRIES if entry.call or inspect.isfunction(entry.value)]
+MEMBERS = {name: written for entry in ENTRIES for name, written in entry.members.items()}
 
 
 @pytest.mark.parametrize("module", MODULES)
 def test_it_lists_exactly_the_public_names(module):
-    names = [name_of(entry) for entries, _ in listed(module) for entry in entries]
+    names = [name for entry in entries(module) for name in (entry.name, *entry.bullets("[A-Z]"))]
     assert sorted(names) == sorted(importlib.import_module(module).__all__)
 
 
-def test_the_arguments_are_the_real_ones():
-    package = importlib.import_module("buckshot")
-    calls = [entry for entries, _ in listed("buckshot") for entry in entries if "(" in entry]
-    assert calls
-    assert calls == [name + parameters(getattr(package, name)) for name in map(name_of, calls)]
+def test_every_entry_has_an_example():
+    assert [str(entry) for entry in ENTRIES if "```python" not in entry.text] == []
 
 
-def test_the_members_exist():
-    members = [
-        (getattr(importlib.import_module(module), name_of(entries[0])), member)
-        for module in MODULES
-        for entries, description in listed(module)
-        for member in re.findall(r"`\.(\w+)", description)
-    ]
-    assert members
-    missing = [
-        (owner, member)
-        for owner, member in members
-        if not hasattr(owner, member) and member not in inspect.signature(owner).parameters
-    ]
-    assert missing == []
+@pytest.mark.parametrize("entry", CALLABLES, ids=str)
+def test_the_arguments_and_defaults_are_the_real_ones(entry):
+    real = inspect.signature(entry.value).parameters
+    positional = [name for name, each in real.items() if each.kind.name in interface.POSITIONAL]
+    assert entry.call == positional + ["..."] * (len(positional) < len(real))
+
+    listed = dict(term.lstrip("*").partition("=")[::2] for term in entry.bullets("[a-z*]"))
+    assert {*positional, *listed} == set(real)
+    defaults = {name: ast.literal_eval(written) for name, written in listed.items() if written}
+    assert defaults == {name: real[name].default for name in defaults}
+
+
+def test_the_members_exist_and_take_the_written_arguments():
+    def arguments(parameters):
+        stars = {"VAR_POSITIONAL": "*", "VAR_KEYWORD": "**"}
+        return ", ".join(stars.get(kind, "") + name for name, kind, _ in parameters)
+
+    real = interface.describe_names(MEMBERS)
+    assert {name: each if each is None else arguments(each) for name, each in real.items()} == MEMBERS
+
+
+def test_the_members_are_those_that_the_release_tests_protect():
+    """To make a member public, add it to both the page and tests/release/names.json."""
+    settings = {f"buckshot:Rules.{field.name}" for field in fields(Rules)}  # on the page of rules
+    protected = {name for name in interface.stored("names") if "." in name.partition(":")[2]}
+    assert set(MEMBERS) | settings == protected
+
+
+def test_it_mentions_every_name_of_risktools():
+    written = set(re.findall(r"\w+", " ".join(code_in(section(PAGE, "`risktools`")))))
+    names = {re.split("[:.]", name)[-1] for name in interface.stored("risktools")}
+    assert names - written == set()
