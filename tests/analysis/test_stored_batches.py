@@ -1,4 +1,4 @@
-"""The figures in docs/results.md, and that the files behind them are still today's solver's."""
+"""The win rates in docs/reference/solver.md, and that the current solver reproduces their files."""
 
 from importlib import resources
 

@@ -36,7 +36,7 @@ def test_help_imports_nothing_heavy_and_is_all_in_the_manual(command):
     assert "argparse" in imported
     assert not imported & {"numba", "numpy", "pandas", "plotly", "jupyterlab", "ipywidgets"}
 
-    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
     options = re.findall(r"^  (--[a-z-]+)", run.stdout, re.MULTILINE)
     assert [word for word in [f"buckshot {command}", *options] if f"`{word}" not in manual] == []
 

@@ -62,10 +62,12 @@ def test_ci_lets_no_test_skip(tmp_path, options, code):
 
 
 def test_the_example_positions_are_canonical():
-    for line in "".join(blocks("docs/notation.md", "text")).splitlines():
+    for line in "".join(blocks("docs/reference/notation.md", "text")).splitlines():
         assert str(Position.parse(line)) == line
 
 
 def test_the_example_rules_file_loads(tmp_path):
-    (tmp_path / "rules.json").write_text(blocks("docs/formats.md", "json")[0], encoding="utf-8")
+    (tmp_path / "rules.json").write_text(
+        blocks("docs/reference/formats.md", "json")[0], encoding="utf-8"
+    )
     assert Rules.load(tmp_path / "rules.json").changes()

@@ -1,4 +1,4 @@
-"""The limits that docs/formats.md states, and refusals that stay short whatever they quote."""
+"""The limits in docs/reference/formats.md, and errors that stay short whatever they quote."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from buckshot.tournament import Tournament
 from buckshot.tournament.strategy_files import load_strategies
 
 SAMPLES = Path(__file__).parent
-MANUAL = (SAMPLES.parents[1] / "docs/formats.md").read_text(encoding="utf-8")
+MANUAL = (SAMPLES.parents[1] / "docs/reference/formats.md").read_text(encoding="utf-8")
 LOADERS = {
     "[Positions]": bs.advise_file,
     "[Rules]": bs.Rules.load,

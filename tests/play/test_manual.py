@@ -1,4 +1,4 @@
-"""docs/rules.md against the code."""
+"""docs/reference/rules.md against the code."""
 
 import dataclasses
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 from buckshot import Rules
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
+DOCS = Path(__file__).resolve().parents[2] / "docs/reference"
 
 
 def read(page):

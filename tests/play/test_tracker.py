@@ -195,7 +195,7 @@ def test_the_stored_sample_resumes():
 
 
 def test_the_manuals_example_runs():
-    page = (ROOT / "docs/tracking.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guide/rounds.md").read_text(encoding="utf-8")
     names = {}
     exec(re.findall(r"^```python\n(import buckshot.*?)^```", page, re.M | re.S)[0], names)
     assert names["tracker"].position.seats[1].charges == 2

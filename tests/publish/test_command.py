@@ -96,7 +96,7 @@ def test_clicks_widgets_and_the_footer(tmp_path, write_notebook, capsys):
 
 
 def test_the_guide_leads_to_a_report(tmp_path, monkeypatch):
-    guide = (ROOT / "docs/publishing.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/guide/publishing.md").read_text(encoding="utf-8")
     [settings] = re.findall(r"^```python\n(.*?)^```", guide, re.MULTILINE | re.DOTALL)
     command = re.search(r"^buckshot (publish house-rule.*)", guide, re.MULTILINE)[1]
     monkeypatch.chdir(tmp_path)

@@ -1,17 +1,17 @@
-"""docs/from-the-cpp-solver.md: every command runs, and gives the value that the page says."""
+"""The manual's equivalents of the C++ solver's commands run, and give the values that it states."""
 
 import io
 import json
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 
 from buckshot.cli import main
 from buckshot.studies import printed, published
+from tests.docs.manual import section
 
-PAGE = (Path(__file__).parents[2] / "docs" / "from-the-cpp-solver.md").read_text(encoding="utf-8")
+PAGE = section("docs/reference/commands.md", "Coming from the C++ solver")
 ADVICE = re.findall(r"\| `buckshot (advise .*)` \| (\S+) \|", PAGE)
 ROUNDS = re.findall(r"\| `play (.*)` \| `buckshot (.*)` \|", PAGE)
 

@@ -23,7 +23,7 @@ def test_the_eight_settings_are_priced():
 
 
 def test_every_rule_that_the_docs_mark_as_assumed_is_covered():
-    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/rules.md").read_text(encoding="utf-8")
     rows = [line.split("|")[1:-1] for line in manual.splitlines() if line.startswith("|")]
     marked = [row[-1] for row in rows if "assumed" in "".join(row[1:])]
     assert [re.sub("[` ]", "", cell) or None for cell in marked] == [a.setting for a in ASSUMED]
