@@ -113,4 +113,6 @@ def _is_a(value: Any, kind: type) -> bool:
     if kind is int:  # Not `isinstance`, which accepts True.
         return type(value) is int
     # A `from_dict` may also be given Python's other containers.
-    return isinstance(value, {list: (list, tuple, range), dict: (Mapping,)}.get(kind, (kind,)))
+    if kind is list:
+        return isinstance(value, list | tuple | range)
+    return isinstance(value, Mapping if kind is dict else kind)
