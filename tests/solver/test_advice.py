@@ -121,9 +121,6 @@ def test_an_interrupt_stops_the_compiled_search(compiled_kernels):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         bs.advise(ENDLESS_SEARCH, bs.Rules.classic("mp"), node_limit=10**15)
-    for thread in threading.enumerate():
-        if thread.name == "buckshot search":
-            thread.join()
     assert bs.advise("p1=1 p2=1 tube=1L0B", CLASSIC).value == 1
 
 
