@@ -3,7 +3,6 @@ import json
 import re
 import threading
 from collections import defaultdict
-from concurrent.futures import Future
 
 import ipywidgets
 import pytest
@@ -185,22 +184,22 @@ def test_the_page_answers_while_the_solver_thinks(monkeypatch):
 
 
 def test_a_new_round_stops_the_opponents_search(monkeypatch):
-    searching, ended, worths = threading.Event(), Future(), Search.move_values
+    searching, ended, in_slices = threading.Event(), threading.Event(), Search.move_values_in_slices
 
     def watched(search, *arguments):
         searching.set()
         try:
-            return worths(search, *arguments)
-        except Exception as error:
-            ended.set_result(error)
+            return (yield from in_slices(search, *arguments))
+        except GeneratorExit:
+            ended.set()
             raise
 
-    monkeypatch.setattr(Search, "move_values", watched)
+    monkeypatch.setattr(Search, "move_values_in_slices", watched)
     endless = {"reloads": 6, "node_limit": 10**12}
     play = Play(bs.Rules.classic(charges=8), seat="p2", seed=1, pace=0, **endless)
     assert searching.wait(60)
     use(play, "New round")
-    assert isinstance(ended.result(60), bs.SearchCancelled)
+    assert ended.wait(60)
     [left] = saves.list_saved().rounds
     assert not any(hasattr(event, "move") for event in left.record.events)
     assert "bs-faults" not in markup(play)
