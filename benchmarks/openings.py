@@ -1,6 +1,8 @@
 """Rank every move of 1,000 positions, each the start of a load in a played Double or Nothing round.
 
-python -m benchmarks.openings
+    python -m benchmarks.openings
+
+It uses only the public interface, so another version's Python can run it as a script.
 """
 
 import time
@@ -27,6 +29,7 @@ def main() -> None:
     for name, rank in (("median", 50), ("95th", 95), ("99th", 99), ("worst", 100)):
         milliseconds = 1000 * np.percentile(seconds, rank)
         print(f"{name:7} {milliseconds:8.1f} CPU ms {np.percentile(states, rank):12,.0f} states")
+    print(f"{'total':7} {1000 * sum(seconds):8.1f} CPU ms {sum(states):12,} states")
     print(f"Peak memory: {peak_megabytes():.0f} MB")
 
 

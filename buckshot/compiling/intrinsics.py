@@ -46,12 +46,6 @@ def word_to_float(word: int) -> float:
 
 
 @intrinsic
-def read_shared(cell: Any) -> int:
-    """Read `cell[0]`, which another thread writes. A plain read may be hoisted out of its loop."""
-    return int(cell[0])
-
-
-@intrinsic
 def data_pointer(words: Any) -> Any:
     """Return an array of words without its shape, so that a call passes one word and not seven."""
     return words

@@ -40,7 +40,6 @@ _INTRINSICS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "wrapping_multiply": (types.int64, _wrapping_multiply),
     "float_to_word": (types.int64, lambda builder, number: builder.bitcast(number, _WORD)),
     "word_to_float": (types.float64, lambda builder, word: builder.bitcast(word, ir.DoubleType())),
-    "read_shared": (types.int64, lambda builder, cell: builder.load_atomic(cell, "monotonic", 8)),
     "data_pointer": (types.CPointer(types.int64), lambda _builder, pointer: pointer),
     "prefetch": (types.int64, _prefetch),
 }

@@ -1,1 +1,1 @@
-"""The rules, once: numba kernels on packed states. Everything else that plays calls these."""
+"""The game's rules and the dealer's script, as kernels on packed states. No other copy exists."""

@@ -15,7 +15,7 @@ class Field(NamedTuple):
 
 
 class Layout:
-    """Hands out the bits of one word, lowest first. The sign bit is never used."""
+    """An allocator of the bits of one word, lowest first. The sign bit is never used."""
 
     def __init__(self, used: int = 0) -> None:
         self.used = used
@@ -34,18 +34,19 @@ def get(word: int, field: Field) -> int:
 
 @helper
 def put(word: int, field: Field, value: int) -> int:
+    """Return the word with one field replaced. The value must fit the field."""
     return (word & ~(field.largest << field.shift)) | (value << field.shift)
 
 
 @helper
-def only(member: int) -> int:
-    """The set that holds just `member`."""
+def bit(member: int) -> int:
+    """Return the set that holds just `member`."""
     return 1 << member
 
 
 @helper
 def below(count: int) -> int:
-    """The set 0 to `count` - 1."""
+    """Return the set of 0 to `count` - 1."""
     return (1 << count) - 1
 
 
@@ -60,6 +61,6 @@ def without_lowest(members: int) -> int:
 
 
 @helper
-def advanced(members: int) -> int:
-    """Every member one lower, and 0 dropped."""
+def shifted_down(members: int) -> int:
+    """Return the set with every member one lower, and 0 dropped."""
     return members >> 1

@@ -1,7 +1,8 @@
-"""The compiled engine, called from Python with plain values."""
+"""Python's entry points to the compiled engine."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from buckshot.compiling import jit
 from buckshot.compiling.jit import helper, kernel
 from buckshot.engine.constants import Constants, constants_for
-from buckshot.engine.dealer import dealer_choice
+from buckshot.engine.dealer import dealer_choice, is_thought
 from buckshot.engine.effects import MAX_BRANCHES
 from buckshot.engine.hands import ITEM_CODES
 from buckshot.engine.moves import MAX_MOVES, list_legal_moves
@@ -29,21 +30,34 @@ class Outcome(NamedTuple):
 
 
 def legal_moves(state: State, rules: Constants, items: int = ALL_ITEMS) -> list[int]:
-    """The mover's moves in the standard order, using only the set `items`. It needs shells."""
+    """List the mover's moves that use only the set `items`. The tube must not be empty."""
     moves = np.empty(MAX_MOVES, np.int64)
     count = _legal_moves(*state, items, np.asarray(rules), moves)
     return cast(list[int], moves[:count].tolist())
 
 
 def dealer_moves(state: State, rules: Constants) -> list[tuple[int, float]]:
-    """The one or two moves that the script can make next, with their chances."""
+    """List the one or two moves that the script can make next, with their probabilities."""
     move, chance, otherwise = _dealer_choice(*state, np.asarray(rules))
     choices = [(int(move), float(chance)), (int(otherwise), 1 - float(chance))]
     return [choice for choice in choices if choice[1] > 0]
 
 
+def dealer_actions(state: State, rules: Constants) -> Iterator[tuple[State, int]]:
+    """Yield each shot or use of an item that the script can make next, and the state before it.
+
+    Any thoughts that come first are played out in every branch.
+    """
+    for move, _ in dealer_moves(state, rules):
+        if is_thought(move):
+            for outcome in outcomes(state, move, rules):
+                yield from dealer_actions(outcome.state, rules)
+        else:
+            yield state, move
+
+
 def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
-    """Every branch of a move that has some chance."""
+    """List the branches of a move whose probability is above zero."""
     chances = np.empty(MAX_BRANCHES)
     states = np.empty((MAX_BRANCHES, STATE_WORDS), np.int64)
     count = _outcomes(*state, move, np.asarray(rules), chances, states)
@@ -55,7 +69,7 @@ def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
 
 
 def load_kernels() -> None:
-    """Compile these kernels or read them from disk, mending a damaged cache."""
+    """Compile these kernels or read them from disk, replacing any damaged file."""
     state, rules = State(0, 0, 0, 0, 0), np.asarray(constants_for(Rules.game(), (1, 1)))
     jit.load(_legal_moves, *state, 0, rules, np.empty(0, np.int64))
     jit.load(_dealer_choice, *state, rules)
@@ -67,8 +81,8 @@ def state_in_row(states: Any, row: int) -> State:
     return State(states[row, 0], states[row, 1], states[row, 2], states[row, 3], states[row, 4])
 
 
-# These take a State word by word, and the rules boxed in an array of no dimensions, because numba
-# is slow to take in a named tuple or a record.
+# These take a State word by word, and the rules inside a zero-dimensional array, because numba is
+# slow to convert an argument that is a named tuple or a record.
 
 
 @kernel

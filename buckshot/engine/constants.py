@@ -13,9 +13,9 @@ from buckshot.model.rule_values import MAX_LOADS, MAX_POOL
 from buckshot.model.rules import Rules
 
 Constants: TypeAlias = Any
-"""A numpy record of the fields below, which a type checker cannot see into."""
+"""A numpy record of the fields below, which a type checker cannot check."""
 
-_AS_IN_RULES = (
+_COPIED_FROM_RULES = (
     "saw_survives",
     "clear_cuffs",
     "item_limit",
@@ -33,13 +33,13 @@ _AS_IN_RULES = (
 )
 
 _FIELDS: list[Any] = [
-    *((name, np.int64) for name in _AS_IN_RULES),
+    *((name, np.int64) for name in _COPIED_FROM_RULES),
     ("med_success", np.float64),
     ("seats", np.int64),
     ("maximum", np.int64, MAX_SEATS),
-    ("dealer_chair", np.int64),  # a seat, or NOBODY
+    ("dealer_chair", np.int64),  # whose phone and saw follow the dealer's rules, or NOBODY
     ("endless_dealer", np.int64),
-    ("restraint", np.int64),  # the one of handcuffs and jammer that works
+    ("restraint", np.int64),  # handcuffs or jammer, whichever these rules allow
     ("first_after_reload", np.int64),  # a seat, or NOBODY to leave the turn where it is
     ("loads_in_sequence", np.int64),
     ("load_count", np.int64),
@@ -53,17 +53,17 @@ _FIELDS: list[Any] = [
 
 
 def new_record(fields: list[Any]) -> Any:
-    """A zeroed record, which kernels take by reference."""
+    """Return a zeroed numpy record, which kernels take by reference."""
     return np.zeros(1, np.dtype(fields, align=True)).view(np.recarray)[0]
 
 
 @functools.lru_cache(maxsize=256)
 def constants_for(rules: Rules, maxima: tuple[int, ...]) -> Constants:
-    """The record for a table with these maximum charges. It is shared, so never write to it."""
+    """Return the record for seats with these maximum charges. It is shared: never write to it."""
     seats = len(maxima)
     rules = rules.for_seats(seats)
     record = new_record(_FIELDS)
-    for name in (*_AS_IN_RULES, "med_success"):
+    for name in (*_COPIED_FROM_RULES, "med_success"):
         record[name] = getattr(rules, name)
     record.seats = seats
     record.maximum[:seats] = maxima

@@ -1,13 +1,14 @@
 """The single-player dealer's script.
 
-His moves are ordinary moves that carry the `Reason` for them. What he works out before acting is a
-move too: a thought, which spends nothing and branches on the chamber's type.
+His moves are ordinary moves that carry the `Reason` for them. What he deduces before acting is a
+move too: a *thought*, which spends nothing and branches on the chamber's type. `dealer_plans` and
+`dealer_inference` have what an observer can conclude from the script.
 """
 
 from enum import IntEnum
 
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import contains, get, only, put
+from buckshot.engine.bits import bit, contains, get, put
 from buckshot.engine.constants import Constants
 from buckshot.engine.effects import pay_for, play_move
 from buckshot.engine.hands import (
@@ -25,7 +26,7 @@ from buckshot.engine.hands import (
     front_item,
     holds,
 )
-from buckshot.engine.moves import ITEM, REASON, shot_at, use_of
+from buckshot.engine.moves import ITEM, OWNER, REASON, is_shot, shot_at, use_of
 from buckshot.engine.state import (
     AIM,
     AIM_PLAYER,
@@ -56,12 +57,13 @@ from buckshot.engine.tube import (
     acts_live,
     has_seen,
     replace_chamber,
+    reveal,
     shell_count,
-    show,
     unseen_counts,
 )
 
 NO_MOVE = -1
+PHONE_MIN_SHELLS = 3  # he uses a phone only on this many shells or more
 
 
 class Reason(IntEnum):
@@ -71,15 +73,23 @@ class Reason(IntEnum):
     REMEMBERS = 2  # his phone named the shell that is now in the chamber
     COUNTS = 3  # the shells he has not seen are all of one type
     LAST_SHELL = 4
-    WANTS_ITEM = 5  # the first item on his list whose test passes
+    WANTS_ITEM = 5  # the first item on his list that he would use
     SAW_GAMBLE = 6  # a saw is in reach, and the coin decides between it and himself
     FOLLOWS_AIM = 7
     COIN = 8
 
 
 @helper
-def _because(move: int, reason: Reason) -> int:
+def with_reason(move: int, reason: Reason) -> int:
     return put(move, REASON, reason.value)
+
+
+def without_reason(move: int) -> int:
+    return put(move, REASON, 0)
+
+
+def reason_of(move: int) -> Reason | None:
+    return Reason(get(move, REASON)) if is_scripted(move) else None
 
 
 @helper
@@ -93,49 +103,54 @@ def is_thought(move: int) -> bool:
 
 
 @helper
+def steals_from_player(move: int) -> bool:
+    return is_scripted(move) and not is_shot(move) and get(move, OWNER) == PLAYER
+
+
+@helper
 def draws_chamber_unseen(move: int) -> bool:
-    """Whether a move branches on the chamber only because the script makes it."""
+    """Return whether a move branches on the chamber only when the script makes it."""
     return is_thought(move) or (is_scripted(move) and get(move, ITEM) == INVERTER)
 
 
 @helper
-def _thought(state: State, rules: Constants) -> int:
-    """What he works out before he acts, or NO_MOVE."""
+def _next_thought(state: State, rules: Constants) -> int:
+    """Return the thought that comes before his next action, or NO_MOVE."""
     belief = shared(state, BELIEF)
     if shared(state, FLIPPED):
-        return _because(NO_ITEM, Reason.FLIP_SETTLES)
+        return with_reason(NO_ITEM, Reason.FLIP_SETTLES)
     if shell_count(state) == 1:
         truth = BELIEVES_LIVE if shared(state, LIVE) else BELIEVES_BLANK
-        return NO_MOVE if belief == truth else _because(NO_ITEM, Reason.LAST_SHELL)
+        return NO_MOVE if belief == truth else with_reason(NO_ITEM, Reason.LAST_SHELL)
     if rules.endless_dealer and belief == NO_BELIEF:
         if has_seen(state, DEALER, CHAMBER):
-            return _because(NO_ITEM, Reason.REMEMBERS)
+            return with_reason(NO_ITEM, Reason.REMEMBERS)
         live, blank = unseen_counts(state, DEALER)
         if live == 0 or blank == 0:
-            return _because(NO_ITEM, Reason.COUNTS)
+            return with_reason(NO_ITEM, Reason.COUNTS)
     return NO_MOVE
 
 
 @helper
 def _wanted_items(state: State, rules: Constants) -> int:
-    """The set of items whose test passes."""
+    """Return the set of items that he would use now."""
     belief, shells = shared(state, BELIEF), shell_count(state)
     charges = of_seat(state, DEALER, CHARGES)
     wanted = 0
     if shells > 1:
-        wanted |= only(GLASS) if belief == NO_BELIEF else 0
-        wanted |= only(BEER) if belief != BELIEVES_LIVE else 0
-        wanted |= only(HANDCUFFS) if not is_restrained(state, PLAYER) else 0
-    wanted |= only(PHONE) if shells > 2 else 0
-    wanted |= only(SAW) if belief == BELIEVES_LIVE and not shared(state, SAWED) else 0
-    wanted |= only(INVERTER) if belief == BELIEVES_BLANK else 0
+        wanted |= bit(GLASS) if belief == NO_BELIEF else 0
+        wanted |= bit(BEER) if belief != BELIEVES_LIVE else 0
+        wanted |= bit(HANDCUFFS) if not is_restrained(state, PLAYER) else 0
+    wanted |= bit(PHONE) if shells >= PHONE_MIN_SHELLS else 0
+    wanted |= bit(SAW) if belief == BELIEVES_LIVE and not shared(state, SAWED) else 0
+    wanted |= bit(INVERTER) if belief == BELIEVES_BLANK else 0
     if charges < rules.maximum[DEALER]:
-        wanted |= only(CIGARETTES)
+        wanted |= bit(CIGARETTES)
         listed_cigs = (
             holds(of_seat(state, DEALER, HAND), CIGARETTES) or shared(state, LIST_CIGS) > 0
         )
         if charges != 1 and not shared(state, DOSED) and not listed_cigs:
-            wanted |= only(MEDICINE)
+            wanted |= bit(MEDICINE)
     return wanted
 
 
@@ -151,7 +166,7 @@ def _first_in_hand(state: State, owner: int, items: int) -> int:
 
 @helper
 def _first_in_reach(state: State, items: int) -> int:
-    """The use of the first of `items` on his list: his hand, then with adrenaline the player's."""
+    """Return a use of the first of `items` in his hand, or with adrenaline in p1's, or NO_MOVE."""
     move = _first_in_hand(state, DEALER, items)
     if move == NO_MOVE and holds(of_seat(state, DEALER, HAND), ADRENALINE):
         return _first_in_hand(state, PLAYER, items)
@@ -160,7 +175,7 @@ def _first_in_reach(state: State, items: int) -> int:
 
 @helper
 def _attack_chance(state: State, rules: Constants) -> float:
-    """His coin. The endless script tosses it only when the counts are level."""
+    """Return the probability that he attacks. The endless script is random only on equal counts."""
     live, blank = shared(state, LIVE), shared(state, BLANK)
     if not rules.endless_dealer or live == blank:
         return 0.5
@@ -169,52 +184,57 @@ def _attack_chance(state: State, rules: Constants) -> float:
 
 @helper
 def dealer_choice(state: State, rules: Constants) -> tuple[int, float, int]:
-    """His next move, the chance that he makes it, and the move that he makes otherwise."""
-    thought = _thought(state, rules)
+    """Return his next move, its probability, and the move that he makes otherwise."""
+    thought = _next_thought(state, rules)
     if thought != NO_MOVE:
         return thought, 1.0, NO_MOVE
     use = _first_in_reach(state, _wanted_items(state, rules))
     if use != NO_MOVE:
-        return _because(use, Reason.WANTS_ITEM), 1.0, NO_MOVE
+        return with_reason(use, Reason.WANTS_ITEM), 1.0, NO_MOVE
 
     attack = _attack_chance(state, rules)
     if not shared(state, SAWED) and shared(state, BELIEF) != BELIEVES_BLANK:
-        saw = _first_in_reach(state, only(SAW))
+        saw = _first_in_reach(state, bit(SAW))
         if saw != NO_MOVE:
-            retreat = _because(shot_at(DEALER), Reason.SAW_GAMBLE)
-            return _because(saw, Reason.SAW_GAMBLE), attack, retreat
+            self_shot = with_reason(shot_at(DEALER), Reason.SAW_GAMBLE)
+            return with_reason(saw, Reason.SAW_GAMBLE), attack, self_shot
     if shared(state, AIM) != NO_AIM:
         target = PLAYER if shared(state, AIM) == AIM_PLAYER else DEALER
-        return _because(shot_at(target), Reason.FOLLOWS_AIM), 1.0, NO_MOVE
-    return _because(shot_at(PLAYER), Reason.COIN), attack, _because(shot_at(DEALER), Reason.COIN)
+        return with_reason(shot_at(target), Reason.FOLLOWS_AIM), 1.0, NO_MOVE
+    return (
+        with_reason(shot_at(PLAYER), Reason.COIN),
+        attack,
+        with_reason(shot_at(DEALER), Reason.COIN),
+    )
 
 
 @helper
 def learn(state: State, live: int) -> State:
-    """He sees the chamber, believes what it acts as, and aims accordingly."""
+    """Show him the chamber, and set his belief and aim by whether it will fire."""
     fires = acts_live(state, live)
-    state = show(state, DEALER, CHAMBER, live)
+    state = reveal(state, DEALER, CHAMBER, live)
     state = with_shared(state, BELIEF, BELIEVES_LIVE if fires else BELIEVES_BLANK)
     return with_shared(state, AIM, AIM_PLAYER if fires else AIM_SELF)
 
 
 @helper
-def forget(state: State) -> State:
+def _clear_memory(state: State) -> State:
     return with_shared(with_shared(with_shared(state, BELIEF, NO_BELIEF), AIM, NO_AIM), DOSED, 0)
 
 
 @helper
-def _think(state: State, move: int, live: int) -> State:
+def _play_thought(state: State, move: int, live: int) -> State:
     if get(move, REASON) == Reason.FLIP_SETTLES.value:
         return with_shared(replace_chamber(state, live, 1 - live), FLIPPED, 0)
     return learn(state, live)
 
 
 @helper
-def _remember(state: State, move: int, branch: int, rules: Constants) -> State:
+def update_memory(state: State, move: int, branch: int, rules: Constants) -> State:
+    """Update his belief, aim and record of medicine after a shot or an item."""
     item = get(move, ITEM)
     if item == NO_ITEM:
-        return forget(state)
+        return _clear_memory(state)
     if item == GLASS:
         return learn(state, branch)
     if item == BEER and rules.endless_dealer:
@@ -228,13 +248,14 @@ def _remember(state: State, move: int, branch: int, rules: Constants) -> State:
 
 @helper
 def play_scripted(state: State, move: int, branch: int, rules: Constants) -> State:
+    """Return the state after one branch of a move that the script made."""
     if is_thought(move):
-        return _think(state, move, branch)
+        return _play_thought(state, move, branch)
     listed_players_items = holds(of_seat(state, DEALER, HAND), ADRENALINE)
     if get(move, ITEM) == INVERTER:
         # His inverter sets the chamber to live, whatever it was.
         state = learn(replace_chamber(pay_for(state, move), branch, 1), 1)
     else:
-        state = _remember(play_move(state, move, branch, rules), move, branch, rules)
-    lingers = listed_players_items and holds(of_seat(state, PLAYER, HAND), CIGARETTES)
-    return with_shared(state, LIST_CIGS, int(lingers))
+        state = update_memory(play_move(state, move, branch, rules), move, branch, rules)
+    still_listed = listed_players_items and holds(of_seat(state, PLAYER, HAND), CIGARETTES)
+    return with_shared(state, LIST_CIGS, int(still_listed))

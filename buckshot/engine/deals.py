@@ -1,4 +1,4 @@
-"""What chance decides between loads: the next load, and the items dealt under the caps.
+"""The random draws between loads: the next load, and the items dealt under the caps.
 
 This is plain Python, since no search looks through a random deal. `rules` are always those for
 the table's size (`Rules.for_seats`), and a `Draw` returns a fresh number in [0, 1) at each call.
@@ -19,7 +19,7 @@ T = TypeVar("T")
 Draw = Callable[[], float]
 Hands = tuple[tuple[Item, ...], ...]
 Drift = Mapping[tuple[Seat, Item], int]
-"""How far a seat's counter for an item stands above the number that it holds."""
+"""By how much a seat's counter for an item exceeds the number that it holds."""
 
 
 def draw_from(span: Span, draw: Draw) -> int:
@@ -41,14 +41,14 @@ def shuffled(things: Iterable[T], draw: Draw) -> list[T]:
 
 
 def repeated_load(number: int, rules: Rules) -> int:
-    """The load whose shell and item counts load `number` has: itself, unless it repeats one."""
+    """Return the number of the load that load `number` repeats, or `number` if it repeats none."""
     return min(number, rules.repeat_from_load or number)
 
 
 def draw_load(
     number: int, deck: tuple[Load, ...], rules: Rules, draw: Draw
 ) -> tuple[Load, tuple[Load, ...]]:
-    """The round's load `number`, and what is left of the deck. An empty deck refills."""
+    """Return the round's load `number`, and what is left of the deck. An empty deck refills."""
     if rules.load_order == "sequence":
         return rules.loads[min(number, len(rules.loads)) - 1], deck
     if rules.load_order == "random":
@@ -59,7 +59,7 @@ def draw_load(
 
 
 def dealt_pool(number: int, maxima: Sequence[int], rules: Rules) -> tuple[Item, ...]:
-    """The items that load `number` can deal, caps aside, to seats with these maximum charges."""
+    """Return the items that load `number` can deal to seats with these maxima, ignoring caps."""
     withheld = set()
     if number == 1 and max(maxima) == rules.sawless_opening_charges:
         withheld.add(Item.SAW)
@@ -77,7 +77,7 @@ def deal(
     draws: Mapping[Seat, Draw],
     order: Draw,
 ) -> Hands:
-    """The items that each seat gains when `count` are owed to each of the seats in `draws`."""
+    """Return the items that each seat gains when the seats in `draws` are dealt `count` each."""
     held = [list(hand) for hand in hands]
     seat_caps, table_caps = dict(rules.item_caps), dict(rules.table_caps)
 
@@ -90,7 +90,8 @@ def deal(
 
     for seat in shuffled(draws, order) if rules.deal_order == "random" else draws:
         for _ in range(min(count, rules.item_limit - len(held[seat]))):
-            # Ranking the whole pool keeps two players' deals alike where only their caps differ.
+            # Shuffling the whole pool uses the same draws whatever is capped, so that two rounds
+            # with one seed get the same deals wherever their caps allow.
             allowed = (item for item in shuffled(pool, draws[seat]) if not is_capped(seat, item))
             if item := next(allowed, None):
                 held[seat].append(item)
@@ -100,7 +101,10 @@ def deal(
 def drift_after_theft(
     drift: Drift, item: Item, thief: Seat, victim: Seat, by_dealer: bool, rules: Rules
 ) -> Drift:
-    """The game books a stolen item to the wrong counters. `by_dealer` means from his chair."""
+    """Return the drift after a theft, which the game records in the wrong counters.
+
+    `by_dealer` means that the thief is in the dealer's seat.
+    """
     if not rules.counter_drift:
         return drift
     shifts = {(thief, item): -1}

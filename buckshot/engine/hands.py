@@ -1,15 +1,18 @@
-"""A hand packed into one integer: four bits a slot, oldest item lowest, no gaps."""
+"""A hand packed into one integer: four bits a slot, oldest item lowest, no gaps.
+
+A *slot mask* has the lowest bit of some slots set. A set of items has one bit for each item's code.
+"""
 
 from buckshot.compiling.intrinsics import bit_count, lowest_bit
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import below, contains, only
-from buckshot.model.items import HAND_SIZE, Item
+from buckshot.engine.bits import below, bit, contains
+from buckshot.model.items import HAND_SIZE, ITEM_BITS, Item
 
-SLOT_BITS = 4
+SLOT_BITS = ITEM_BITS
 HAND_BITS = SLOT_BITS * HAND_SIZE
 ITEM_CODES: int = 2**SLOT_BITS
 
-# Plain integers, because numba types an enum member apart from the integers it is mixed with.
+# Plain integers, because numba gives an enum member a type of its own.
 NO_ITEM = 0
 GLASS = int(Item.GLASS)
 BEER = int(Item.BEER)
@@ -22,6 +25,8 @@ INVERTER = int(Item.INVERTER)
 MEDICINE = int(Item.MEDICINE)
 JAMMER = int(Item.JAMMER)
 REMOTE = int(Item.REMOTE)
+
+RESTRAINTS = 2**HANDCUFFS | 2**JAMMER
 
 _LOW_BIT_OF_EACH_SLOT = 0x11111111
 
@@ -42,28 +47,28 @@ def item_at(hand: int, slot: int) -> int:
 
 
 @helper
-def _filled(hand: int) -> int:
-    """A mark on each slot that is not zero. All slots are tested at once."""
+def _filled_slots(hand: int) -> int:
+    """Return the slot mask of the slots that are not zero."""
     pairs = hand | (hand >> 2)
     return (pairs | (pairs >> 1)) & _LOW_BIT_OF_EACH_SLOT
 
 
 @helper
 def copies_of(hand: int, item: int) -> int:
-    """A mark on each slot that holds `item`. `first_slot` and `without_lowest` walk the marks."""
-    return _filled(hand ^ (item * _LOW_BIT_OF_EACH_SLOT)) ^ _LOW_BIT_OF_EACH_SLOT
+    """Return the slot mask of the slots that hold `item`."""
+    return _filled_slots(hand ^ (item * _LOW_BIT_OF_EACH_SLOT)) ^ _LOW_BIT_OF_EACH_SLOT
 
 
 @helper
-def stretches_of(hand: int, item: int) -> int:
-    """A mark on the first slot of each unbroken run of `item`."""
+def runs_of(hand: int, item: int) -> int:
+    """Return the slot mask of the first slot in each run of adjacent copies of `item`."""
     copies = copies_of(hand, item)
     return copies & ~(copies << SLOT_BITS)
 
 
 @helper
-def first_slot(marks: int) -> int:
-    return lowest_bit(marks) // SLOT_BITS
+def first_slot(slot_mask: int) -> int:
+    return lowest_bit(slot_mask) // SLOT_BITS
 
 
 @helper
@@ -73,16 +78,16 @@ def holds(hand: int, item: int) -> bool:
 
 @helper
 def hand_size(hand: int) -> int:
-    return bit_count(_filled(hand))
+    return bit_count(_filled_slots(hand))
 
 
 @helper
 def item_types(hand: int) -> int:
-    """The set of items in a hand."""
+    """Return the set of items in a hand."""
     types = 0
     for slot in range(HAND_SIZE):
-        types |= only(item_at(hand, slot))
-    return types & ~only(NO_ITEM)
+        types |= bit(item_at(hand, slot))
+    return types & ~bit(NO_ITEM)
 
 
 @helper
@@ -98,13 +103,13 @@ def without_first(hand: int, item: int) -> int:
 
 @helper
 def with_item(hand: int, item: int) -> int:
-    """The hand with `item` at its end. There must be room."""
+    """Return the hand with `item` at its end. There must be room."""
     return hand | (item << (hand_size(hand) * SLOT_BITS))
 
 
 @helper
-def keeping(hand: int, items: int) -> int:
-    """The hand with only the items of this set, in their order."""
+def filter_hand(hand: int, items: int) -> int:
+    """Return the hand with only the items of this set, in their order."""
     kept = count = 0
     while hand:
         if contains(items, front_item(hand)):
@@ -116,11 +121,12 @@ def keeping(hand: int, items: int) -> int:
 
 @helper
 def in_item_order(hand: int) -> int:
+    """Return the hand sorted by item code."""
     ordered = 0
     types = item_types(hand)
     while types:
         item = lowest_bit(types)
-        types &= ~only(item)
+        types &= ~bit(item)
         run = (item * _LOW_BIT_OF_EACH_SLOT) & below(bit_count(copies_of(hand, item)) * SLOT_BITS)
         ordered |= run << (hand_size(ordered) * SLOT_BITS)
     return ordered

@@ -4,21 +4,20 @@ from typing import Any
 
 from buckshot.compiling.intrinsics import lowest_bit
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import Layout, get, only, put, without_lowest
+from buckshot.engine.bits import Layout, bit, get, put, without_lowest
 from buckshot.engine.constants import Constants
 from buckshot.engine.hands import (
     ADRENALINE,
-    HANDCUFFS,
-    JAMMER,
     NO_ITEM,
     REMOTE,
+    RESTRAINTS,
     SAW,
     SLOT_BITS,
     copies_of,
     first_slot,
     holds,
     item_types,
-    stretches_of,
+    runs_of,
 )
 from buckshot.engine.state import (
     HAND,
@@ -33,7 +32,7 @@ from buckshot.engine.state import (
     shared,
 )
 
-# Four seats, each hand with eight stretches, half of them jammers with three victims each.
+# Enough for four hands of eight separate items, half of them jammers with three targets each.
 MAX_MOVES = 72
 
 _move = Layout()
@@ -62,33 +61,34 @@ def is_shot(move: int) -> bool:
 
 @helper
 def option_of(move: int) -> int:
-    """What is left of a move when it does not matter which copy of the item is spent."""
+    """Return the move without its slot, so that uses of different copies of an item are equal."""
     return put(move, SLOT, 0)
 
 
 @helper
 def _banned_items(state: State, rules: Constants) -> int:
-    banned = only(HANDCUFFS) | only(JAMMER)
+    banned = RESTRAINTS
     if not (rules.one_restraint_a_turn and shared(state, RESTRAINT_USED)):
-        banned &= ~only(rules.restraint)
+        banned &= ~bit(rules.restraint)
     if shared(state, SAWED):
-        banned |= only(SAW)
+        banned |= bit(SAW)
     if not rules.multiplayer or living_count(state) < rules.remote_needs_alive:
-        banned |= only(REMOTE)
+        banned |= bit(REMOTE)
     return banned
 
 
 @helper
 def _add_uses(state: State, owner: int, items: int, rules: Constants, out: Any, end: int) -> int:
+    """Write the uses of `owner`'s `items` to `out` from index `end`, and return the new end."""
     hand, mover = of_seat(state, owner, HAND), shared(state, MOVER)
     items &= item_types(hand)
     while items:
         item = lowest_bit(items)
         items = without_lowest(items)
-        stretches = stretches_of(hand, item)
-        while stretches:
-            move = use_of(item, owner, first_slot(stretches))
-            stretches = without_lowest(stretches)
+        runs = runs_of(hand, item)
+        while runs:
+            move = use_of(item, owner, first_slot(runs))
+            runs = without_lowest(runs)
             if item != rules.restraint:
                 out[end] = move
                 end += 1
@@ -102,7 +102,7 @@ def _add_uses(state: State, owner: int, items: int, rules: Constants, out: Any, 
 
 @helper
 def list_legal_moves(state: State, items: int, rules: Constants, out: Any) -> int:
-    """Write the mover's moves to `out`, and count them.
+    """Write the mover's moves to `out`, and return their number.
 
     Only uses of the set `items` are listed. The order is shots, own items, then thefts.
     """
@@ -117,9 +117,9 @@ def list_legal_moves(state: State, items: int, rules: Constants, out: Any) -> in
     hand = of_seat(state, mover, HAND)
     if item_types(hand) & items == 0:
         return end
-    usable = items & ~_banned_items(state, rules) & ~only(ADRENALINE)
+    usable = items & ~_banned_items(state, rules) & ~bit(ADRENALINE)
     end = _add_uses(state, mover, usable, rules, out, end)
-    if items & only(ADRENALINE) and holds(hand, ADRENALINE):
+    if items & bit(ADRENALINE) and holds(hand, ADRENALINE):
         if rules.adrenaline_can_lapse:
             out[end] = use_of(ADRENALINE, mover, first_slot(copies_of(hand, ADRENALINE)))
             end += 1

@@ -1,4 +1,4 @@
-"""Between the model's positions and moves, and the engine's packed ones."""
+"""Conversion between the model's positions and moves and the engine's packed ones."""
 
 from __future__ import annotations
 
@@ -7,44 +7,39 @@ from collections.abc import Iterable
 
 from buckshot.compiling.intrinsics import bit_count
 from buckshot.engine import state as fields
-from buckshot.engine.bits import below, contains, get, only, put, without_lowest
+from buckshot.engine.bits import below, bit, contains, get, put, without_lowest
 from buckshot.engine.constants import Constants, constants_for
+from buckshot.engine.dealer_plans import plan_of, with_plan
 from buckshot.engine.hands import (
     ADRENALINE,
     NO_ITEM,
+    RESTRAINTS,
     SLOT_BITS,
     after_front,
     copies_of,
     front_item,
-    stretches_of,
+    runs_of,
 )
 from buckshot.engine.moves import ITEM, OWNER, SLOT, TARGET, is_shot
 from buckshot.engine.state import MAX_SEATS, State, of_seat, shared
-from buckshot.engine.tube import CHAMBER, has_seen, shell_count
+from buckshot.engine.tube import has_seen, shell_count
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
-from buckshot.model.position import DealerPlan, Position, SeatState, Shell, Tube
+from buckshot.model.position import Position, SeatState, Shell, Tube
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 
-_MEMORY = {
-    None: (fields.NO_BELIEF, fields.NO_AIM),
-    DealerPlan.BELIEVES_BLANK: (fields.BELIEVES_BLANK, fields.AIM_SELF),
-    DealerPlan.AIM_SELF: (fields.NO_BELIEF, fields.AIM_SELF),
-    DealerPlan.AIM_P1: (fields.NO_BELIEF, fields.AIM_PLAYER),
-}
-_BELIEVES_LIVE = (fields.BELIEVES_LIVE, fields.AIM_PLAYER)
 # Calling an enum is many times slower than this.
 _ITEM_OF_CODE = {int(item): item for item in Item}
 
 
 def engine_charges(charges: int, maximum: int, rules: Rules) -> int:
-    """Charges as the engine counts them: two faded ones are a single life."""
+    """Convert charges to the engine's count, in which two faded charges are one."""
     return charges - 1 if maximum == rules.faded_maximum and charges > 1 else charges
 
 
 def shown_charges(charges: int, maximum: int, rules: Rules) -> int:
-    """Charges as the game shows them, for a seat that is written with this `maximum`."""
+    """Convert charges to the count that the game shows, for a seat with this shown `maximum`."""
     return charges + 1 if maximum == rules.faded_maximum and charges > 1 else charges
 
 
@@ -70,24 +65,17 @@ def unpack_hand(hand: int) -> tuple[Item, ...]:
 
 
 def offsets_of(offsets: Iterable[int]) -> int:
+    """Return these numbers as a bit mask."""
     members = 0
     for offset in offsets:
-        members |= only(offset)
+        members |= bit(offset)
     return members
 
 
 def pack(position: Position, rules: Rules) -> State:
-    """The state as written. Unheard phone calls, and shells of untold type, are left out."""
+    """Pack a position. Unheard phone calls, and seen shells with no type given, are left out."""
     types = position.shell_types()
     words = [_pack_seat(seat, types, rules) for seat in position.seats]
-    if position.dealer_plan is not DealerPlan.SEEN:
-        belief, aim = _MEMORY[position.dealer_plan]
-    elif CHAMBER not in types:
-        belief, aim = _MEMORY[None]
-    elif (types[CHAMBER] is Shell.LIVE) != position.tube.inverted:
-        belief, aim = _BELIEVES_LIVE
-    else:
-        belief, aim = _MEMORY[DealerPlan.BELIEVES_BLANK]
     last_load = len(rules.for_seats(len(words)).loads) - 1
     word = 0
     for field, value in (
@@ -101,14 +89,13 @@ def pack(position: Position, rules: Rules) -> State:
         (fields.REVERSED, not position.clockwise),
         (fields.RESTRAINT_USED, position.restraint_used),
         (fields.LIST_CIGS, position.list_cigs),
-        (fields.BELIEF, belief),
-        (fields.AIM, aim),
         (fields.DOSED, position.dealer_dosed),
         (fields.NEXT_LOAD, min(position.load, last_load) if rules.load_order == "sequence" else 0),
     ):
         if value:
             word = put(word, field, int(value))
-    return State._make([*words, *[0] * (MAX_SEATS - len(words)), word])
+    state = State._make([*words, *[0] * (MAX_SEATS - len(words)), word])
+    return state if position.dealer_plan is None else with_plan(state, position.dealer_plan)
 
 
 def _pack_seat(seat: SeatState, types: dict[int, Shell], rules: Rules) -> int:
@@ -122,10 +109,10 @@ def _pack_seat(seat: SeatState, types: dict[int, Shell], rules: Rules) -> int:
 
 
 def unpack(state: State, rules: Rules, maxima: Iterable[int], load: int = 1) -> Position:
-    """The position that shows all of a state, every seat's knowledge included.
+    """Return the position of a state, with what every seat has seen.
 
-    `maxima` are the seats' maximum charges as written. A pinned shell that nobody has seen has no
-    notation, and comes out open.
+    `maxima` are the seats' maximum charges as shown. A pinned shell that nobody has seen has no
+    notation, so its type is lost.
     """
     seats = tuple(_unpack_seat(state, seat, maximum, rules) for seat, maximum in enumerate(maxima))
     dealer_moves_next = shared(state, fields.MOVER) == fields.DEALER and shell_count(state) > 0
@@ -141,7 +128,7 @@ def unpack(state: State, rules: Rules, maxima: Iterable[int], load: int = 1) -> 
         sawed=bool(shared(state, fields.SAWED)),
         restraint_used=bool(shared(state, fields.RESTRAINT_USED)),
         list_cigs=bool(shared(state, fields.LIST_CIGS)),
-        dealer_plan=_unpack_plan(state) if dealer_moves_next else None,
+        dealer_plan=plan_of(state) if dealer_moves_next else None,
         dealer_dosed=dealer_moves_next and bool(shared(state, fields.DOSED)),
         load=load,
     )
@@ -163,32 +150,25 @@ def _unpack_seat(state: State, seat: int, maximum: int, rules: Rules) -> SeatSta
     )
 
 
-def _unpack_plan(state: State) -> DealerPlan | None:
-    memory = shared(state, fields.BELIEF), shared(state, fields.AIM)
-    if memory[0] != fields.NO_BELIEF and has_seen(state, fields.DEALER, CHAMBER):
-        return DealerPlan.SEEN
-    return next((plan for plan, packed in _MEMORY.items() if packed == memory), None)
-
-
 def unpack_move(move: int, state: State) -> Move:
-    """The labelled form of a move that is about to be made in `state`."""
+    """Return the `Move` for a packed move that is about to be made in `state`."""
     item, copy = get(move, ITEM), None
     if item not in (NO_ITEM, ADRENALINE):
         hand = of_seat(state, get(move, OWNER), fields.HAND)
-        if without_lowest(stretches_of(hand, item)):
+        if without_lowest(runs_of(hand, item)):
             copy = 1 + bit_count(copies_of(hand, item) & below(get(move, SLOT) * SLOT_BITS))
-    return _labelled(move, shared(state, fields.MOVER), copy)
+    return _make_move(move, shared(state, fields.MOVER), copy)
 
 
 @functools.lru_cache(maxsize=4096)
-def _labelled(move: int, mover: int, copy: int | None) -> Move:
+def _make_move(move: int, mover: int, copy: int | None) -> Move:
     target = Seat(get(move, TARGET))
     if is_shot(move):
         return Move(target=None if target == mover else target)
     item, owner = Item(get(move, ITEM)), get(move, OWNER)
     return Move(
         item=item,
-        target=target if item in (Item.HANDCUFFS, Item.JAMMER) else None,
+        target=target if contains(RESTRAINTS, item) else None,
         stolen_from=None if owner == mover else Seat(owner),
         copy=copy,
     )

@@ -14,7 +14,7 @@ NOBODY = -1
 
 
 class State(NamedTuple):
-    """An empty chair is a word of zero: no charges, so it is simply never alive."""
+    """A round's state. An absent seat is a word of zero: it has no charges, so it is not alive."""
 
     p1: int
     p2: int
@@ -29,24 +29,24 @@ _seat = Layout()
 HAND = _seat.take(HAND_BITS)
 SEEN = _seat.take(MAX_SHELLS)  # the offsets that this seat has seen
 CHARGES = _seat.take(7)
-CUFFED = _seat.take(1)
-SKIPPED = _seat.take(1)
+CUFFED = _seat.take(1)  # it will lose its next turn
+SKIPPED = _seat.take(1)  # it lost its last turn
 SEAT_BITS = _seat.used
 
 _shared = Layout()
 LIVE = _shared.take(4)  # counts and types describe the shells before any flip
 BLANK = _shared.take(4)
-PINNED = _shared.take(MAX_SHELLS)  # the offsets whose type is settled; the rest are open
-PINNED_LIVE = _shared.take(MAX_SHELLS)
-FLIPPED = _shared.take(1)
+PINNED = _shared.take(MAX_SHELLS)  # the offsets whose type has been drawn; see `tube`
+PINNED_LIVE = _shared.take(MAX_SHELLS)  # those of them that are live
+FLIPPED = _shared.take(1)  # the chamber is inverted
 SAWED = _shared.take(1)
 MOVER = _shared.take(2)
 REVERSED = _shared.take(1)
-RESTRAINT_USED = _shared.take(1)
-LIST_CIGS = _shared.take(1)
-BELIEF = _shared.take(2)
-AIM = _shared.take(2)
-DOSED = _shared.take(1)
+RESTRAINT_USED = _shared.take(1)  # in this turn
+LIST_CIGS = _shared.take(1)  # the dealer's list of items still has p1's cigarettes
+BELIEF = _shared.take(2)  # the dealer's, about the chamber
+AIM = _shared.take(2)  # the target that the dealer has chosen
+DOSED = _shared.take(1)  # the dealer has taken medicine since his last shot
 NEXT_LOAD = _shared.take(6)  # its index in the rules' loads, when they follow in sequence
 SHARED_BITS = _shared.used  # the search keeps its own counters above these
 
@@ -56,6 +56,7 @@ NO_AIM, AIM_SELF, AIM_PLAYER = range(3)
 
 @helper
 def shared(state: State, field: Field) -> int:
+    """Return a field of the shared word."""
     return get(state.shared, field)
 
 
@@ -73,6 +74,7 @@ def _seat_word(state: State, seat: int) -> int:
 
 @helper
 def of_seat(state: State, seat: int, field: Field) -> int:
+    """Return a field of a seat's word."""
     return get(_seat_word(state, seat), field)
 
 
@@ -103,4 +105,5 @@ def living_count(state: State) -> int:
 
 @helper
 def is_restrained(state: State, seat: int) -> bool:
+    """Return whether a seat is cuffed, or has just lost a turn to being cuffed."""
     return of_seat(state, seat, CUFFED) + of_seat(state, seat, SKIPPED) > 0

@@ -1,4 +1,4 @@
-"""One step of a round, by anyone: a move's branches, their chances, and where each leads."""
+"""One step of a round, by any seat: a move's branches, their probabilities and their results."""
 
 from buckshot.compiling.jit import helper
 from buckshot.engine.constants import Constants
@@ -10,7 +10,7 @@ from buckshot.engine.tube import CHAMBER, draw_chance
 
 @helper
 def branch_count(state: State, move: int, rules: Constants) -> int:
-    """Branches are numbered from 0. Some may have no chance."""
+    """Return the number of branches, which count from 0. Some may have a probability of zero."""
     return 2 if draws_chamber_unseen(move) else move_branch_count(state, move, rules)
 
 
@@ -23,7 +23,7 @@ def branch_chance(state: State, move: int, branch: int, rules: Constants) -> flo
 
 @helper
 def step(state: State, move: int, branch: int, rules: Constants) -> State:
-    """The state after a legal move takes a branch that has some chance."""
+    """Return the state after a legal move takes a possible branch."""
     if is_scripted(move):
         return play_scripted(state, move, branch, rules)
     return play_move(state, move, branch, rules)

@@ -1,11 +1,14 @@
-"""The tube as an information state: counts, and the offsets that somebody has pinned down.
+"""The tube: its counts, the shells whose type has been drawn, and who has seen which.
 
-A shell's `live` argument is 1 or 0, and always means its type before any flip.
+Shells are not shuffled in advance. A shell's type is drawn when somebody first sees it, and from
+then on its offset is *pinned*. An offset counts from the chamber, which is 0.
+
+A shell's `live` argument is 1 or 0, and always means its type before any inversion.
 """
 
 from buckshot.compiling.intrinsics import bit_count
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import advanced, contains, only
+from buckshot.engine.bits import bit, contains, shifted_down
 from buckshot.engine.state import (
     BLANK,
     FLIPPED,
@@ -36,18 +39,18 @@ def is_one_type(state: State) -> bool:
 
 @helper
 def draw_chance(state: State, offset: int, live: int) -> float:
-    """The chance that the shell at `offset` is of this type."""
+    """Return the probability that the shell at `offset` is of this type."""
     pinned, pinned_live = shared(state, PINNED), shared(state, PINNED_LIVE)
     if contains(pinned, offset):
         return 1.0 if contains(pinned_live, offset) == (live == 1) else 0.0
-    open_shells = shell_count(state) - bit_count(pinned)
-    open_live = shared(state, LIVE) - bit_count(pinned_live)
-    return (open_live if live else open_shells - open_live) / open_shells
+    unpinned = shell_count(state) - bit_count(pinned)
+    unpinned_live = shared(state, LIVE) - bit_count(pinned_live)
+    return (unpinned_live if live else unpinned - unpinned_live) / unpinned
 
 
 @helper
 def acts_live(state: State, live: int) -> bool:
-    """Whether a chamber of this type fires, given the flip."""
+    """Return whether a chamber of this type fires, given any inversion."""
     return live != shared(state, FLIPPED)
 
 
@@ -58,15 +61,16 @@ def fire_chance(state: State) -> float:
 
 @helper
 def pin(state: State, offset: int, live: int) -> State:
-    pinned_live = shared(state, PINNED_LIVE) & ~only(offset)
-    state = with_shared(state, PINNED_LIVE, pinned_live | (only(offset) if live else 0))
-    return with_shared(state, PINNED, shared(state, PINNED) | only(offset))
+    """Fix the type of a shell, without showing it to any seat."""
+    pinned_live = shared(state, PINNED_LIVE) & ~bit(offset)
+    state = with_shared(state, PINNED_LIVE, pinned_live | (bit(offset) if live else 0))
+    return with_shared(state, PINNED, shared(state, PINNED) | bit(offset))
 
 
 @helper
-def show(state: State, seat: int, offset: int, live: int) -> State:
-    """Pin a shell, with `seat` watching."""
-    seen = of_seat(state, seat, SEEN) | only(offset)
+def reveal(state: State, seat: int, offset: int, live: int) -> State:
+    """Pin a shell, and record that `seat` has seen it."""
+    seen = of_seat(state, seat, SEEN) | bit(offset)
     return with_seat(pin(state, offset, live), seat, SEEN, seen)
 
 
@@ -76,7 +80,7 @@ def has_seen(state: State, seat: int, offset: int) -> bool:
 
 
 @helper
-def _recount(state: State, live: int, change: int) -> State:
+def _add_to_count(state: State, live: int, change: int) -> State:
     if live:
         return with_shared(state, LIVE, shared(state, LIVE) + change)
     return with_shared(state, BLANK, shared(state, BLANK) + change)
@@ -84,24 +88,24 @@ def _recount(state: State, live: int, change: int) -> State:
 
 @helper
 def eject(state: State, live: int) -> State:
-    """The chamber leaves, and everything known moves up one place."""
-    state = with_shared(_recount(state, live, -1), FLIPPED, 0)
-    state = with_shared(state, PINNED, advanced(shared(state, PINNED)))
-    state = with_shared(state, PINNED_LIVE, advanced(shared(state, PINNED_LIVE)))
+    """Remove the chamber's shell, and move the others up one place."""
+    state = with_shared(_add_to_count(state, live, -1), FLIPPED, 0)
+    state = with_shared(state, PINNED, shifted_down(shared(state, PINNED)))
+    state = with_shared(state, PINNED_LIVE, shifted_down(shared(state, PINNED_LIVE)))
     for seat in range(MAX_SEATS):
-        state = with_seat(state, seat, SEEN, advanced(of_seat(state, seat, SEEN)))
+        state = with_seat(state, seat, SEEN, shifted_down(of_seat(state, seat, SEEN)))
     return state
 
 
 @helper
 def replace_chamber(state: State, was_live: int, now_live: int) -> State:
-    """Change the chamber's own type, counts and all. Whoever had seen it still has."""
-    return pin(_recount(_recount(state, was_live, -1), now_live, 1), CHAMBER, now_live)
+    """Change the chamber's type, and the counts with it. Seats that had seen it still have."""
+    return pin(_add_to_count(_add_to_count(state, was_live, -1), now_live, 1), CHAMBER, now_live)
 
 
 @helper
 def keep_pinned(state: State, offsets: int) -> State:
-    """Every offset outside the set becomes open, and seen by nobody."""
+    """Unpin every offset outside the set, and forget who had seen it."""
     state = with_shared(state, PINNED, shared(state, PINNED) & offsets)
     state = with_shared(state, PINNED_LIVE, shared(state, PINNED_LIVE) & offsets)
     for seat in range(MAX_SEATS):
@@ -111,19 +115,19 @@ def keep_pinned(state: State, offsets: int) -> State:
 
 @helper
 def view_of(state: State, seat: int) -> State:
-    """The state as far as `seat` has seen it."""
+    """Return the state with only the shells that `seat` has seen pinned."""
     return keep_pinned(state, of_seat(state, seat, SEEN))
 
 
 @helper
 def is_blind(state: State, seat: int) -> bool:
-    """Whether some shell is pinned that `seat` has not seen."""
+    """Return whether some shell is pinned that `seat` has not seen."""
     return shared(state, PINNED) != of_seat(state, seat, SEEN)
 
 
 @helper
 def unseen_counts(state: State, seat: int) -> tuple[int, int]:
-    """The live and blank shells that `seat` cannot place."""
+    """Return how many live and blank shells `seat` has not seen."""
     seen = of_seat(state, seat, SEEN)
     seen_live = bit_count(seen & shared(state, PINNED_LIVE))
     return shared(state, LIVE) - seen_live, shared(state, BLANK) - (bit_count(seen) - seen_live)

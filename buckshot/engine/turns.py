@@ -27,7 +27,7 @@ from buckshot.engine.state import (
 
 @helper
 def next_living(state: State, seat: int) -> int:
-    """The next living seat round the table, which is `seat` itself if no other lives."""
+    """Return the next living seat in turn order, which is `seat` itself if no other lives."""
     stride = MAX_SEATS - 1 if shared(state, REVERSED) else 1
     for _ in range(MAX_SEATS):
         seat = (seat + stride) % MAX_SEATS
@@ -58,14 +58,14 @@ def pass_turn(state: State) -> State:
 
 @helper
 def skip_cuffed_mover(state: State) -> State:
-    """A reload or a written position can leave the turn with a seat that must lose it."""
+    """Pass the turn if the mover is cuffed, as it can be after a reload or in a typed position."""
     mover = shared(state, MOVER)
     return pass_turn(_lose_turn(state, mover)) if of_seat(state, mover, CUFFED) else state
 
 
 @helper
 def load_chance(state: State, index: int, rules: Constants) -> float:
-    """The chance that the rules' load number `index` comes next."""
+    """Return the probability that the rules' load number `index` comes next."""
     if rules.loads_in_sequence:
         return 1.0 if index == shared(state, NEXT_LOAD) else 0.0
     return float(rules.load_chance[index])
@@ -73,7 +73,7 @@ def load_chance(state: State, index: int, rules: Constants) -> float:
 
 @helper
 def reload(state: State, live: int, blank: int, rules: Constants) -> State:
-    """Fill an empty tube and hand out the turn. It deals no items, and may leave a cuffed mover."""
+    """Fill an empty tube and assign the turn. It deals no items, and may leave a cuffed mover."""
     state = with_shared(with_shared(state, LIVE, live), BLANK, blank)
     if rules.loads_in_sequence:
         following = min(shared(state, NEXT_LOAD) + 1, rules.load_count - 1)
@@ -89,12 +89,13 @@ def reload(state: State, live: int, blank: int, rules: Constants) -> State:
 
 @helper
 def fixed_deal_item(seat: int, number: int, rules: Constants) -> int:
-    """The classic model's deal: each seat takes items in pool order, from its own index on."""
+    """Return an item of the classic deal: each seat takes the pool in order, from its own index."""
     return int(rules.pool[(seat + number) % rules.pool_size])
 
 
 @helper
 def deal_fixed(state: State, rules: Constants) -> State:
+    """Give every living seat its items of the classic deal, as far as they fit."""
     for seat in range(rules.seats):
         if is_alive(state, seat):
             hand = of_seat(state, seat, HAND)

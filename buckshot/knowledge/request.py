@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from buckshot.common import settings
 from buckshot.common.errors import PositionError, RulesError
 from buckshot.engine.constants import Constants
+from buckshot.engine.dealer_inference import script_errors, why_dealer_cannot_play
 from buckshot.engine.packing import constants_of
 from buckshot.model.notation import dealer_token, known_token, phoned_token
 from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER, read_opponent
-from buckshot.model.position import DealerPlan, Position, Shell
+from buckshot.model.position import Position
 from buckshot.model.rules import MAX_RELOADS, Rules, read_reloads, read_rules
 from buckshot.model.seats import Seat
 
@@ -67,8 +68,8 @@ class Request:
         position = self.position
         position.seat(self.seat)
         errors = [
-            *_sight_faults(position, self.seat),
-            *_dealer_faults(position, self.rules, self.opponent_model),
+            *_knowledge_errors(position, self.seat),
+            *_dealer_errors(position, self.rules, self.opponent_model),
         ]
         if errors:
             raise PositionError(*errors)
@@ -91,21 +92,13 @@ def make_request(
 
 def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) -> str:
     """Return the opponent model that was asked for, or the rules' default if it can play here."""
-    obstacle = _obstacle_to_dealer(rules, seats, seat)
+    obstacle = why_dealer_cannot_play(rules, seats, seat)
     if opponent is None:
         return MINIMISER if obstacle else rules.default_opponent
     opponent = settings.named("opponent", read_opponent, opponent)
     if opponent == SCRIPTED_DEALER and obstacle:
         raise RulesError(f"the scripted dealer {obstacle}; use the opponent solver")
     return opponent
-
-
-def _obstacle_to_dealer(rules: Rules, seats: int, seat: Seat) -> str | None:
-    if seats != 2:
-        return f"plays only at a table of two, not {seats}"
-    if rules.multiplayer:
-        return "does not play multiplayer"
-    return None if seat is Seat.P1 else f"plays only against p1, so {seat} cannot be advised"
 
 
 def _reloads(position: Position, rules: Rules, reloads: int | None) -> int:
@@ -126,7 +119,7 @@ def _reloads(position: Position, rules: Rules, reloads: int | None) -> int:
     return reloads
 
 
-def _sight_faults(position: Position, seat: Seat) -> Iterator[str]:
+def _knowledge_errors(position: Position, seat: Seat) -> Iterator[str]:
     state, types = position.seats[seat], position.shell_types()
     if state.phoned:
         yield (
@@ -137,21 +130,8 @@ def _sight_faults(position: Position, seat: Seat) -> Iterator[str]:
         yield f"{known_token(seat, state)}: {seat} is the advised seat, so write L or B, not ?"
 
 
-def _dealer_faults(position: Position, rules: Rules, opponent: str) -> Iterator[str]:
-    token, plan, dealer = dealer_token(position), position.dealer_plan, position.seats[Seat.P2]
-    if opponent != SCRIPTED_DEALER:
-        if token:
-            yield f"{token}: only the scripted dealer has this memory; use the opponent dealer"
-        return
-    if any(size < 3 for size in dealer.phoned):
-        yield f"{phoned_token(Seat.P2, dealer)}: the dealer phones only on 3 shells or more"
-    if plan is None:
-        return
-    if plan is DealerPlan.BELIEVES_BLANK and rules.dealer_brain != "story":
-        yield f"{token}: only the story dealer keeps a belief about a shell he has not seen"
-    if plan is DealerPlan.AIM_SELF and rules.dealer_brain != "endless":
-        yield f"{token}: only the endless dealer keeps an aim without a belief"
-    harmless = Shell.LIVE if position.tube.inverted else Shell.BLANK
-    saw_a_blank = plan is DealerPlan.SEEN and position.shell_types().get(0) is harmless
-    if position.sawed and (saw_a_blank or plan in (DealerPlan.BELIEVES_BLANK, DealerPlan.AIM_SELF)):
-        yield f"{token} sawed: the dealer does not saw when he is aiming at himself"
+def _dealer_errors(position: Position, rules: Rules, opponent: str) -> Iterator[str]:
+    if opponent == SCRIPTED_DEALER:
+        yield from script_errors(position, rules)
+    elif token := dealer_token(position):
+        yield f"{token}: only the scripted dealer has this memory; use the opponent dealer"

@@ -1,14 +1,12 @@
-"""A move as the engine took it, and the same move as an event."""
+"""A step of the engine, and its conversion to an event."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from buckshot.engine.bits import get
-from buckshot.engine.dealer import Reason, is_scripted, is_thought
+from buckshot.engine.dealer import draws_chamber_unseen, is_thought, reason_of
 from buckshot.engine.effects import phone_reading
-from buckshot.engine.moves import REASON
 from buckshot.engine.packing import shown_charges, unpack_move
 from buckshot.engine.state import (
     CHARGES,
@@ -26,7 +24,7 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 
 UNSEEN = -1
-"""The branch of a glass or a phone whose result the writer did not see."""
+"""The branch of a glass or a phone whose result was not reported."""
 
 
 class Step(NamedTuple):
@@ -40,15 +38,16 @@ class Step(NamedTuple):
 
 
 def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought:
-    """The step with all its private parts. `maxima` are the seats' charges as written."""
+    """Return a step's event, private parts included. `maxima` are the seats' shown maxima."""
     before, move, branch, after, _ = step
-    reason = Reason(get(move, REASON)).name.lower() if is_scripted(move) else None
+    rule = reason_of(move)
+    reason = None if rule is None else rule.name.lower()
     if reason and is_thought(move):
         return Thought(reason, _shell(acts_live(before, branch)))
     seat, label = Seat(shared(before, MOVER)), unpack_move(move, before)
     sees_chamber = label.item in (None, Item.BEER, Item.GLASS)
     shell, offset = None, None
-    if branch != UNSEEN and (sees_chamber or (reason and label.item is Item.INVERTER)):
+    if branch != UNSEEN and (sees_chamber or draws_chamber_unseen(move)):
         shell = _shell(acts_live(before, branch))
     elif label.item is Item.PHONE and branch > 0:
         offset, live = phone_reading(branch)

@@ -1,4 +1,7 @@
-"""What makes a position impossible under any rules. Each fault starts with the token to fix."""
+"""Checks for what makes a position impossible under any rules.
+
+Each message starts with the token to fix.
+"""
 
 from collections.abc import Iterator
 
@@ -18,20 +21,21 @@ from buckshot.model.seats import Seat
 
 
 def position_faults(position: Position) -> list[str]:
+    """List a message for everything that is wrong with a position."""
     if not 2 <= len(position.seats) <= len(SEATS):
         return [f"a table has 2 to {len(SEATS)} seats, not {len(position.seats)}"]
-    faults = [fault for seat, state in position.by_seat() for fault in _seat_faults(seat, state)]
-    faults += _turn_faults(position)
-    # Knowledge is checked against the tube, so a faulty tube would only repeat itself there.
-    faults += list(_tube_faults(position)) or [
-        *_knowledge_faults(position),
-        *_phone_faults(position),
-        *_dealer_faults(position),
+    errors = [error for seat, state in position.by_seat() for error in _seat_errors(seat, state)]
+    errors += _turn_errors(position)
+    # Knowledge is checked against the tube, so an invalid tube would only cause more errors there.
+    errors += list(_tube_errors(position)) or [
+        *_knowledge_errors(position),
+        *_phone_errors(position),
+        *_dealer_errors(position),
     ]
-    return faults
+    return errors
 
 
-def _seat_faults(seat: Seat, state: SeatState) -> Iterator[str]:
+def _seat_errors(seat: Seat, state: SeatState) -> Iterator[str]:
     if not (isinstance(state.charges, int) and isinstance(state.maximum, int)):
         yield f"{seat_token(seat, state)}: charges are whole numbers"
     elif not 1 <= state.maximum <= MAX_CHARGES:
@@ -45,7 +49,7 @@ def _seat_faults(seat: Seat, state: SeatState) -> Iterator[str]:
         yield f"cuffed={seat} skipped={seat}: a seat cannot be both cuffed and skipped"
 
 
-def _turn_faults(position: Position) -> Iterator[str]:
+def _turn_errors(position: Position) -> Iterator[str]:
     turn = position.turn
     if turn >= len(position.seats):
         yield f"turn={turn}: there is no {turn} at this table"
@@ -60,7 +64,7 @@ def _turn_faults(position: Position) -> Iterator[str]:
         yield f"load={position.load}: loads count from 1"
 
 
-def _tube_faults(position: Position) -> Iterator[str]:
+def _tube_errors(position: Position) -> Iterator[str]:
     tube = position.tube
     if not all(isinstance(count, int) and count >= 0 for count in (tube.live, tube.blank)):
         yield f"tube={tube}: shell counts are whole numbers from 0"
@@ -70,11 +74,11 @@ def _tube_faults(position: Position) -> Iterator[str]:
         yield "inverted: the tube is empty, so there is no chamber to invert"
 
 
-def _knowledge_faults(position: Position) -> Iterator[str]:
+def _knowledge_errors(position: Position) -> Iterator[str]:
     if not any(state.known for state in position.seats):
         return
     tube = position.tube
-    first_sight: dict[int, tuple[Seat, Shell]] = {}
+    first_seen: dict[int, tuple[Seat, Shell]] = {}
     for seat, state in position.by_seat():
         for offset, shell in state.known:
             if not 0 <= offset < len(tube):
@@ -83,20 +87,20 @@ def _knowledge_faults(position: Position) -> Iterator[str]:
                     "(the chamber is 0)"
                 )
             elif shell is not Shell.UNTOLD:
-                witness, seen = first_sight.setdefault(offset, (seat, shell))
+                witness, seen = first_seen.setdefault(offset, (seat, shell))
                 if seen is not shell:
                     yield (
                         f"{known_token(seat, state)}: offset {offset} cannot be {shell}, "
                         f"since {witness} saw it {seen}"
                     )
     for shell, count in ((Shell.LIVE, tube.live), (Shell.BLANK, tube.blank)):
-        witnesses = [witness for witness, seen in first_sight.values() if seen is shell]
+        witnesses = [witness for witness, seen in first_seen.values() if seen is shell]
         if len(witnesses) > count:
             tokens = (known_token(seat, position.seats[seat]) for seat in sorted(set(witnesses)))
             yield f"{' '.join(tokens)}: {len(witnesses)} seen {shell}, but tube={tube} has {count}"
 
 
-def _phone_faults(position: Position) -> Iterator[str]:
+def _phone_errors(position: Position) -> Iterator[str]:
     if not any(state.phoned for state in position.seats):
         return
     smallest = max(2, len(position.tube))
@@ -110,7 +114,12 @@ def _phone_faults(position: Position) -> Iterator[str]:
             )
 
 
-def _dealer_faults(position: Position) -> Iterator[str]:
+def _dealer_errors(position: Position) -> Iterator[str]:
+    """Check that the `dealer=` token fits the rest of the position.
+
+    These conditions are part of what the token means, so a `Position` checks them with no rules at
+    hand. What depends on the script's choices is checked by `engine.dealer_inference`.
+    """
     token = dealer_token(position)
     if not token:
         return

@@ -1,4 +1,4 @@
-"""Events back into the engine's steps, which also proves that they can have happened."""
+"""Replays events as steps of the engine, which also validates them."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from buckshot.common.errors import IllegalMoveError
 from buckshot.engine import calls
-from buckshot.engine.bits import get, put
-from buckshot.engine.dealer import Reason, is_scripted
-from buckshot.engine.hands import GLASS, INVERTER, PHONE
-from buckshot.engine.moves import ITEM, REASON
-from buckshot.engine.state import FLIPPED, PINNED, SEEN, of_seat, shared, with_seat
+from buckshot.engine.bits import get
+from buckshot.engine.dealer_inference import as_scripted
+from buckshot.engine.hands import GLASS, PHONE
+from buckshot.engine.moves import ITEM
+from buckshot.engine.state import PINNED, SEEN, of_seat, shared, with_seat
 from buckshot.engine.tube import keep_pinned, shell_count
 from buckshot.knowledge.request import choose_opponent
 from buckshot.knowledge.steps import UNSEEN, Step, event_of
@@ -23,10 +23,10 @@ from buckshot.play.ledger import Ledger
 
 
 def replay(rules: Rules, opponent: str, events: Sequence[Event]) -> Ledger:
-    """The round after these events, which may stop anywhere and may lack their private parts.
+    """Return the round after these events, which may stop anywhere and may lack private parts.
 
-    Any load and deal that fits is accepted, and so is any legal act of the dealer's that gives no
-    `reason`: a real game is the authority on those.
+    Any load and deal that fits is accepted, and so is any legal action of the dealer's that gives
+    no `reason`, because a real game may differ from the model in those.
     """
     if not events or not isinstance(events[0], Started):
         raise IllegalMoveError("the first event must be the start of the round")
@@ -45,7 +45,7 @@ def replay(rules: Rules, opponent: str, events: Sequence[Event]) -> Ledger:
 
 
 def enter(ledger: Ledger, event: Event) -> None:
-    """Add one event to a round. An impossible one changes nothing."""
+    """Add one event to a round. Raise IllegalMoveError, changing nothing, if it is impossible."""
     if isinstance(event, Started):
         raise IllegalMoveError("the round has already started")
     if isinstance(event, Ended):
@@ -64,7 +64,7 @@ def enter(ledger: Ledger, event: Event) -> None:
 
 
 def ways(ledger: Ledger, *moves: int) -> dict[Acted | Thought, Step]:
-    """Each event that these moves of the engine can give now, with the step behind it."""
+    """Map each event that these packed moves can give now to the step behind it."""
     possible: dict[Acted | Thought, Step] = {}
     for move in moves:
         for step in _steps(ledger, move):
@@ -117,12 +117,9 @@ def _step_of(ledger: Ledger, event: Acted | Thought) -> Step:
 
 
 def _steps(ledger: Ledger, move: int) -> Iterator[Step]:
-    """Each way that a move can go. A blank comes first, as the dealer inverts only those."""
-    state, item, played = ledger.state, get(move, ITEM), move
-    undoes_flip = item == INVERTER and shared(state, FLIPPED)
-    if ledger.dealer_to_move and not is_scripted(move) and not undoes_flip:
-        # Whatever his reason was, his list, his medicine and his inverter work as scripted.
-        played = put(move, REASON, Reason.WANTS_ITEM.value)
+    """Yield each outcome of a move. A blank comes first, as the dealer inverts only those."""
+    state, item = ledger.state, get(move, ITEM)
+    played = as_scripted(move, state) if ledger.dealer_to_move else move
     outcomes = calls.outcomes(state, played, ledger.constants)
     for outcome in outcomes:
         yield Step(state, move, outcome.branch, outcome.state, ledger.load)

@@ -8,21 +8,22 @@ from buckshot.engine.bits import get
 from buckshot.engine.calls import outcomes
 from buckshot.engine.constants import Constants
 from buckshot.engine.effects import pay_for, phone_is_silent
-from buckshot.engine.hands import ADRENALINE, CIGARETTES, GLASS, MEDICINE, PHONE
+from buckshot.engine.hands import GLASS, PHONE
 from buckshot.engine.moves import ITEM, OWNER
 from buckshot.engine.state import BLANK, FLIPPED, LIVE, MOVER, PINNED, State, shared
-from buckshot.engine.tube import has_seen, shell_count, show, unseen_counts
+from buckshot.engine.tube import has_seen, reveal, shell_count, unseen_counts
+from buckshot.model.items import Item
 
 TIE = 1e-9
 
-_MAY_DO_NOTHING = (GLASS, CIGARETTES, PHONE, ADRENALINE, MEDICINE)
+_MAY_DO_NOTHING = frozenset(int(item) for item in Item if item.traits.may_do_nothing)
 
 
 def only_spends(move: int, starts: Sequence[State], rules: Constants) -> bool:
-    """Whether every outcome of a move is the same position, less one of the mover's own items."""
+    """Return whether every outcome of a move is the same state, less one of the mover's items."""
     if get(move, ITEM) not in _MAY_DO_NOTHING or get(move, OWNER) != shared(starts[0], MOVER):
         return False
-    if get(move, ITEM) in (GLASS, PHONE) and _must_tell_something(move, starts[0], rules):
+    if get(move, ITEM) in (GLASS, PHONE) and _is_certainly_informative(move, starts[0], rules):
         return False
     for start in starts:
         spent = pay_for(start, move)
@@ -32,8 +33,8 @@ def only_spends(move: int, starts: Sequence[State], rules: Constants) -> bool:
     return True
 
 
-def _must_tell_something(move: int, state: State, rules: Constants) -> bool:
-    """A quick answer for the usual look: at a mixed tube that nobody has seen into."""
+def _is_certainly_informative(move: int, state: State, rules: Constants) -> bool:
+    """Return True for the common case of a look at a mixed tube with no shell pinned."""
     if shared(state, PINNED) or not (shared(state, LIVE) and shared(state, BLANK)):
         return False
     mover = shared(state, MOVER)
@@ -41,7 +42,7 @@ def _must_tell_something(move: int, state: State, rules: Constants) -> bool:
 
 
 def _with_deductions(state: State, rules: Constants) -> State:
-    """Each seat has also seen its unseen shells, if they must all be of one type."""
+    """Show each seat its unseen shells, if they must all be of one type."""
     if shared(state, FLIPPED):
         return state
     for seat in range(rules["seats"]):
@@ -49,12 +50,12 @@ def _with_deductions(state: State, rules: Constants) -> State:
         if live == 0 or blank == 0:
             for offset in range(shell_count(state)):
                 if not has_seen(state, seat, offset):
-                    state = show(state, seat, offset, int(live > 0))
+                    state = reveal(state, seat, offset, int(live > 0))
     return state
 
 
 def tied_groups(scores: Sequence[float]) -> list[list[int]]:
-    """Indexes from the highest score down, in groups within TIE of their leader.
+    """Return indexes from the highest score down, in groups within TIE of their first.
 
     A group keeps the order given, so that rounding in the last digits decides nothing.
     """
@@ -67,7 +68,7 @@ def tied_groups(scores: Sequence[float]) -> list[list[int]]:
 
 
 def useful_first(group: list[int], spends: Callable[[int], bool]) -> tuple[list[int], list[int]]:
-    """A tied group's leading moves, and those that follow because they only spend an item."""
+    """Split a tied group into its leading moves and those that only spend an item."""
     if len(group) == 1:
         return group, []
     useful = [index for index in group if not spends(index)]

@@ -14,7 +14,7 @@ import numpy as np
 from buckshot.common.errors import RulesError
 from buckshot.compiling import jit
 from buckshot.engine import calls
-from buckshot.engine.bits import only
+from buckshot.engine.bits import bit
 from buckshot.engine.constants import constants_for, new_record
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import DEALER, PLAYER, STATE_WORDS, State, with_shared
@@ -26,9 +26,9 @@ from buckshot.model.limits import ADVICE_LIMITS, NO_NODE_LIMIT, Limits
 from buckshot.model.rules import Rules
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 from buckshot.solver.horizon_store import choose_horizon
-from buckshot.solver.kernels import table
+from buckshot.solver.kernels import shortcuts, table
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
-from buckshot.solver.kernels.root import weigh_moves
+from buckshot.solver.kernels.root import evaluate_moves
 
 T = TypeVar("T")
 
@@ -67,7 +67,7 @@ _compiling = threading.Lock()
 
 def is_compiled() -> bool:
     """False if the first search will have to compile the kernels."""
-    return jit.is_ready(weigh_moves)
+    return jit.is_ready(evaluate_moves)
 
 
 @functools.cache
@@ -80,7 +80,7 @@ def compile_kernels() -> None:
         integers, floats = np.empty(0, np.int64), np.empty(0)
         arguments = (np.empty((1, STATE_WORDS), np.int64), floats, integers, 0.0, floats)
         records = constants_for(Rules.game(), (1, 1)), CHARGE_SHARE.record, new_record(WORK_FIELDS)
-        jit.load(weigh_moves, *arguments, *map(np.asarray, records), integers)
+        jit.load(evaluate_moves, *arguments, *map(np.asarray, records), integers)
 
 
 def run_search(slices: Slices[T], cancel: threading.Event | None = None) -> T:
@@ -116,12 +116,12 @@ class Search:
         seats = len(request.position.seats)
         words = len(self._workspace.words)
         work["advised"], work["scripted"] = request.seat, request.scripted
-        work["annex"] = annex = 0 if seats == 2 else words // 2
-        work["bucket_limit"] = (words - annex) // table.BUCKET_WORDS
+        work["extension_offset"] = offset = 0 if seats == 2 else words // 2
+        work["bucket_limit"] = (words - offset) // table.BUCKET_WORDS
         work["nodes"], work["dealt"] = 0, 0
         for seat in range(seats if request.search_reloads else 0):
             for number in range(rules["fixed_deal_size"]):
-                work["dealt"][seat] |= only(fixed_deal_item(seat, number, rules))
+                work["dealt"][seat] |= bit(fixed_deal_item(seat, number, rules))
         self._most_words = 0
         self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
 
@@ -151,15 +151,16 @@ class Search:
         work = self._work
         self._reloads, self._last_node = depth.reloads, self.nodes + nodes
         work["items_a_turn"] = depth.items_a_turn
-        work["eager_smokers"] = self._eager_smokers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
+        work["early_healers"] = self._early_healers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
         for name in ("buckets", "choice_top", "child_top", "stopped", "met_horizon", "met_reload"):
             work[name] = 0
 
-    def _eager_smokers(self) -> int:
+    def _early_healers(self) -> int:
+        """Return the set of seats whose cigarettes the search may use as soon as they heal."""
         request = self.request
         if self.horizon.is_fitted or len(request.position.seats) > 2:
             return 0
-        return only(PLAYER) | (0 if request.scripted else only(DEALER))
+        return bit(PLAYER) | (0 if request.scripted else bit(DEALER))
 
     def value(self, starts: Starts) -> float:
         """Return the mean value of these states."""
@@ -189,11 +190,14 @@ class Search:
         values, work = np.empty(len(moves)), self._work
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
         records = np.asarray(self._rules), np.asarray(self.horizon.record), np.asarray(work)
+        work["shortcuts"] = shortcuts.are_allowed(states[0], work["dealt"])
         first_node, size = self.nodes, _FIRST_SLICE_NODES
         while True:
             work["node_limit"] = slice_end = min(self._last_node, self.nodes + size)
-            weigh_moves(*arrays, margin, values, *records, self._workspace.words)
-            used = int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["annex"] else 1)
+            evaluate_moves(*arrays, margin, values, *records, self._workspace.words)
+            used = (
+                int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["extension_offset"] else 1)
+            )
             self._most_words = max(self._most_words, used)
             if not work["stopped"]:
                 return list(values.tolist())

@@ -8,8 +8,8 @@ from .table import ITEMS
 
 MODES = ("don", "mp", "story1", "story2", "story3")
 
-# Hands drawn from a few items hold duplicates, and moves that commute or achieve nothing: the
-# ground on which a search that prunes or reorders would go wrong.
+# Hands drawn from a few items hold duplicates, and moves that commute or achieve nothing.
+# That is where a search that prunes or reorders would go wrong.
 PALETTES = (
     ITEMS,
     ("phone", "mg", "inv", "beer"),

@@ -34,7 +34,7 @@ def solve(
     max_states=None,
     **settings,
 ):
-    """The win chance of `seat`, and the worth to it of each move that the mover has.
+    """The win chance of `seat`, and the value to it of each move that the mover has.
 
     A tube that empties with no reloads left is valued by share of the charges. `settings` are the
     eight rule flags, with underscores. Past `max_states`, raises `TooManyStates`.
@@ -56,12 +56,14 @@ def solve(
 
     chooses = len(table.living) > 1 and table.tube.size and not search.is_scripted(table.mover)
     moves = search.moves(table) if chooses else []
-    worths = {
-        move.label: sum(chance * search.worth(start, reloads, move) for chance, start in starts)
+    values = {
+        move.label: sum(
+            chance * search.move_value(start, reloads, move) for chance, start in starts
+        )
         for move in moves
     }
     if moves and table.mover == advised:
-        value = max(worths.values())
+        value = max(values.values())
     else:
         value = sum(
             chance * search.value(start, reloads, _memory_at(start, written.memory))
@@ -70,7 +72,7 @@ def solve(
     spends_only = {
         move.label for move in moves if all(_only_spends(rules, start, move) for _, start in starts)
     }
-    return Answer(value, worths, spends_only, search.states)
+    return Answer(value, values, spends_only, search.states)
 
 
 def _on_five_charge_scale(rules, table):

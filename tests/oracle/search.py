@@ -55,7 +55,7 @@ class Search:
             value = self._values[key] = self._expand(*key)
         return value
 
-    def worth(self, table, reloads, move):
+    def move_value(self, table, reloads, move):
         return sum(
             chance * self.value(after, reloads)
             for chance, after in outcomes(self.rules, table, move)
@@ -75,9 +75,9 @@ class Search:
         view = table._replace(tube=table.tube.view(table.mover))
         if view == table:
             best = max if table.mover == self.advised else min
-            return best(self.worth(table, reloads, move) for move in self.moves(table))
+            return best(self.move_value(table, reloads, move) for move in self.moves(table))
         tied = self._blind_choice(view, reloads)
-        return sum(self.worth(table, reloads, move) for move in tied) / len(tied)
+        return sum(self.move_value(table, reloads, move) for move in tied) / len(tied)
 
     def arranged(self, table):
         """Only the scripted dealer cares in which order items arrived."""
@@ -91,7 +91,7 @@ class Search:
         sign = 1 if view.mover == self.advised else -1
         options = {}
         for move in self.moves(view):
-            gain = sign * self.worth(view, reloads, move)
+            gain = sign * self.move_value(view, reloads, move)
             if move.option not in options or gain > options[move.option][0] + TIE:
                 options[move.option] = gain, move
 

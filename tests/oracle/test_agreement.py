@@ -1,17 +1,23 @@
 """The package against the oracle, move by move, on generated positions.
 
+Each position is searched with the shortcuts and without. A failure only with them means that an
+item's traits, or a shortcut's argument, is wrong.
+
 Set BUCKSHOT_ORACLE_EXAMPLES to try more positions in each test than the default.
 """
 
 import os
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import buckshot as bs
+from buckshot.solver.kernels import shortcuts
 from tests.oracle import TooManyStates, solve
 from tests.oracle.positions import cases
+from tests.oracle.table import ITEMS
 
 EXAMPLES = int(os.environ.get("BUCKSHOT_ORACLE_EXAMPLES", "60"))
 MOST_STATES = 6000
@@ -52,17 +58,25 @@ def ask_oracle(case):
         reject()
 
 
-def assert_gives(advice, value, worths, spends_only):
-    assert sorted(str(row.move) for row in advice.moves) == sorted(worths)
-    assert {str(row.move): row.value for row in advice.moves} == pytest.approx(worths, abs=1e-9)
+def assert_gives(advice, value, values, spends_only):
+    assert sorted(str(row.move) for row in advice.moves) == sorted(values)
+    assert {str(row.move): row.value for row in advice.moves} == pytest.approx(values, abs=1e-9)
     assert advice.value == pytest.approx(value, abs=1e-9)
     assert {str(row.move) for row in advice.moves if row.spends_only} == spends_only
 
 
+def assert_matches(answer, advise):
+    values = {label: float(value) for label, value in answer.moves.items()}
+    expected = float(answer.value), values, answer.spends_only
+    with mock.patch.object(shortcuts, "ENABLED", False):
+        without_shortcuts = advise()
+    assert_gives(without_shortcuts, *expected)
+    with_shortcuts = advise()
+    assert_gives(with_shortcuts, *expected)
+
+
 def assert_agrees(case):
-    answer = ask_oracle(case)
-    worths = {label: float(worth) for label, worth in answer.moves.items()}
-    assert_gives(ask_package(case), float(answer.value), worths, answer.spends_only)
+    assert_matches(ask_oracle(case), lambda: ask_package(case))
 
 
 @pytest.mark.parametrize("opponent", OPPONENTS)
@@ -106,9 +120,19 @@ def test_where_a_tube_of_one_type_lets_states_merge(opponent, data):
 )
 def test_where_an_item_still_counts_at_the_end_of_a_load(line, opponent):
     answer = solve(line, rules="classic", opponent=opponent, reloads=0)
-    advice = bs.advise(line, bs.Rules.classic(), opponent=opponent, reloads=0)
-    worths = {label: float(worth) for label, worth in answer.moves.items()}
-    assert_gives(advice, float(answer.value), worths, answer.spends_only)
+    rules = bs.Rules.classic()
+    assert_matches(answer, lambda: bs.advise(line, rules, opponent=opponent, reloads=0))
+
+
+@pytest.mark.parametrize("item", [item.token for item in bs.Item])
+@seeded(EXAMPLES // 3)
+@given(data=st.data())
+def test_each_item_beside_a_few_others(item, data):
+    """A new item is tested here as soon as it has a name, and fails until the oracle knows it."""
+    others = data.draw(st.lists(st.sampled_from(ITEMS), min_size=1, max_size=2))
+    opponent = data.draw(st.sampled_from(OPPONENTS))
+    assert item in ITEMS
+    assert_agrees(data.draw(cases("classic", opponent, palettes=[(item, *others)])))
 
 
 @seeded(EXAMPLES)
@@ -144,7 +168,7 @@ def test_types_of_shells_the_advised_seat_has_not_seen_change_nothing(rules, opp
         reject()
 
     advice, other = ask_package(case), ask_package(retyped)
-    worths = {str(row.move): row.value for row in advice.moves}
+    values = {str(row.move): row.value for row in advice.moves}
     spends_only = {str(row.move) for row in advice.moves if row.spends_only}
-    assert_gives(other, advice.value, worths, spends_only)
+    assert_gives(other, advice.value, values, spends_only)
     assert str(other.best) == str(advice.best)

@@ -1,4 +1,4 @@
-"""The oracle is only worth trusting if it gives known answers itself."""
+"""The oracle itself, against known answers."""
 
 import json
 from fractions import Fraction
@@ -28,9 +28,9 @@ def test_matches_the_reference_solver(row):
         reloads=row["reloads"],
         **settings,
     )
-    worths = {label: float(worth) for label, worth in answer.moves.items()}
+    values = {label: float(move_value) for label, move_value in answer.moves.items()}
     assert float(answer.value) == pytest.approx(row["value"], abs=1e-9)
-    assert worths == pytest.approx(row["moves"], abs=1e-9)
+    assert values == pytest.approx(row["moves"], abs=1e-9)
     assert answer.spends_only == set(row["spends_only"])
 
 

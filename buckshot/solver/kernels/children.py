@@ -1,16 +1,16 @@
-"""The stack of child states, each with its chance and what is known of its value.
+"""The stack of child states, each with its probability and the bounds on its value.
 
-Children are pushed well before they are searched, so that their table entries arrive together.
+Children are pushed well before they are searched, so that their table entries are prefetched
+together. A `routine` that only wraps a `helper` keeps rare paths from inlining another copy of it.
 """
 
 from typing import Any
 
 from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import get, put
-from buckshot.engine.dealer import dealer_choice, is_scripted
+from buckshot.engine.dealer import dealer_choice, is_scripted, steals_from_player
 from buckshot.engine.effects import play_move
-from buckshot.engine.hands import PHONE
-from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
+from buckshot.engine.moves import OWNER, TARGET, is_shot
 from buckshot.engine.state import (
     BELIEF,
     DEALER,
@@ -25,20 +25,20 @@ from buckshot.engine.state import (
 from buckshot.engine.step import branch_chance, branch_count, step
 from buckshot.engine.tube import acts_live, shell_count
 from buckshot.engine.turns import deal_fixed, load_chance, reload, skip_cuffed_mover
+from buckshot.knowledge.request import TO_THE_END
 from buckshot.solver.kernels import table
 from buckshot.solver.kernels.context import (
     ITEMS_USED,
     NO_ITEM_LIMIT,
     PHASE,
     RELOADS_LEFT,
-    TO_THE_END,
     Context,
 )
+from buckshot.solver.kernels.dominance import with_cigarettes_used
 from buckshot.solver.kernels.horizon import horizon_value
-from buckshot.solver.kernels.merging import simplified, with_hands_in_order
-from buckshot.solver.kernels.shortcuts import after_sure_smokes
+from buckshot.solver.kernels.merging import simplified, with_hands_sorted
 
-_UNSURE = -1
+_UNCERTAIN = -1
 
 
 @helper
@@ -52,10 +52,11 @@ def state_of(child: Any) -> State:
 
 
 @helper
-def _is_worth_an_entry(state: State, context: Context) -> bool:
-    """A closing run, or a dealer who is sure of the chamber, is quicker to search than look up.
+def _should_store(state: State, context: Context) -> bool:
+    """Return whether a state is stored in the table.
 
-    So is his last shell, unless only charges count after it, when very many lines share one state.
+    Searching is quicker than a lookup in the later phases of a turn, and when the dealer has a
+    belief. The dealer's last shell is not stored under a fitted horizon: such states rarely recur.
     """
     on_last_shell = shell_count(state) == 1 and is_dealers_turn(state, context)
     is_rare = on_last_shell and bool(context.horizon.fitted)
@@ -75,25 +76,24 @@ def _push_child(state: State, chance: float, context: Context) -> None:
     elif shell_count(state) == 0 and shared(state, RELOADS_LEFT) == 0:
         child.low = child.high = horizon_value(state, context)
     else:
-        state = after_sure_smokes(simplified(state, context), context)
+        state = with_cigarettes_used(simplified(state, context), context)
         child.p1, child.p2, child.p3, child.p4, child.shared = state
         child.low, child.high = 0.0, 1.0
-        child.hashed = table.UNLISTED
-        if _is_worth_an_entry(state, context):
+        child.hashed = table.NOT_STORED
+        if _should_store(state, context):
             child.hashed = table.hash_of(state)
-            table.fetch_early(child.hashed, context)
+            table.prefetch_bucket(child.hashed, context)
 
 
 @routine
-def _push_sorted(state: State, chance: float, context: Context) -> None:
-    """`_push_child`, as a call, for the paths too rare to deserve a copy of it."""
+def _push_child_not_inlined(state: State, chance: float, context: Context) -> None:
     _push_child(state, chance, context)
 
 
 @routine
 def push_state(state: State, chance: float, context: Context) -> None:
     """Push a state whose hands may be in any order."""
-    _push_sorted(with_hands_in_order(state, context), chance, context)
+    _push_child_not_inlined(with_hands_sorted(state, context), chance, context)
 
 
 @helper
@@ -102,56 +102,56 @@ def _two_seats_of(state: State) -> State:
 
 
 @helper
-def _step_of_two(state: State, move: int, branch: int, context: Context) -> State:
-    """`step` at a table of two. Masking off the other seats lets the compiler drop their code."""
+def _step_two_seats(state: State, move: int, branch: int, context: Context) -> State:
+    """Apply `step` with two seats. Masking off the others lets the compiler drop their code."""
     state = with_shared(_two_seats_of(state), MOVER, shared(state, MOVER) % 2)
     move = put(put(move, OWNER, get(move, OWNER) % 2), TARGET, get(move, TARGET) % 2)
     return _two_seats_of(step(state, move, branch, context.rules))
 
 
 @routine
-def stepped(state: State, move: int, branch: int, context: Context) -> State:
-    """`step`, as a call. Copied into a loop, it works out every item's effect before the loop."""
+def step_not_inlined(state: State, move: int, branch: int, context: Context) -> State:
+    """Apply `step` without inlining it. Inlined in a loop, it computes every effect up front."""
     if context.rules.seats == 2:
-        return _step_of_two(state, move, branch, context)
+        return _step_two_seats(state, move, branch, context)
     return play_move(state, move, branch, context.rules)
 
 
 @helper
 def _with_item_counted(before: State, move: int, after: State, context: Context) -> State:
+    """Update the count of items used in this turn."""
     same_turn = shared(after, MOVER) == shared(before, MOVER) and shell_count(after) > 0
     used = min(shared(before, ITEMS_USED) + int(not is_shot(move)), context.work.items_a_turn)
     return with_shared(after, ITEMS_USED, used if same_turn else 0)
 
 
-@helper
-def _robs_player(move: int) -> bool:
-    """After which the dealer may have no adrenaline left, and p1's hand no order that matters."""
-    return is_scripted(move) and not is_shot(move) and get(move, OWNER) == PLAYER
-
-
 @routine
-def _push_rare_branch(
+def _push_branch_general(
     state: State, move: int, branch: int, chance: float, context: Context
 ) -> None:
-    after = stepped(state, move, branch, context)
+    after = step_not_inlined(state, move, branch, context)
     if is_scripted(move):
-        after = with_hands_in_order(after, context) if _robs_player(move) else after
+        # After a theft he may have no adrenaline left, and then p1's hand can be sorted.
+        after = with_hands_sorted(after, context) if steals_from_player(move) else after
     elif context.work.items_a_turn != NO_ITEM_LIMIT:
         after = _with_item_counted(state, move, after, context)
-    _push_sorted(after, chance, context)
+    _push_child_not_inlined(after, chance, context)
 
 
 @routine
 def _push_branch(state: State, move: int, branch: int, chance: float, context: Context) -> None:
-    if context.rules.seats > 2 or context.work.items_a_turn != NO_ITEM_LIMIT or _robs_player(move):
-        _push_rare_branch(state, move, branch, chance, context)
+    if (
+        context.rules.seats > 2
+        or context.work.items_a_turn != NO_ITEM_LIMIT
+        or steals_from_player(move)
+    ):
+        _push_branch_general(state, move, branch, chance, context)
     else:
-        _push_child(_step_of_two(state, move, branch, context), chance, context)
+        _push_child(_step_two_seats(state, move, branch, context), chance, context)
 
 
 @routine
-def _push_calls(state: State, move: int, weight: float, context: Context) -> None:
+def _push_every_branch(state: State, move: int, weight: float, context: Context) -> None:
     for branch in range(branch_count(state, move, context.rules)):
         chance = branch_chance(state, move, branch, context.rules)
         if chance > 0.0:
@@ -160,13 +160,13 @@ def _push_calls(state: State, move: int, weight: float, context: Context) -> Non
 
 @helper
 def push_outcomes(state: State, move: int, weight: float, context: Context) -> None:
-    """Push the outcomes of a move that is made with chance `weight`."""
-    if get(move, ITEM) == PHONE:
-        _push_calls(state, move, weight, context)
+    """Push the outcomes of a move that is made with probability `weight`."""
+    if branch_count(state, move, context.rules) > 2:
+        _push_every_branch(state, move, weight, context)
         return
-    # Bad news ends a search sooner, so it goes first. That is a live shell, if it is coming at us.
-    at_us = get(move, TARGET) == context.work.advised
-    first = int(is_shot(move) and at_us == acts_live(state, 1))
+    # The worse outcome cuts off sooner, so it goes first: for a shot at the advised seat, live.
+    at_advised = get(move, TARGET) == context.work.advised
+    first = int(is_shot(move) and at_advised == acts_live(state, 1))
     chance = branch_chance(state, move, first, context.rules)
     if chance > 0.0:
         _push_branch(state, move, first, weight * chance, context)
@@ -175,43 +175,43 @@ def push_outcomes(state: State, move: int, weight: float, context: Context) -> N
 
 
 @routine
-def push_rare_outcomes(state: State, move: int, weight: float, context: Context) -> None:
-    """`push_outcomes`, as a call, for the paths too rare to deserve a copy of it."""
+def push_outcomes_not_inlined(state: State, move: int, weight: float, context: Context) -> None:
     push_outcomes(state, move, weight, context)
 
 
 @helper
-def _sure_branch(state: State, move: int, context: Context) -> int:
-    """The only way that a move can turn out, or _UNSURE."""
-    if get(move, ITEM) == PHONE:
-        return _UNSURE
+def _certain_branch(state: State, move: int, context: Context) -> int:
+    """Return a move's only possible branch, or _UNCERTAIN."""
+    if branch_count(state, move, context.rules) > 2:
+        return _UNCERTAIN
     chance = branch_chance(state, move, 0, context.rules)
-    return 0 if chance == 1.0 else 1 if chance == 0.0 else _UNSURE
+    return 0 if chance == 1.0 else 1 if chance == 0.0 else _UNCERTAIN
 
 
 @routine
 def push_dealer_outcomes(state: State, context: Context) -> None:
-    """Push where the dealer's script leads, running on through steps that involve no chance."""
+    """Push the outcomes of the dealer's script, playing straight through its certain steps."""
     while True:
         move, chance, otherwise = dealer_choice(state, context.rules)
         if chance == 0.0:
             move, chance = otherwise, 1.0
-        branch = _sure_branch(state, move, context) if chance == 1.0 else _UNSURE
-        if branch == _UNSURE:
+        branch = _certain_branch(state, move, context) if chance == 1.0 else _UNCERTAIN
+        if branch == _UNCERTAIN:
             break
-        state = stepped(state, move, branch, context)
-        if _robs_player(move):
-            state = with_hands_in_order(state, context)
+        state = step_not_inlined(state, move, branch, context)
+        if steals_from_player(move):
+            state = with_hands_sorted(state, context)
         if shell_count(state) == 0 or living_count(state) == 1 or shared(state, MOVER) == PLAYER:
-            _push_sorted(state, 1.0, context)
+            _push_child_not_inlined(state, 1.0, context)
             return
     push_outcomes(state, move, chance, context)
     if chance < 1.0:
-        push_rare_outcomes(state, otherwise, 1.0 - chance, context)
+        push_outcomes_not_inlined(state, otherwise, 1.0 - chance, context)
 
 
 @routine
 def push_reloads(state: State, context: Context) -> None:
+    """Push the state after each load that can come next."""
     rules = context.rules
     context.work.met_reload = 1
     if shared(state, RELOADS_LEFT) != TO_THE_END:

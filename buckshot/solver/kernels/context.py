@@ -1,4 +1,4 @@
-"""What a search carries down its recursion."""
+"""The records that a search passes down its recursion."""
 
 from typing import Any, NamedTuple
 
@@ -8,25 +8,25 @@ from buckshot.engine.bits import Layout
 from buckshot.engine.constants import Constants
 from buckshot.engine.moves import MAX_MOVES
 from buckshot.engine.state import MAX_SEATS, SHARED_BITS, State
+from buckshot.knowledge.request import TO_THE_END
 
 # Counters that belong to the search, kept in the state's shared word so that they are in the key.
 _counters = Layout(SHARED_BITS)
-RELOADS_LEFT = _counters.take(3)
+RELOADS_LEFT = _counters.take(TO_THE_END.bit_length())  # or TO_THE_END, which never counts down
 ITEMS_USED = _counters.take(3)  # this turn; counted only while a limit on them is set
 PHASE = _counters.take(3)  # see `phases`
 HOLDS_TIES = _counters.take(1)  # marks the key of a table entry that is a set of moves, not a value
 
-TO_THE_END = RELOADS_LEFT.largest
 NO_ITEM_LIMIT = ITEMS_USED.largest
 
 # The widest window: no value reaches either end.
-NO_FLOOR = -1.0
-NO_CEILING = 2.0
+MIN_ALPHA = -1.0
+MAX_BETA = 2.0
 
-# A search that comes within one node's needs of the end of its stacks stops, as at a limit.
+# A search stops, as at a node limit, when a stack has less room left than one node may need.
 STACK_SIZE = 2**16
 STACK_MARGIN = 512
-MOST_FEATURES = 256  # that one state shows the horizon
+MOST_FEATURES = 256  # that `horizon.list_features` writes for one state
 
 
 def _records(*fields: tuple[str, Any]) -> Any:
@@ -35,10 +35,10 @@ def _records(*fields: tuple[str, Any]) -> Any:
 
 _CHOICE = _records(
     ("move", np.int64),
-    ("phase", np.int64),  # that it leads to
-    ("promise", np.int64),
-    ("worth", np.float64),
-    ("chance", np.float64),  # of being made, by a mover that picks at random
+    ("phase", np.int64),  # of the turn, after the move
+    ("priority", np.int64),
+    ("value", np.float64),
+    ("chance", np.float64),  # that a blind mover makes it
     ("first_child", np.int64),
     ("last_child", np.int64),
 )
@@ -46,24 +46,24 @@ _CHILD = _records(
     *((word, np.int64) for word in State._fields),
     ("hashed", np.int64),
     ("chance", np.float64),
-    ("low", np.float64),  # what is known of its value so far
+    ("low", np.float64),  # the bounds on its value that are known so far
     ("high", np.float64),
 )
 
 WORK_FIELDS: list[Any] = [
     ("advised", np.int64),
     ("scripted", np.int64),  # p2 is the dealer, not a minimiser
-    ("items_a_turn", np.int64),
+    ("items_a_turn", np.int64),  # the most that a choosing seat may use, or NO_ITEM_LIMIT
     ("dealt", np.int64, MAX_SEATS),  # the set of items that a reload deals to each seat
-    ("eager_smokers", np.int64),  # the seats for which `after_sure_smokes` may hold
+    ("shortcuts", np.int64),  # see `shortcuts`
+    ("early_healers", np.int64),  # the set of seats that `with_cigarettes_used` may act for
     ("node_limit", np.int64),
-    ("cancel", np.int64, (1,)),  # written by another thread
     ("stopped", np.int64),
     ("nodes", np.int64),
     ("met_horizon", np.int64),
     ("met_reload", np.int64),
-    ("annex", np.int64),  # see `table`; 0 at a table of two
-    ("buckets", np.int64),
+    ("extension_offset", np.int64),  # see `table`; 0 with two seats
+    ("buckets", np.int64),  # in use now; a power of two, or 0 before the table is cleared
     ("bucket_limit", np.int64),
     ("entries", np.int64),
     ("features", np.int64, MOST_FEATURES),  # scratch for the horizon
@@ -76,6 +76,8 @@ WORK_FIELDS: list[Any] = [
 
 
 class Context(NamedTuple):
+    """Everything but the state that a function of the search needs."""
+
     rules: Constants
     horizon: Any  # a record of `kernels.horizon.HORIZON_FIELDS`
     work: Any  # a record of `WORK_FIELDS`

@@ -1,7 +1,7 @@
 """The value of an empty tube that the search does not look through.
 
 A fitted horizon is logistic: the sum of the weights of a state's features gives the log-odds. The
-features see two sides, the advised seat and all of its rivals together.
+features describe two sides, the advised seat and all of its rivals together.
 """
 
 import math
@@ -40,7 +40,7 @@ from buckshot.solver.kernels.context import Context
 OURS, THEIRS = 0, 1
 SIDES = 2
 LEVELS = 16  # of charges, from 0
-STAGES = 5  # places in a sequence of loads; later ones count as the last
+STAGES = 5  # positions in a sequence of loads; later ones count as the last
 COPIES = 3  # later copies of an item count as the third
 WOUNDS = 4  # missing charges, from 0
 
@@ -83,8 +83,8 @@ FEATURE_COUNT = _features_so_far()
 
 HORIZON_FIELDS: list[Any] = [
     ("fitted", np.int64),  # else each seat's share of the charges
-    ("most_charges", np.int64, SIDES),  # that the fit has seen
-    ("worth_keeping", np.int64, SIDES),  # the items that never hurt the side that holds them
+    ("most_charges", np.int64, SIDES),  # in the samples that it was fitted to
+    ("worth_keeping", np.int64, SIDES),  # the items that never lower their holder's value
     ("weights", np.float64, FEATURE_COUNT),
 ]
 
@@ -105,7 +105,7 @@ def _charges_by_side(state: State, advised: int) -> tuple[int, int]:
 
 @helper
 def _levels(state: State, advised: int, horizon: Any) -> tuple[int, int]:
-    """Both sides' charges, scaled down together if either is more than the fit has seen."""
+    """Return both sides' charges, scaled down together if either is beyond the fitted range."""
     ours, theirs = _charges_by_side(state, advised)
     most_ours, most_theirs = horizon.most_charges[OURS], horizon.most_charges[THEIRS]
     if ours <= most_ours and theirs <= most_theirs:
@@ -115,7 +115,7 @@ def _levels(state: State, advised: int, horizon: Any) -> tuple[int, int]:
 
 
 @helper
-def _has_thief_besides(state: State, owner: int, rules: Constants) -> bool:
+def _other_seat_can_steal(state: State, owner: int, rules: Constants) -> bool:
     for seat in range(rules.seats):
         if (
             seat != owner
@@ -151,7 +151,7 @@ def list_features(state: State, advised: int, rules: Constants, horizon: Any, ou
         if of_seat(state, seat, CUFFED):
             out[count] = _feature(STILL_CUFFED, 0, first, side)
             count += 1
-        exposed = int(_has_thief_besides(state, seat, rules))
+        exposed = int(_other_seat_can_steal(state, seat, rules))
         hand = of_seat(state, seat, HAND)
         while hand:
             item, hand = front_item(hand), after_front(hand)
@@ -167,6 +167,7 @@ def list_features(state: State, advised: int, rules: Constants, horizon: Any, ou
 
 @routine
 def horizon_value(state: State, context: Context) -> float:
+    """Return the advised seat's estimated chance in a state with an empty tube."""
     work, horizon = context.work, context.horizon
     work.met_horizon = 1
     if not horizon.fitted:

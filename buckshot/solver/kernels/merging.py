@@ -1,17 +1,13 @@
-"""Dropping what can no longer change a state's value, so that more lines meet in the table."""
+"""Shortcuts by merging: drop what cannot change a state's value, so that more states are equal."""
 
 from buckshot.compiling.jit import helper, routine
 from buckshot.engine.hands import (
     ADRENALINE,
-    CIGARETTES,
-    GLASS,
     INVERTER,
     MEDICINE,
-    PHONE,
-    SAW,
+    filter_hand,
     holds,
     in_item_order,
-    keeping,
 )
 from buckshot.engine.state import (
     BLANK,
@@ -32,12 +28,11 @@ from buckshot.engine.state import (
     with_shared,
 )
 from buckshot.engine.tube import is_one_type, keep_pinned, shell_count
+from buckshot.solver.kernels.availability import may_hold, may_use
 from buckshot.solver.kernels.context import RELOADS_LEFT, Context
-from buckshot.solver.kernels.reach import may_hold, may_use
+from buckshot.solver.kernels.shortcuts import REVEALING_ITEMS, items_where
 
-_REVEALING = 2**GLASS | 2**PHONE
-# No beer: racking the last shell is never better than firing it at the rival.
-_FOR_THE_LAST_SHELL = 2**CIGARETTES | 2**SAW | 2**ADRENALINE | 2**INVERTER | 2**MEDICINE
+_USELESS_ON_LAST_SHELL = items_where(lambda traits: traits.useless_on_last_shell)
 
 
 @helper
@@ -46,56 +41,69 @@ def sort_hand(state: State, seat: int) -> State:
 
 
 @routine
-def with_hands_in_order(state: State, context: Context) -> State:
-    """Sort every hand whose order cannot matter. Only the dealer's script reads an order."""
+def with_hands_sorted(state: State, context: Context) -> State:
+    """Sort every hand whose order cannot matter. Only the dealer's script reads an order.
+
+    Without the script, hands are sorted even with shortcuts off: `ties` needs copies side by side.
+    """
     for seat in range(context.rules.seats):
         if not context.work.scripted or (
-            seat == PLAYER and not may_hold(state, DEALER, ADRENALINE, context)
+            seat == PLAYER
+            and context.work.shortcuts
+            and not may_hold(state, DEALER, ADRENALINE, context)
         ):
             state = sort_hand(state, seat)
     return state
 
 
 @helper
-def _is_harmless(state: State) -> bool:
-    """Whether no shell that is left can ever fire."""
+def _cannot_fire(state: State) -> bool:
+    """Return whether none of the remaining shells can fire."""
     hands = of_seat(state, PLAYER, HAND), of_seat(state, DEALER, HAND)
     can_flip = shared(state, FLIPPED) or holds(hands[0], INVERTER) or holds(hands[1], INVERTER)
     return shared(state, LIVE) == 0 and not can_flip
 
 
 @helper
-def _for_the_last_shell(state: State) -> State:
+def _simplify_last_shell(state: State) -> State:
+    """Drop the items and restraints that cannot matter before the last shell is fired."""
     mover = shared(state, MOVER)
     steals = holds(of_seat(state, mover, HAND), ADRENALINE)
     for seat in range(2):
         hand = of_seat(state, seat, HAND) if seat == mover or steals else 0
-        state = with_seat(state, seat, HAND, keeping(hand, _FOR_THE_LAST_SHELL))
+        state = with_seat(state, seat, HAND, filter_hand(hand, ~_USELESS_ON_LAST_SHELL))
         state = with_seat(with_seat(state, seat, CUFFED, 0), seat, SKIPPED, 0)
     return with_shared(state, RESTRAINT_USED, 0)
 
 
 @routine
-def _for_the_last_stretch(state: State, context: Context) -> State:
-    """For a tube of one type, after which only the two seats' charges count."""
-    if not context.work.scripted and _is_harmless(state):
-        # The mover can keep the turn to the end, and gains nothing by handing it to a chooser.
+def _simplify_last_load(state: State, context: Context) -> State:
+    """Simplify a state with a tube of one type, after which only the two seats' charges count."""
+    if not context.work.scripted and _cannot_fire(state):
+        # The mover can keep the turn to the end, and gains nothing by passing it to a free rival.
         state = with_shared(state, BLANK, 1)
     if shell_count(state) == 1:
-        return _for_the_last_shell(state)
+        return _simplify_last_shell(state)
     if not context.work.scripted:
         for seat in range(2):
-            state = with_seat(state, seat, HAND, keeping(of_seat(state, seat, HAND), ~_REVEALING))
+            state = with_seat(
+                state, seat, HAND, filter_hand(of_seat(state, seat, HAND), ~REVEALING_ITEMS)
+            )
     return state
 
 
 @helper
 def simplified(state: State, context: Context) -> State:
-    if is_one_type(state):
+    """Return a state of equal value, with what cannot affect that value removed."""
+    if is_one_type(state) and context.work.shortcuts:
         state = state if shared(state, FLIPPED) else keep_pinned(state, 0)
         is_last_load = shared(state, RELOADS_LEFT) == 0
         if is_last_load and not context.horizon.fitted and context.rules.seats == 2:
-            state = _for_the_last_stretch(state, context)
-    if shared(state, LIST_CIGS) and not may_use(state, DEALER, MEDICINE, context):
+            state = _simplify_last_load(state, context)
+    if (
+        shared(state, LIST_CIGS)
+        and context.work.shortcuts
+        and not may_use(state, DEALER, MEDICINE, context)
+    ):
         state = with_shared(state, LIST_CIGS, 0)
     return state

@@ -11,7 +11,7 @@ from buckshot.engine.state import CHARGES, MOVER, SAWED, State, of_seat, shared
 from buckshot.model.items import Item
 from buckshot.solver.kernels.context import Context
 
-# The columns are for a chamber that is sure not to fire, unlikely to, likely to, and sure to.
+# The columns are for a chamber that cannot fire, is unlikely to, is likely to, and must.
 _SELF_SHOT = np.array([60, 32, 2, 2])
 _RIVAL_SHOT = np.array([10, 34, 40, 70])
 _USE = np.full((ITEM_CODES, 4), 12)
@@ -23,21 +23,24 @@ _USE[Item.HANDCUFFS] = _USE[Item.JAMMER] = 12, 80, 80, 80
 _USE[Item.SAW] = 14, 14, 38, 76
 _USE[Item.BEER] = 20, 44, 44, 20
 _USE[Item.MEDICINE] = 16
-_SURE_KILL = 99
+_CERTAIN_KILL = 99
 
 
 @helper
-def promise(state: State, move: int, fires: float, idle: int, context: Context) -> int:
-    """From 1 to 99. `fires` is the chance that the chamber does, and `idle` the useless items."""
+def move_priority(state: State, move: int, fires: float, useless: int, context: Context) -> int:
+    """Return a move's priority, from 1 to 99. The highest is tried first.
+
+    `fires` is the chance that the chamber does, and `useless` the set of items that gain nothing.
+    """
     column = int(fires > 0.0) + int(fires >= 0.5) + int(fires == 1.0)
     mover, target = shared(state, MOVER), get(move, TARGET)
     if not is_shot(move):
         stolen = get(move, OWNER) != mover
-        if contains(idle, get(move, ITEM)):
+        if contains(useless, get(move, ITEM)):
             return 18 if stolen else 1
         return int(_USE[get(move, ITEM), column] - int(stolen))
     if target == mover:
         return int(_SELF_SHOT[column])
     charges, sawed = of_seat(state, target, CHARGES), shared(state, SAWED)
     kills = fires == 1.0 and charges_after_hit(charges, sawed, context.rules) == 0
-    return _SURE_KILL if kills else int(_RIVAL_SHOT[column])
+    return _CERTAIN_KILL if kills else int(_RIVAL_SHOT[column])

@@ -10,86 +10,86 @@ from buckshot.engine.state import MOVER, State, shared
 from buckshot.engine.step import branch_chance, branch_count
 from buckshot.engine.tube import fire_chance, view_of
 from buckshot.solver.kernels import table
-from buckshot.solver.kernels.children import push_state, stepped
-from buckshot.solver.kernels.context import NO_CEILING, NO_FLOOR, Context
-from buckshot.solver.kernels.ordering import promise
+from buckshot.solver.kernels.children import push_state, step_not_inlined
+from buckshot.solver.kernels.context import MAX_BETA, MIN_ALPHA, Context
+from buckshot.solver.kernels.dominance import useless_items
+from buckshot.solver.kernels.ordering import move_priority
 from buckshot.solver.kernels.search import mean_value
-from buckshot.solver.kernels.shortcuts import idle_items
 
-# Until it is weighed, a move's worth holds its promise below this, so the lowest is tried next.
+# Until a move is searched, its value holds this less its priority, so the lowest is tried next.
 _UNTRIED = -1.0
 
 
 @helper
-def _lowest(worths: Any) -> int:
+def _index_of_lowest(values: Any) -> int:
     lowest = 0
-    for index in range(len(worths)):
-        lowest = index if worths[index] < worths[lowest] else lowest
+    for index in range(len(values)):
+        lowest = index if values[index] < values[lowest] else lowest
     return lowest
 
 
 @helper
-def _promise_in(view: State, move: int, context: Context) -> int:
+def _priority_in(view: State, move: int, context: Context) -> int:
     if move == NO_MOVE:
         return 0
     fires = fire_chance(view)
-    return promise(view, move, fires, idle_items(view, fires, context), context)
+    return move_priority(view, move, fires, useless_items(view, fires, context), context)
 
 
 @routine
 def _push_root_children(start: State, move: int, context: Context) -> None:
-    """A root move does not count against a limit on items, and leaves its hand to be sorted."""
+    """Push a root move's outcomes, with sorted hands. It does not count against an item limit."""
     if move == NO_MOVE:
         push_state(start, 1.0, context)
         return
     for branch in range(branch_count(start, move, context.rules)):
         chance = branch_chance(start, move, branch, context.rules)
         if chance > 0.0:
-            push_state(stepped(start, move, branch, context), chance, context)
+            push_state(step_not_inlined(start, move, branch, context), chance, context)
 
 
 @inlined
-def _mean_worth(starts: Any, chances: Any, move: int, floor: float, context: Context) -> float:
-    """The mean worth of a move, or an upper bound on it at or below `floor`."""
-    work, most, total = context.work, 1.0, 0.0
+def _move_value(starts: Any, chances: Any, move: int, floor: float, context: Context) -> float:
+    """Return the mean value of a move, or an upper bound on it at or below `floor`."""
+    work, upper, total = context.work, 1.0, 0.0
     for row in range(len(starts)):
         work.child_top = 0
         _push_root_children(state_in_row(starts, row), move, context)
-        alpha = max(1.0 - (most - floor) / chances[row], NO_FLOOR)
-        worth = mean_value(0, work.child_top, alpha, NO_CEILING, context)
-        most -= chances[row] * (1.0 - worth)
-        total += chances[row] * worth
-        if worth <= alpha:
-            return max(min(most, floor), 0.0)
+        alpha = max(1.0 - (upper - floor) / chances[row], MIN_ALPHA)
+        value = mean_value(0, work.child_top, alpha, MAX_BETA, context)
+        upper -= chances[row] * (1.0 - value)
+        total += chances[row] * value
+        if value <= alpha:
+            return max(min(upper, floor), 0.0)
     return min(total, 1.0)
 
 
 @kernel
-def weigh_moves(
+def evaluate_moves(
     starts: Any,
     chances: Any,
     moves: Any,
     margin: float,
-    worths: Any,
+    values: Any,
     rules: Any,
     horizon: Any,
     work: Any,
     words: Any,
 ) -> None:
-    """Set `worths[i]` to the mean worth of `moves[i]` over `starts`, a row of words for each.
+    """Set `values[i]` to the mean value of `moves[i]` over `starts`, a row of words for each.
 
     NO_MOVE stands for the value of the starts themselves. A move that is `margin` or more below the
     best may get only an upper bound. The table in `words` is cleared if it has no buckets. The
-    three records come boxed, as in `engine.calls`.
+    three records come in zero-dimensional arrays, as in `engine.calls`.
     """
     context = Context(rules[()], horizon[()], work[()], data_pointer(words))
     if context.work.buckets == 0:
         table.clear(context)
-    floor, view = NO_FLOOR, state_in_row(starts, 0)
+    floor, view = MIN_ALPHA, state_in_row(starts, 0)
     view = view_of(view, shared(view, MOVER))
     for index in range(len(moves)):
-        worths[index] = _UNTRIED - _promise_in(view, moves[index], context)
+        values[index] = _UNTRIED - _priority_in(view, moves[index], context)
     for _ in range(len(moves)):
-        index = _lowest(worths)
-        worths[index] = _mean_worth(starts, chances, moves[index], floor, context)
-        floor = max(floor, worths[index] - margin)
+        index = _index_of_lowest(values)
+        values[index] = _move_value(starts, chances, moves[index], floor, context)
+        floor = max(floor, values[index] - margin)

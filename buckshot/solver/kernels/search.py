@@ -1,11 +1,11 @@
 """Expectiminimax with alpha-beta windows, carried through chance nodes by Ballard's Star1.
 
 Every function here fails soft: a result inside the window (alpha, beta) is the true value, one at
-or below alpha is an upper bound, and one at or above beta is a lower bound. All are pieces of the
-one recursive function, `state_value`. docs/solver.md describes the model.
+or below alpha is an upper bound, and one at or above beta is a lower bound. All are inlined into
+the one recursive function, `state_value`. docs/solver.md describes the model.
 """
 
-from buckshot.compiling.intrinsics import float_to_word, read_shared
+from buckshot.compiling.intrinsics import float_to_word
 from buckshot.compiling.jit import helper, inlined, routine
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import MOVER, State, shared, with_shared
@@ -15,87 +15,84 @@ from buckshot.solver.kernels.children import (
     is_dealers_turn,
     look_up,
     push_dealer_outcomes,
-    push_rare_outcomes,
+    push_outcomes_not_inlined,
     push_reloads,
     state_of,
 )
 from buckshot.solver.kernels.choices import (
-    TIE,
     expand_choices,
-    find_ties,
     push_every_choice,
-    push_promising_choices,
-    recall_ties,
-    remember_ties,
+    push_ordered_choices,
 )
 from buckshot.solver.kernels.context import (
     HOLDS_TIES,
-    NO_CEILING,
-    NO_FLOOR,
+    MAX_BETA,
+    MIN_ALPHA,
     STACK_MARGIN,
     STACK_SIZE,
     Context,
 )
+from buckshot.solver.kernels.ties import BLIND_TIE, find_ties, load_ties, store_ties
 
 _ROUNDING = 1e-14
 
 
 @helper
-def _snapped(value: float) -> float:
-    """A sure win has to be exactly 1, so that it ends the search for a better move."""
+def _round_certain_win(value: float) -> float:
+    """Round a certain win to exactly 1, so that it cuts off the search for a better move."""
     return 1.0 if value > 1.0 - _ROUNDING else value
 
 
 @inlined
 def mean_value(first: int, last: int, alpha: float, beta: float, context: Context) -> float:
-    """The mean of these stacked children, searching each only as far as it could matter."""
+    """Return the mean value of these stacked children, searching each only as far as needed."""
     children = context.work.children
-    least = most = mean = 0.0
+    lower = upper = mean = 0.0
     for index in range(first, last):
         child = children[index]
         look_up(child, context)
-        least += child.chance * child.low
-        most += child.chance * child.high
+        lower += child.chance * child.low
+        upper += child.chance * child.high
     for index in range(first, last):
         child = children[index]
-        if most <= alpha or least >= beta:
+        if upper <= alpha or lower >= beta:
             break
         value = child.low
         if child.low < child.high:
-            # Outside this window, the child settles the mean whatever the others turn out to be.
-            floor = max(child.high - (most - alpha) / child.chance, NO_FLOOR)
-            ceiling = min(child.low + (beta - least) / child.chance, NO_CEILING)
-            value = state_value(state_of(child), child.hashed, floor, ceiling, context)
-            least += child.chance * (value - child.low)
-            most += child.chance * (value - child.high)
-            # A bound is clamped to its side of the window, or rounding could pass it off as exact.
-            if value <= floor:
-                least, most = 0.0, min(most, alpha)
-            elif value >= ceiling:
-                least, most = max(least, beta), 1.0
+            # Outside this window, the mean is outside its own whatever the other children are.
+            child_alpha = max(child.high - (upper - alpha) / child.chance, MIN_ALPHA)
+            child_beta = min(child.low + (beta - lower) / child.chance, MAX_BETA)
+            value = state_value(state_of(child), child.hashed, child_alpha, child_beta, context)
+            lower += child.chance * (value - child.low)
+            upper += child.chance * (value - child.high)
+            # A bound is clamped to its side of the window, or rounding could make it look exact.
+            if value <= child_alpha:
+                lower, upper = 0.0, min(upper, alpha)
+            elif value >= child_beta:
+                lower, upper = max(lower, beta), 1.0
         mean += child.chance * value
-    return most if most <= alpha else least if least >= beta else _snapped(mean)
+    return upper if upper <= alpha else lower if lower >= beta else _round_certain_win(mean)
 
 
 @inlined
 def _best_value(
     state: State, hint: int, alpha: float, beta: float, context: Context
 ) -> tuple[float, int]:
-    """The value to a mover that has seen every pinned shell, and its best move."""
+    """Return the value and the best move for a mover that has seen every pinned shell."""
     work = context.work
     maximising = shared(state, MOVER) == work.advised
     first = work.choice_top
-    push_promising_choices(state, hint, context)
+    push_ordered_choices(state, hint, context)
     last = work.choice_top
-    best, best_move = (NO_FLOOR if maximising else NO_CEILING), NO_MOVE
+    best, best_move = (MIN_ALPHA if maximising else MAX_BETA), NO_MOVE
     for index in range(first, last):
-        # The first move often ends the search. If it does not, the rest are all needed.
+        # The first move often causes a cutoff, so the rest are expanded only after it.
         if index <= first + 1:
             expand_choices(state, index, index + 1 if index == first else last, context)
         choice = work.choices[index]
-        worth = mean_value(choice.first_child, choice.last_child, alpha, beta, context)
-        if worth > best if maximising else worth < best:
-            best, best_move = worth, choice.move
+        value = mean_value(choice.first_child, choice.last_child, alpha, beta, context)
+        if value > best if maximising else value < best:
+            best, best_move = value, choice.move
             if maximising:
                 alpha = max(alpha, best)
             else:
@@ -116,37 +113,39 @@ def _push_blind_outcomes(state: State, context: Context) -> None:
     key = with_shared(view, HOLDS_TIES, 1)
     first, first_child = work.choice_top, work.child_top
     push_every_choice(view, context)
-    if not recall_ties(key, first, context):
+    if not load_ties(key, first, context):
         nodes_before = work.nodes
         maximising = shared(state, MOVER) == work.advised
-        best = state_value(view, table.hash_of(view), NO_FLOOR, NO_CEILING, context)
-        # A move only has to be proved clear of the tie; the margin covers chains of near ties.
-        low = best - 10 * TIE if maximising else NO_FLOOR
-        high = NO_CEILING if maximising else best + 10 * TIE
+        best = state_value(view, table.hash_of(view), MIN_ALPHA, MAX_BETA, context)
+        # A move that is not tied needs only a bound. The margin covers chains of near ties.
+        low = best - 10 * BLIND_TIE if maximising else MIN_ALPHA
+        high = MAX_BETA if maximising else best + 10 * BLIND_TIE
         expand_choices(view, first, work.choice_top, context)
         for index in range(first, work.choice_top):
             choice = work.choices[index]
-            choice.worth = mean_value(choice.first_child, choice.last_child, low, high, context)
+            choice.value = mean_value(choice.first_child, choice.last_child, low, high, context)
         find_ties(first, maximising, context)
-        remember_ties(key, first, work.nodes - nodes_before, context)
+        store_ties(key, first, work.nodes - nodes_before, context)
         work.child_top = first_child
     for index in range(first, work.choice_top):
         if work.choices[index].chance > 0.0:
-            push_rare_outcomes(state, work.choices[index].move, work.choices[index].chance, context)
+            push_outcomes_not_inlined(
+                state, work.choices[index].move, work.choices[index].chance, context
+            )
 
 
 @helper
 def _must_stop(context: Context) -> bool:
     work = context.work
     out_of_room = max(work.child_top, work.choice_top) > STACK_SIZE - STACK_MARGIN
-    if work.nodes >= work.node_limit or out_of_room or read_shared(work.cancel):
+    if work.nodes >= work.node_limit or out_of_room:
         work.stopped = 1
     return bool(work.stopped)
 
 
 @routine
 def state_value(state: State, hashed: int, alpha: float, beta: float, context: Context) -> float:
-    """The advised seat's chance in a round that goes on. It means nothing once `work.stopped`."""
+    """Return the advised seat's chance in an unfinished round. Ignore it if `work.stopped`."""
     best_move = NO_MOVE
     entry = table.find(state, hashed, context)
     if entry != table.ABSENT:

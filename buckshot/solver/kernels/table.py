@@ -1,8 +1,9 @@
-"""The transposition table: buckets of entries in one flat array of words.
+"""The transposition table: a hash table in one flat array of words.
 
-An entry holds the seats' words and the state's hash. Those determine the shared word, because each
-round of hashing is a permutation, so a hit is never wrong. The table starts small enough to stay in
-the processor's cache and doubles in place. At its memory cap it evicts what was cheapest to find.
+A hash selects a bucket of four entries. An entry holds the seats' words and the state's hash. Those
+determine the shared word, because each round of hashing is a permutation, so a hit is never wrong.
+The table starts small enough to stay in the processor's cache and doubles in place. At its memory
+limit it evicts the entry of a bucket that took the fewest nodes to compute.
 """
 
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from buckshot.engine.moves import CHOSEN_MOVE_BITS
 from buckshot.engine.state import SEAT_BITS, State
 from buckshot.solver.kernels.context import Context
 
-# The words of an entry. With over two seats it has as many again, `work.annex` words further on.
+# The words of an entry. With over two seats, p3 and p4 are `work.extension_offset` words later.
 _HASH, _P1, _P2, _PAYLOAD = range(4)
 _P3, _P4 = range(2)
 ENTRY_WORDS = 4
@@ -26,22 +27,24 @@ CACHE_LINE_WORDS = 8
 _HASH_MULTIPLIER = 0x9E3779B97F4A7C15 % 2**63  # from the golden ratio
 
 _SEAT = below(SEAT_BITS)
-_BEST_MOVE = Layout(SEAT_BITS).take(CHOSEN_MOVE_BITS)  # beside p1
-_beside_p2 = Layout(SEAT_BITS)
-_BOUND = _beside_p2.take(2)
-_EFFORT = _beside_p2.take(5)  # the logarithm of the nodes that it took
+_BEST_MOVE = Layout(SEAT_BITS).take(CHOSEN_MOVE_BITS)  # in the spare bits of p1's word
+_spare_bits_of_p2 = Layout(SEAT_BITS)
+_BOUND = _spare_bits_of_p2.take(2)
+_COST = _spare_bits_of_p2.take(5)  # the logarithm of the number of nodes searched
 
-# An entry is at least its value, at most it, or both. Zero marks an unused one.
-AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3
+# Whether an entry holds a lower bound, an upper bound or the exact value. Zero marks an unused one.
+LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
 ABSENT = -1
-UNLISTED = -1  # in place of a hash, for a state that is not worth an entry
+NOT_STORED = -1  # in place of a hash, for a state that is not to be stored
 
 
 class Result(NamedTuple):
+    """What is stored for a state. `payload` is its value's bits, or a set of tied moves."""
+
     payload: int
     bound: int
     best_move: int  # 0 if the mover had no choice
-    nodes: int  # that it took to find
+    nodes: int  # searched to compute it
 
 
 @helper
@@ -72,7 +75,7 @@ def _bucket_start(hashed: int, context: Context) -> int:
 
 
 @helper
-def fetch_early(hashed: int, context: Context) -> None:
+def prefetch_bucket(hashed: int, context: Context) -> None:
     """Start loading a bucket, which in a large table takes as long as searching a state."""
     start = _bucket_start(hashed, context)
     for line in range(0, BUCKET_WORDS, CACHE_LINE_WORDS):
@@ -81,16 +84,17 @@ def fetch_early(hashed: int, context: Context) -> None:
 
 @helper
 def _has_seats_of(entry: int, state: State, context: Context) -> bool:
-    table, annex = context.table, context.work.annex
+    table, offset = context.table, context.work.extension_offset
     differs = ((table[entry + _P1] ^ state.p1) | (table[entry + _P2] ^ state.p2)) & _SEAT
-    if annex:
-        differs |= (table[annex + entry + _P3] ^ state.p3) | (table[annex + entry + _P4] ^ state.p4)
+    if offset:
+        extension = entry + offset
+        differs |= (table[extension + _P3] ^ state.p3) | (table[extension + _P4] ^ state.p4)
     return bool(differs == 0 and get(table[entry + _P2], _BOUND) != 0)
 
 
 @helper
 def _entry_with_hash(hashed: int, context: Context) -> int:
-    """It compares every entry, which is quicker than a branch that cannot be predicted."""
+    """Return the entry with this hash, or ABSENT. Comparing all avoids a mispredicted branch."""
     start, found = _bucket_start(hashed, context), ABSENT
     for place in range(BUCKET_ENTRIES):
         entry = start + place * ENTRY_WORDS
@@ -100,8 +104,8 @@ def _entry_with_hash(hashed: int, context: Context) -> int:
 
 @helper
 def find(state: State, hashed: int, context: Context) -> int:
-    """The index of the state's entry, or ABSENT."""
-    if hashed == UNLISTED or context.work.buckets == 0:
+    """Return the index of the state's entry, or ABSENT."""
+    if hashed == NOT_STORED or context.work.buckets == 0:
         return ABSENT
     entry = _entry_with_hash(hashed, context)
     return entry if entry != ABSENT and _has_seats_of(entry, state, context) else ABSENT
@@ -119,7 +123,7 @@ def payload_at(entry: int, context: Context) -> int:
 
 @routine
 def _double(context: Context) -> None:
-    """Each entry stays in its bucket, or moves to the same place in the new half."""
+    """Double the table. An entry stays where it is, or moves to the same place in the new half."""
     work, table = context.work, context.table
     half = work.buckets * BUCKET_WORDS
     for entry in range(0, half, ENTRY_WORDS):
@@ -127,20 +131,20 @@ def _double(context: Context) -> None:
         for word in range(ENTRY_WORDS):
             table[entry + half + word] = table[entry + word] & moving
             table[entry + word] &= ~moving
-    if work.annex:
-        for index in range(work.annex, work.annex + half):
+    if work.extension_offset:
+        for index in range(work.extension_offset, work.extension_offset + half):
             table[index + half] = table[index]
     work.buckets *= 2
 
 
 @helper
 def _cheapest_entry(hashed: int, context: Context) -> int:
-    """An unused entry of the bucket, or else the one that took the least effort."""
+    """Return an unused entry of the bucket, or else the one with the lowest cost."""
     start = cheapest = _bucket_start(hashed, context)
     least = context.table[start + _P2]
     for place in range(1, BUCKET_ENTRIES):
         entry = start + place * ENTRY_WORDS
-        # Effort is the word's highest field, so comparing whole words compares it first.
+        # Cost is the word's highest field, so comparing whole words compares it first.
         cheapest = entry if context.table[entry + _P2] < least else cheapest
         least = min(least, context.table[entry + _P2])
     return cheapest
@@ -149,7 +153,7 @@ def _cheapest_entry(hashed: int, context: Context) -> int:
 @helper
 def store(state: State, hashed: int, result: Result, context: Context) -> None:
     work, table = context.work, context.table
-    if hashed == UNLISTED or work.buckets == 0 or work.stopped:
+    if hashed == NOT_STORED or work.buckets == 0 or work.stopped:
         return
     half_full = 2 * work.entries > work.buckets * BUCKET_ENTRIES
     if half_full and 2 * work.buckets <= work.bucket_limit:
@@ -158,24 +162,25 @@ def store(state: State, hashed: int, result: Result, context: Context) -> None:
     if entry == ABSENT:
         entry = _cheapest_entry(hashed, context)
         work.entries += 1
-    effort = min(bit_length(result.nodes), _EFFORT.largest)
+    cost = min(bit_length(result.nodes), _COST.largest)
     table[entry + _HASH], table[entry + _PAYLOAD] = hashed, result.payload
     table[entry + _P1] = put(state.p1, _BEST_MOVE, result.best_move)
-    table[entry + _P2] = put(put(state.p2, _BOUND, result.bound), _EFFORT, effort)
-    if work.annex:
-        table[work.annex + entry + _P3], table[work.annex + entry + _P4] = state.p3, state.p4
+    table[entry + _P2] = put(put(state.p2, _BOUND, result.bound), _COST, cost)
+    if work.extension_offset:
+        extension = entry + work.extension_offset
+        table[extension + _P3], table[extension + _P4] = state.p3, state.p4
 
 
 @helper
 def bound_of(value: float, alpha: float, beta: float) -> int:
-    """What a search in the window from `alpha` to `beta` has proved by returning `value`."""
-    at_least = AT_LEAST if value > alpha or value <= 0.0 else 0
-    return at_least | (AT_MOST if value < beta or value >= 1.0 else 0)
+    """Return the kind of bound that `value` is, if it came from a search in this window."""
+    lower = LOWER_BOUND if value > alpha or value <= 0.0 else 0
+    return lower | (UPPER_BOUND if value < beta or value >= 1.0 else 0)
 
 
 @helper
 def bounds_at(entry: int, context: Context) -> tuple[float, float]:
-    """The least and the most that an entry's value can be."""
+    """Return the lower and upper bound on an entry's value."""
     bound = get(context.table[entry + _P2], _BOUND)
     value = word_to_float(payload_at(entry, context))
-    return (value if bound & AT_LEAST else 0.0), (value if bound & AT_MOST else 1.0)
+    return (value if bound & LOWER_BOUND else 0.0), (value if bound & UPPER_BOUND else 1.0)
