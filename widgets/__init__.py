@@ -2,13 +2,12 @@
 
 from buckshot.widgets.app import Workbench
 from buckshot.widgets.editor import Editor
-from buckshot.widgets.play import Play
 from buckshot.widgets.review import Review
 from buckshot.widgets.risk import RiskPlay, RiskReplay
+from buckshot.widgets.rounds import Play, Watch
 from buckshot.widgets.sensitivity import Sensitivity
 from buckshot.widgets.tournament import Tournament
 from buckshot.widgets.track import Track
-from buckshot.widgets.watch import Watch
 
 __all__ = [
     "Editor",

@@ -25,9 +25,7 @@ class Surface(anywidget.AnyWidget):  # type: ignore[misc]
     """
 
     _esm = static_text("redraw.js", "surface.js")
-    _css = stylesheet("table", "advice") + static_text(
-        "widgets.css", "track.css", "rounds.css", "play.css"
-    )
+    _css = stylesheet("table", "advice") + static_text("widgets.css", "rounds.css")
 
     markup = traitlets.Unicode().tag(sync=True)
 

@@ -18,7 +18,7 @@ _OPENINGS = 16
 
 @recorded
 def doubling_advice(finished: Position, rules: Rules) -> str:
-    """In words, the odds of another set with the items left on a won round's table."""
+    """Describe the odds of another set with the items left on a won round's table."""
     # The shipped odds of a cleared table are close enough under any fit of the same rules.
     with resources.as_file(resources.files("buckshot.data") / "odds" / "don.json") as path:
         odds = SetOdds.load(path)

@@ -28,7 +28,8 @@ from buckshot.knowledge.starts import starts_of
 from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.rules import Rules, read_rules
-from buckshot.play.table import Carry, Table
+from buckshot.play.runs import STAGES, Carry
+from buckshot.play.table import Table
 from buckshot.solver.horizon_store import was_fitted_to
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.search import Search
@@ -41,7 +42,6 @@ if TYPE_CHECKING:
 
 ROUNDS = 400
 FULL_POT = 70_000
-STAGES = ("story1", "story2", "story3")
 
 _FILE_VERSION = 1
 _SET_ODDS_SHAPE = {

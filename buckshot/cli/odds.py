@@ -34,7 +34,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     rules, job = options.rules(args), sampling.job(args) | options.memory(args)
 
-    from buckshot.analysis.odds import STAGES, SetOdds, set_odds, story_odds
+    from buckshot.analysis.odds import SetOdds, set_odds, story_odds
+    from buckshot.play.runs import STAGES
 
     story = rules.mode in STAGES
     if story and args.out is not None:

@@ -13,7 +13,7 @@ from buckshot.model.moves import Move
 from buckshot.model.text import board_text
 
 if TYPE_CHECKING:
-    from buckshot.play.playing import PlaySession, Scene
+    from buckshot.play.playing import Observation, PlaySession
     from buckshot.play.saves import SavedRound
 
 
@@ -58,30 +58,30 @@ class _Terminal:
 
     def play(self) -> None:
         session = self._session
-        while (scene := self._catch_up()).winner is None:
+        while (seen := self._catch_up()).winner is None:
             if session.others_to_move:
                 session.advance()
-            elif (move := self._choose(scene)) is not None:
+            elif (move := self._choose(seen)) is not None:
                 session.play(move)
             else:
-                print(scene.save_fault or "Saved. To go on: buckshot play --resume")
+                print(seen.save_error or "Saved. To go on: buckshot play --resume")
                 return
-        print(f"\n{scene.result} The seed was {scene.seed}.")
+        print(f"\n{seen.result} The seed was {seen.seed}.")
 
-    def _catch_up(self) -> Scene:
-        scene = self._session.scene()
-        for at, event in enumerate(scene.events[self._printed :], start=self._printed):
-            remark = f" ({scene.remarks[at]})" if at in scene.remarks else ""
+    def _catch_up(self) -> Observation:
+        seen = self._session.observe()
+        for at, event in enumerate(seen.events[self._printed :], start=self._printed):
+            remark = f" ({seen.remarks[at]})" if at in seen.remarks else ""
             print(f"{event}{remark}", flush=True)
-        if scene.save_fault and scene.save_fault != self._save_fault:
-            console.complain(scene.save_fault)
-        self._printed, self._save_fault = len(scene.events), scene.save_fault
-        return scene
+        if seen.save_error and seen.save_error != self._save_fault:
+            console.complain(seen.save_error)
+        self._printed, self._save_fault = len(seen.events), seen.save_error
+        return seen
 
-    def _choose(self, scene: Scene) -> Move | None:
+    def _choose(self, seen: Observation) -> Move | None:
         """The person's move, or None to stop."""
-        print(f"\n{board_text(scene.position, scene.seat)}\n\nYour move, {scene.seat}:")
-        for number, move in enumerate(scene.moves, start=1):
+        print(f"\n{board_text(seen.position, seen.seat)}\n\nYour move, {seen.seat}:")
+        for number, move in enumerate(seen.moves, start=1):
             print(f"  {number}) {move}")
         print(f"  h) hint   t) turn the tutor {'off' if self._tutor else 'on'}   q) quit")
         while (reply := _ask("> ")) not in (None, "q", "quit"):
@@ -92,7 +92,7 @@ class _Terminal:
                 print(f"The tutor is {'on' if self._tutor else 'off'}.")
             elif reply:
                 try:
-                    if self._confirmed(move := _from_menu(reply, scene.moves)):
+                    if self._confirmed(move := _from_menu(reply, seen.moves)):
                         return move
                 except IllegalMoveError as error:
                     print(error)

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 from buckshot.cli import console, options
 from buckshot.common import settings, storage
 from buckshot.common.errors import BuckshotError, FileFormatError, NotationError
-from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.model.text import board_text
 from buckshot.play import saves
 from buckshot.play.record import Record
 from buckshot.play.tracking import commands, manual
-from buckshot.play.tracking.tracker import Tracker, scene_of
+from buckshot.play.tracking.tracker import Tracker, state_of
 from buckshot.play.tracking.words import without_comment
 
 if TYPE_CHECKING:
@@ -66,7 +65,7 @@ class Session:
             "state": lambda: self._say(str(tracker.position)),
             "board": self.show_board,
             "rules": self._show_rules,
-            "opponent": lambda: self._say(f"opponent {scene_of(tracker).ledger.opponent}"),
+            "opponent": lambda: self._say(f"opponent {state_of(tracker).ledger.opponent}"),
             "log": self._show_log,
             "help": lambda: self._say(manual.HELP),
             "undo": lambda: self._change(tracker.undo),
@@ -99,7 +98,7 @@ class Session:
         return True
 
     def show_board(self) -> None:
-        self._say(board_text(self.tracker.position, scene_of(self.tracker).setup.seat))
+        self._say(board_text(self.tracker.position, state_of(self.tracker).settings.seat))
         if chances := self.tracker.chances:
             self._say("chance of live: " + " ".join(f"{chance:.0%}" for chance in chances))
 
@@ -126,25 +125,25 @@ class Session:
         self._show_change()
 
     def _show_change(self) -> None:
-        scene = scene_of(self.tracker)
+        run = state_of(self.tracker)
         if fault := self.tracker.save_fault:
             console.complain(fault)
         self.show_board()
-        if scene.ledger.is_over:
-            self._say(f"{scene.ledger.winner} wins. {manual.what_follows(scene)}")
-        if scene.may_double and scene.ledger.opponent == SCRIPTED_DEALER:
+        if run.ledger.is_over:
+            self._say(f"{run.ledger.winner} wins. {manual.what_follows(run)}")
+        if run.may_double and run.against_dealer:
             from buckshot.analysis.doubling import doubling_advice
 
-            self._say(doubling_advice(scene.position, scene.setup.rules))
+            self._say(doubling_advice(run.position, run.settings.rules))
         elif self._interactive and self._is_worth_advising():
             self._advise()
 
     def _is_worth_advising(self) -> bool:
         """Unasked advice must be quick, and looking through reloads can take minutes."""
-        scene = scene_of(self.tracker)
-        setup = scene.setup
-        deep = setup.rules.default_reloads if setup.reloads is None else setup.reloads
-        return bool(scene.ledger.choices()) and scene.ledger.mover is setup.seat and not deep
+        run = state_of(self.tracker)
+        settings = run.settings
+        deep = settings.rules.default_reloads if settings.reloads is None else settings.reloads
+        return bool(run.ledger.choices()) and run.ledger.mover is settings.seat and not deep
 
     def _advise(self) -> None:
         given = options.search(self._args)

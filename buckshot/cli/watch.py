@@ -30,12 +30,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from buckshot.play.setup import Setup, usual_opponent_to_watch
+    from buckshot.play.setup import Setup
     from buckshot.play.watching import WatchSession
 
-    rules = seating.rules(args)
-    opponent = args.opponent or usual_opponent_to_watch(rules, args.seats)
-    setup = Setup(rules, opponent, args.seats, seed=args.seed)
+    setup = Setup(seating.rules(args), args.opponent, args.seats, seed=args.seed)
     with options.suggesting_classic(args):
         session = WatchSession(setup, options.limits(args, SESSION_LIMITS), args.reloads)
     has_explained = False

@@ -16,7 +16,7 @@ from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.moves import Move
 from buckshot.model.position import Position, Shell
 from buckshot.model.seats import Seat
-from buckshot.play.table import Carry
+from buckshot.play.runs import Carry
 
 T = TypeVar("T")
 Reader = Callable[[Any], Any]

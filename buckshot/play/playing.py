@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.streams import Seed
+from buckshot.knowledge.request import Request
+from buckshot.knowledge.slices import Slices
 from buckshot.model.events import Event
 from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
@@ -19,21 +20,22 @@ from buckshot.play.saves import Autosave, SavedRound
 from buckshot.play.setup import Setup
 from buckshot.play.table import Table
 from buckshot.solver.advice import Advice, RankedMove
-from buckshot.solver.advise import answer
+from buckshot.solver.advise import advise_in_slices
+from buckshot.solver.search import run_search
 
 PERSON = "you"
 BLUNDER = 0.08
 
 
 @dataclass(frozen=True)
-class Scene:
+class Observation:
     """All that the person may be shown. Views draw from this alone, so they cannot leak.
 
     Attributes:
         moves: The person's choices. Empty while another seat moves, and at the end.
         remarks: What a solver said as it moved, by the index of the event.
         seed: None until the round is over, since it would give away the shells.
-        save_fault: Why the round is not on disk, or None.
+        save_error: Why the round is not on disk, or None.
     """
 
     rules: Rules
@@ -46,7 +48,7 @@ class Scene:
     remarks: Mapping[int, str]
     winner: Seat | None
     seed: Seed | None
-    save_fault: str | None
+    save_error: str | None
 
     @property
     def result(self) -> str:
@@ -56,7 +58,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Blunder:
-    """A move that gives up at least `BLUNDER` of the win chance. It keeps the best move back."""
+    """A move that gives up at least `BLUNDER` of the win chance. The best move is not named."""
 
     move: Move
     value: float
@@ -70,7 +72,12 @@ class Blunder:
 
 
 class PlaySession:
-    """One round that saves itself after every act. Only one thread may use it at a time."""
+    """One round that saves itself after every act. Only one thread may change it at a time.
+
+    Attributes:
+        advice: The cached advice for the seat to move. A caller that must not block stores the
+            result of `search` here, and `advance`, `hint` and `blunder` then do no search.
+    """
 
     def __init__(
         self, table: Table, seat: Seat, autosave: Autosave, limits: Limits, reloads: int | None
@@ -82,7 +89,7 @@ class PlaySession:
             PERSON if other == seat else table.opponent for other in range(table.seats)
         )
         self._remarks: dict[int, str] = {}
-        self._hint: Advice | None = None
+        self.advice: Advice | None = None
 
     @classmethod
     def start(cls, setup: Setup, limits: Limits, reloads: int | None = None) -> PlaySession:
@@ -97,12 +104,16 @@ class PlaySession:
         return cls(saved.record.resume(), seat, Autosave("played", saved), limits, reloads)
 
     @property
-    def others_to_move(self) -> bool:
-        return not self._table.is_over and self._table.mover is not self._seat
+    def is_over(self) -> bool:
+        return self._table.is_over
 
-    def scene(self) -> Scene:
+    @property
+    def others_to_move(self) -> bool:
+        return not self.is_over and self._table.mover is not self._seat
+
+    def observe(self) -> Observation:
         table = self._table
-        return Scene(
+        return Observation(
             rules=table.rules,
             opponent=table.opponent,
             seat=self._seat,
@@ -113,63 +124,74 @@ class PlaySession:
             remarks=dict(self._remarks),
             winner=table.winner,
             seed=table.seed if table.is_over else None,
-            save_fault=self._autosave.fault,
+            save_error=self._autosave.fault,
         )
 
     def record(self) -> Record:
-        """The round with every seat's secrets, which is not for showing until it is over."""
+        """Return the round with every seat's secrets. Do not show it until the round is over."""
         return self._table.record(self._players)
+
+    def request(self) -> Request:
+        """Return the request for advice of the seat to move."""
+        return self._table.request(self._table.mover, self._reloads)
+
+    def search(self) -> Slices[Advice | None]:
+        """Compute the mover's advice without changing the session. The dealer needs none."""
+        if self.advice or self._table.dealer_to_move:
+            return self.advice
+        return (yield from advise_in_slices(self.request(), self._limits))
 
     def play(self, move: Move | str) -> None:
         self._check_turn()
         self._table.play(move)
         self._changed()
 
-    def advance(self, cancel: threading.Event | None = None) -> None:
-        """One act by the dealer or a solver. A search that is cancelled raises, and makes none."""
+    def advance(self) -> None:
+        """Make one act of the dealer or a solver."""
         table = self._table
         if not self.others_to_move:
             raise IllegalMoveError("no other seat is to move")
         if table.dealer_to_move:
             table.advance_dealer()
         else:
-            advice = self._advise_mover(cancel)
+            advice = self._advise_mover()
             if not _has_secret(table.view(self._seat), table.mover, self._seat):
                 self._remarks[len(table.events(self._seat))] = _remark(advice)
             table.play(advice.moves[0].move)
         self._changed()
 
-    def hint(self, cancel: threading.Event | None = None) -> Advice:
-        """The person's moves, ranked from what the person has seen."""
+    def hint(self) -> Advice:
+        """Rank the person's moves, from what the person has seen."""
         self._check_turn()
-        if self._hint is None:
-            self._hint = self._advise_mover(cancel)
-        return self._hint
+        return self._advise_mover()
 
-    def blunder(self, move: Move | str, cancel: threading.Event | None = None) -> Blunder | None:
-        """The tutor's warning about a move that has not been made yet, if it has one."""
-        advice, find = self.hint(cancel), self._table.find_move
+    def blunder(self, move: Move | str) -> Blunder | None:
+        """Return the tutor's warning about a move that has not been made yet, if it has one."""
+        advice, find = self.hint(), self._table.find_move
         rows: dict[int, RankedMove] = {find(row.move): row for row in advice.moves}
         row = rows[find(move)]
         return Blunder(row.move, row.value, advice.value) if row.loss >= BLUNDER else None
 
-    def _advise_mover(self, cancel: threading.Event | None) -> Advice:
-        request = self._table.request(self._table.mover, self._reloads)
-        return answer(request, self._limits, cancel=cancel)
+    def _advise_mover(self) -> Advice:
+        self.advice = self.advice or run_search(advise_in_slices(self.request(), self._limits))
+        return self.advice
 
     def _check_turn(self) -> None:
-        if self._table.is_over:
+        if self.is_over:
             raise IllegalMoveError("the round is over")
         if self.others_to_move:
             raise IllegalMoveError(f"it is {self._table.mover}'s turn")
 
     def _changed(self) -> None:
-        self._hint = None
+        self.advice = None
         self._autosave.save(self.record())
 
 
 def _has_secret(view: Position, mover: Seat, viewer: Seat) -> bool:
-    """Judged from the viewer's own view, so that keeping a chance back tells nothing either."""
+    """Return whether the mover may know a shell that the viewer does not.
+
+    This uses only the viewer's own view, so that a missing remark reveals nothing either.
+    """
     theirs, ours = view.seat(mover), view.seat(viewer)
     return bool(theirs.phoned or dict(theirs.known).keys() - dict(ours.known).keys())
 

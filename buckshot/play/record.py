@@ -17,7 +17,8 @@ from buckshot.model.seats import Seat
 from buckshot.play import encoding
 from buckshot.play.ledger import Ledger
 from buckshot.play.replay import replay
-from buckshot.play.table import NOTHING_CARRIED, Carry, Table
+from buckshot.play.runs import NOTHING_CARRIED, Carry
+from buckshot.play.table import Table
 
 _FILE_VERSION = 1
 

@@ -23,7 +23,8 @@ from buckshot.play.players import (
     player_name,
     scripted_dealer,
 )
-from buckshot.play.table import Carry, Table
+from buckshot.play.runs import Carry
+from buckshot.play.table import Table
 from buckshot.solver.choose import Choice, Chooser
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from buckshot.common import settings
@@ -13,7 +12,7 @@ from buckshot.common.usage import recorded
 from buckshot.engine import calls, deals
 from buckshot.engine.bits import below, contains, get, put
 from buckshot.engine.dealer import is_thought
-from buckshot.engine.deals import Draw, Drift, Hands, draw_from, draw_weighted
+from buckshot.engine.deals import Draw, Drift, draw_from, draw_weighted
 from buckshot.engine.hands import NO_ITEM
 from buckshot.engine.moves import ITEM, OWNER, is_shot
 from buckshot.engine.packing import offsets_of, unpack
@@ -32,38 +31,17 @@ from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Event, Started
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
-from buckshot.model.position import SEATS, Position, SeatState
+from buckshot.model.position import SEATS, Position
 from buckshot.model.rule_values import Load
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
+from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, empty_table
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
 
 read_seats = settings.whole(2, len(Seat))
-
-
-@dataclass(frozen=True)
-class Carry:
-    """What one round hands on to the next.
-
-    Attributes:
-        hands: The items that each seat keeps, or nothing if the table is cleared.
-        drift: (seat, item, how far its counter stands above the number held).
-        list_cigs: p1's cigarettes linger on the dealer's list.
-        deck: The loads not yet drawn, when they come off a deck.
-        first: Who opens, where the rules would draw a seat at random.
-    """
-
-    hands: Hands = ()
-    drift: tuple[tuple[Seat, Item, int], ...] = ()
-    list_cigs: bool = False
-    deck: tuple[Load, ...] = ()
-    first: Seat | None = None
-
-
-NOTHING_CARRIED = Carry()
 
 
 class Table(Ledger):
@@ -135,11 +113,7 @@ class Table(Ledger):
 
     def carry(self, *, items: bool = False) -> Carry:
         """What the next round starts with. Items and their counters stay only after doubling."""
-        first = self.first_out if self.rules.random_first_turn else None
-        if not items:
-            return Carry(deck=self._deck, first=first)
-        drift = tuple(sorted((*key, offset) for key, offset in self._drift.items()))
-        return Carry(self.hands, drift, self.view(Seat.P1).list_cigs, self._deck, first)
+        return carry_from(self, items=items, drift=self._drift, deck=self._deck)
 
     def record(self, players: Sequence[str] = ()) -> Record:
         """The round so far, ready to be saved. `players` are names to show, one a seat."""
@@ -167,11 +141,8 @@ class Table(Ledger):
         draw, carried = self._draw("round"), self.carried
         charges = draw_from(self._sized.charges, draw)
         first = Seat(draw_from((0, seats - 1), draw) if self._sized.random_first_turn else 0)
-        return Position(
-            tuple(SeatState(charges, charges, hand) for hand in carried.hands or [()] * seats),
-            turn=first if carried.first is None else carried.first,
-            list_cigs=carried.list_cigs,
-        )
+        table = empty_table(self._sized, seats, charges, carried)
+        return table.replace(turn=first) if carried.first is None else table
 
     def _taken_up(self, position: Position, rules: Rules, opponent: str, seat: Seat) -> Started:
         starts = starts_of(make_request(position, rules, opponent, seat, reloads=0))

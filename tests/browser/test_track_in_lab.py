@@ -24,6 +24,7 @@ def test_a_round_tracked_with_an_undo_and_resumed(page, track, run_cells):
     expect(last).to_have_text("p2 gets Adrenaline.")
     track.get_by_label("Load 2 live, 3 blank").click()
     expect(value).to_have_text(percent(bs.advise(DEALT).value))
+    expect(track.locator(".bs-move-track").first).to_be_visible()
 
     track.get_by_label("Magnifying Glass: blank").click()
     expect(track.get_by_label("Shell 1: 0% live")).to_be_visible()

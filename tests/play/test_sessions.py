@@ -26,7 +26,7 @@ def play_on(session, acts=500):
     for _ in range(acts):
         if session.others_to_move:
             session.advance()
-        elif moves := session.scene().moves:
+        elif moves := session.observe().moves:
             session.play(moves[-1])
     return session.record()
 
@@ -47,10 +47,10 @@ def test_a_resumed_round_ends_as_the_unbroken_one_does(mode, opponent, seats, se
     session = PlaySession.start(setup, LIMITS)
     play_on(session, acts=2)
     resumed = PlaySession.resume(list_saved("played").rounds[0], LIMITS)
-    assert resumed.scene().position == session.scene().position
-    assert resumed.scene().seed is None
+    assert resumed.observe().position == session.observe().position
+    assert resumed.observe().seed is None
     assert play_on(resumed) == play_on(session)
-    assert resumed.scene().seed == 5
+    assert resumed.observe().seed == 5
 
 
 def test_the_tutor_warns_of_a_blunder_alone():
@@ -73,7 +73,7 @@ def test_neither_move_nor_hint_is_taken_on_another_seats_turn():
 def test_a_solver_quotes_its_chance_only_while_it_has_no_secret(seen, quoted):
     session = session_at(f"p1=3/3 p2=3/3 tube=2L2B turn=p2 {seen}", "solver")
     session.advance()
-    assert bool(session.scene().remarks) is quoted
+    assert bool(session.observe().remarks) is quoted
 
 
 def test_a_watched_round_plays_each_first_move_and_explains_each_of_the_dealers():

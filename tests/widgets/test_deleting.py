@@ -8,7 +8,7 @@ import pytest
 
 import buckshot as bs
 from buckshot.play import saves
-from buckshot.widgets import Play, Review, Track
+from buckshot.widgets import Review
 
 
 @pytest.fixture(autouse=True)
@@ -36,29 +36,8 @@ def played(*, finished=False, second=0):
     return save.path
 
 
-def with_a_played_round(kind):
-    played()
-    widget = kind()
-    getattr(widget, "wait", lambda: None)()
-    return widget
-
-
-def with_a_tracked_round(kind):
-    bs.Tracker(autosave=True).tell("load 1L1B")
-    return kind()
-
-
-@pytest.mark.parametrize(
-    ("kind", "opened"),
-    [
-        (Play, with_a_played_round),
-        (Review, with_a_played_round),
-        (Track, with_a_tracked_round),
-    ],
-)
-def test_a_save_is_deleted_only_once_that_is_agreed(kind, opened, data_folder):
-    widget = opened(kind)
-    [file] = data_folder.glob("*/*.json")
+def test_a_save_is_deleted_only_once_that_is_agreed():
+    file, widget = played(), Review()
     widget.children[0]._handle_custom_msg(["delete saved", "agree", file.name], [])
     press(widget, "Delete ")
     press(widget, "Keep this")

@@ -59,7 +59,7 @@ def test_tabs_are_made_when_opened_and_each_has_a_still(record):
 
 def test_a_round_is_handed_to_the_review_tab(record):
     workbench = Workbench("Play")
-    workbench["Play"]._on_review(record)
+    workbench["Play"].view.on_review(record)
     assert workbench.tab == "Review"
     assert workbench["Review"].review.record == record
     workbench.close()

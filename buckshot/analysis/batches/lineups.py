@@ -22,7 +22,8 @@ from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.players import Player, SeatedPlayer, SolverPlayer, make_player, player_name
 from buckshot.play.round import Choose, Decision, opponent_of, play_to_end
-from buckshot.play.table import Carry, Table, read_seats
+from buckshot.play.runs import Carry
+from buckshot.play.table import Table, read_seats
 from buckshot.solver.choose import Choice, Chooser
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon

@@ -1,4 +1,4 @@
-"""Shots and uses of items: read from a line, checked by the engine, and written back as one."""
+"""Shots and uses of items: parsed from a line, checked by the engine, and formatted as one."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.replay import ways
 from buckshot.play.tracking import script
-from buckshot.play.tracking.scene import Scene
+from buckshot.play.tracking.state import RunState
 from buckshot.play.tracking.words import Words
 
 VERBS = ("shot", "shoot", "eject", "beer", "mg", "phone", "use")
@@ -34,7 +34,7 @@ _read_dose = settings.choice("ok", "bad", good="ok")
 
 @dataclass(frozen=True)
 class _Report:
-    """What the user says happened. `blind`: the dealer's inverter worked as anyone's does."""
+    """What the user says happened. With `blind`, the dealer's inverter may have left a blank."""
 
     move: Move
     shell: Shell | None = None
@@ -47,42 +47,42 @@ class _Report:
         return (self.shell, self.offset, self.healed) == (event.shell, event.offset, event.healed)
 
 
-def act(scene: Scene, actor: Seat | None, verb: str, words: Words) -> Scene:
-    """The scene after one of `VERBS`. `actor` is who the line says did it, if it says."""
-    mover = scene.ledger.mover
-    if scene.ledger.is_over:
+def act(run: RunState, actor: Seat | None, verb: str, words: Words) -> RunState:
+    """Return the state after one of `VERBS`. `actor` is the seat that the line names, if any."""
+    mover = run.ledger.mover
+    if run.ledger.is_over:
         raise IllegalMoveError("the round is over (next starts another)")
-    if scene.awaits_load:
+    if run.awaits_load:
         raise IllegalMoveError("the gun is empty, so a load comes next")
     if actor not in (None, mover):
         raise IllegalMoveError(f"it is {mover}'s turn, not {actor}'s")
-    report = _read(scene, verb, words)
+    report = _parse(run, verb, words)
     words.finish()
-    move = _find_move(scene, report.move)
-    if report.blind and scene.ledger.dealer_to_move:
-        return _invert_blindly(scene, move)
+    move = _find_move(run, report.move)
+    if report.blind and run.ledger.dealer_to_move:
+        return _invert_blindly(run, move)
     says_nothing = report.move.item is Item.PHONE and not (report.shell or report.unseen)
-    if says_nothing and any(event.shell for event, _ in _ways(scene.ledger, move)):
+    if says_nothing and any(event.shell for event, _ in _outcomes(run.ledger, move)):
         raise NotationError("say what the phone said, as in: phone 3 live (or phone unseen)")
-    for ledger in (scene.ledger, scene.sure_ledger):
-        for event, step in _ways(ledger, move):
+    for ledger in (run.ledger, run.seen_ledger):
+        for event, step in _outcomes(ledger, move):
             if report.matches(event):
-                return _after(scene, ledger, event, step)
-    raise IllegalMoveError(_why_not(scene, report))
+                return _after(run, ledger, event, step)
+    raise IllegalMoveError(_refusal_reason(run, report))
 
 
-def possible(scene: Scene) -> tuple[Acted, ...]:
-    """Every act that can come next, as the user's seat would see it."""
-    ledger, seat = scene.sure_ledger, scene.setup.seat
+def possible(run: RunState) -> tuple[Acted, ...]:
+    """Return every act that can come next, as the user's seat would see it."""
+    ledger, seat = run.seen_ledger, run.settings.seat
     events: dict[Acted, None] = {}
     for move in ledger.choices().values():
-        seen = [event.seen_by(seat) for event, _ in _ways(ledger, move)]
+        seen = [event.seen_by(seat) for event, _ in _outcomes(ledger, move)]
         events |= dict.fromkeys([event for event in seen if event.shell] or seen)
     return tuple(events)
 
 
 def line_of(event: Acted) -> str:
-    """The line that narrates an event."""
+    """Return the line that narrates an event."""
     move = event.move
     words: list[object] = [event.seat]
     if move.item is None:
@@ -99,12 +99,12 @@ def line_of(event: Acted) -> str:
     return " ".join(str(word) for word in words if word is not None)
 
 
-def _ways(ledger: Ledger, move: int) -> Iterator[tuple[Acted, Step]]:
+def _outcomes(ledger: Ledger, move: int) -> Iterator[tuple[Acted, Step]]:
     return ((e, step) for e, step in ways(ledger, move).items() if isinstance(e, Acted))
 
 
-def _read(scene: Scene, verb: str, words: Words) -> _Report:
-    copy, mover = words.copy(), scene.ledger.mover
+def _parse(run: RunState, verb: str, words: Words) -> _Report:
+    copy, mover = words.copy(), run.ledger.mover
     if verb in ("shot", "shoot"):
         name = words.next("a target (self or a seat)")
         target = mover if name == "self" else Seat.parse(name)
@@ -113,16 +113,17 @@ def _read(scene: Scene, verb: str, words: Words) -> _Report:
     item = words.item() if verb == "use" else Item.parse("beer" if verb == "eject" else verb)
     owner = None
     if item is Item.ADRENALINE and words:
-        owner = Seat(1 - mover) if scene.ledger.seats == 2 else None
+        owner = Seat(1 - mover) if run.ledger.seats == 2 else None
         owner = named if (named := words.seat_if_any()) is not None else owner
         if owner is None or owner is mover:
             raise NotationError("name the other seat that is robbed, as in: use adr p2 saw")
         item = words.item()
     victim = words.seat_if_any() if item in (Item.HANDCUFFS, Item.JAMMER) else None
-    return _read_result(_Report(Move(item, victim, owner, copy)), words, mover is scene.setup.seat)
+    report = _Report(Move(item, victim, owner, copy))
+    return _parse_result(report, words, own=mover is run.settings.seat)
 
 
-def _read_result(report: _Report, words: Words, own: bool) -> _Report:
+def _parse_result(report: _Report, words: Words, own: bool) -> _Report:
     item = report.move.item
     if item is Item.BEER:
         return replace(report, shell=Shell[words.read("live or blank", _read_shell).upper()])
@@ -145,10 +146,10 @@ def _read_result(report: _Report, words: Words, own: bool) -> _Report:
     return replace(report, unseen=not own)
 
 
-def _find_move(scene: Scene, wanted: Move) -> int:
-    """The engine's code for a move whose victim, if there is no choice, may be left out."""
-    ledger = scene.ledger
-    slot = _slot_of(scene, wanted)
+def _find_move(run: RunState, wanted: Move) -> int:
+    """Return the engine's code for a move. Its victim may be left out if there is no choice."""
+    ledger = run.ledger
+    slot = _slot_of(run, wanted)
     found = {
         move.target: code
         for move, code in ledger.choices().items()
@@ -164,71 +165,70 @@ def _find_move(scene: Scene, wanted: Move) -> int:
     return next(iter(found.values()))
 
 
-def _slot_of(scene: Scene, move: Move) -> int:
+def _slot_of(run: RunState, move: Move) -> int:
     if move.item is None:
         return 0
-    mover = scene.ledger.mover
+    mover = run.ledger.mover
     owner = mover if move.stolen_from is None else move.stolen_from
     if owner is not mover:
-        slot_in(scene.position.seat(mover).hand, mover, Item.ADRENALINE, None)
-    return slot_in(scene.position.seat(owner).hand, owner, move.item, move.copy)
+        slot_in(run.position.seat(mover).hand, mover, Item.ADRENALINE, None)
+    return slot_in(run.position.seat(owner).hand, owner, move.item, move.copy)
 
 
 def slot_in(hand: tuple[Item, ...], owner: Seat, item: Item, copy: int | None) -> int:
-    """Where a copy of an item lies. By default it is the first."""
+    """Return the slot of a copy of an item, by default the first."""
     slots = [slot for slot, held in enumerate(hand) if held is item]
     if len(slots) < (copy or 1):
         raise IllegalMoveError(f"{owner} has no {item.label}{f' #{copy}' if slots else ''}")
     return slots[(copy or 1) - 1]
 
 
-def _after(scene: Scene, ledger: Ledger, event: Acted, step: Step) -> Scene:
-    seen = event.seen_by(scene.setup.seat)
-    minds = script.follow(scene.minds, ledger, step.move, seen)
+def _after(run: RunState, ledger: Ledger, event: Acted, step: Step) -> RunState:
+    seen = event.seen_by(run.settings.seat)
+    states = script.follow(run.dealer_states, ledger, step.move, seen)
     following = ledger.branch()
     following.enter_step(step.move, step.branch, step.after)
     private = f" {seen.private_text.capitalize()}." if seen.private_text else ""
-    after = replace(
-        scene, ledger=following, minds=minds, said=line_of(event), told=seen.public_text + private
-    )
-    if minds or not scene.minds:
+    text = seen.public_text + private
+    after = replace(run, ledger=following, dealer_states=states, line=line_of(event), text=text)
+    if states or not run.dealer_states:
         return after
     note = "This shell does not fit what the script says that the dealer's earlier acts meant."
     if ledger.dealer_to_move and str(event.move) not in (
-        acts := script.expected(scene.minds, ledger)
+        acts := script.expected(run.dealer_states, ledger)
     ):
         note = f"The script expected him to {' or '.join(acts)}. Are the hands in the right order?"
-    return replace(after.with_fresh_minds(), note=note)
+    return replace(after.reset_dealer_states(), note=note)
 
 
-def _invert_blindly(scene: Scene, move: int) -> Scene:
-    ledger = scene.ledger
-    position = edits.toggle_flag(scene.position, "inverted").replace(dealer_plan=None)
+def _invert_blindly(run: RunState, move: int) -> RunState:
+    ledger = run.ledger
+    position = edits.toggle_flag(run.position, "inverted").replace(dealer_plan=None)
     paid = unpack(pay_for(ledger.state, move), ledger.rules, ledger.maxima)
     for seat, state in paid.by_seat():
         position = position.replace_seat(seat, hand=state.hand)
     event = Acted(ledger.mover, unpack_move(move, ledger.state))
     return replace(
-        scene.corrected(position),
-        said=f"{line_of(event)} {BLIND}",
-        told=event.public_text,
+        run.corrected(position),
+        line=f"{line_of(event)} {BLIND}",
+        text=event.public_text,
         note="The script inverts only a blank, and the dealer seems to have inverted a live shell.",
     )
 
 
-def _why_not(scene: Scene, report: _Report) -> str:
-    position, at = scene.position, report.offset or 0
+def _refusal_reason(run: RunState, report: _Report) -> str:
+    position, at = run.position, report.offset or 0
     if report.healed is not None:
         return f"under these rules medicine never {'works' if report.healed else 'fails'}"
     if report.move.item is Item.PHONE:
-        events = [e for e, _ in _ways(scene.sure_ledger, _find_move(scene, report.move))]
+        events = [e for e, _ in _outcomes(run.seen_ledger, _find_move(run, report.move))]
         named = sorted({event.offset + 1 for event in events if event.offset is not None})
         if at + 1 not in named:
             can = f"can name shell {', '.join(map(str, named))}" if named else "says nothing"
             return f"with {len(position.tube)} in the gun, the phone {can} (the chamber is 1)"
     shell = f"shell {at + 1}" if at else "the chamber"
     shell = "the inverted chamber" if position.tube.inverted and not at else shell
-    if at in dict(position.seat(scene.setup.seat).known):
+    if at in dict(position.seat(run.settings.seat).known):
         return f"{shell} cannot be {report.shell}: it is known to be the other type"
     tube = position.tube
     counts = f"{tube.live} live and {tube.blank} blank are left"

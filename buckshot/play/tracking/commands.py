@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from buckshot.common import settings
 from buckshot.common.errors import IllegalMoveError, NotationError, PositionError
+from buckshot.common.settings import whole
 from buckshot.engine import deals
 from buckshot.knowledge.request import choose_opponent
 from buckshot.model import edits
@@ -19,153 +19,152 @@ from buckshot.model.rule_values import Load
 from buckshot.model.rules import read_mode, read_reloads
 from buckshot.model.seats import Seat
 from buckshot.play.replay import enter
-from buckshot.play.table import Carry, read_seats
+from buckshot.play.runs import Carry, empty_table
+from buckshot.play.table import read_seats
 from buckshot.play.tracking import acts
-from buckshot.play.tracking.scene import Scene, Setup, empty_table
+from buckshot.play.tracking.state import RunSettings, RunState
 from buckshot.play.tracking.words import Words
 
-_STAGE_AFTER = {"story1": "story2", "story2": "story3", "story3": "story1"}
-
-_read_maximum = settings.whole(1, MAX_CHARGES)
+_read_maximum = whole(1, MAX_CHARGES)
 
 
-def apply(scene: Scene, line: str) -> Scene:
-    """The scene after one line."""
-    words, scene = Words(line), replace(scene, said="", told="", note="")
+def apply(run: RunState, line: str) -> RunState:
+    """Return the state after one line of narration."""
+    words, run = Words(line), replace(run, line="", text="", note="")
     actor, verb = words.seat_if_any(), words.next("a command")
     if verb in acts.VERBS:
-        return acts.act(scene, actor, verb, words)
+        return acts.act(run, actor, verb, words)
     if verb not in COMMANDS:
         close = difflib.get_close_matches(verb, [*COMMANDS, *acts.VERBS], n=1)
         hint = f"did you mean {close[0]}?" if close else "help lists the commands"
         raise NotationError(f"unknown command {verb!r} ({hint})")
     if actor is not None:
         raise NotationError(f"a seat goes after {verb}, not before it")
-    after = COMMANDS[verb](scene, words)
+    after = COMMANDS[verb](run, words)
     words.finish()
-    return replace(after, said=line, told=after.told or line)
+    return replace(after, line=line, text=after.text or line)
 
 
 def load_line(event: Loaded) -> str:
-    """The line that narrates a load with its deal."""
+    """Return the line that narrates a load with its deal."""
     hands = zip(Seat, event.dealt, strict=False)
     dealt = (f" {seat}={','.join(map(str, items))}" for seat, items in hands if items)
     return f"load {event.live}L{event.blank}B{''.join(dealt)}"
 
 
-def likely_loads(scene: Scene) -> tuple[tuple[int, int], ...]:
-    """The live and blank counts that the rules can give next, smallest load first."""
-    rules = scene.setup.rules.for_seats(scene.ledger.seats)
+def likely_loads(run: RunState) -> tuple[tuple[int, int], ...]:
+    """Return the live and blank counts that the rules can give next, smallest load first."""
+    rules = run.seated_rules
     loads: tuple[Load, ...] = rules.loads
     if rules.load_order == "sequence":
-        loads = (deals.draw_load(scene.ledger.load + 1, (), rules, float)[0],)
+        loads = (deals.draw_load(run.ledger.load + 1, (), rules, float)[0],)
     return tuple(sorted({(load.live, load.blank) for load in loads}, key=lambda n: (sum(n), n)))
 
 
-def _load(scene: Scene, words: Words) -> Scene:
+def _load(run: RunState, words: Words) -> RunState:
     counts = re.fullmatch(r"(\d)l(\d)b", words.next("a load such as 2L3B"), re.ASCII)
     if counts is None:
         raise NotationError("write a load as its live and blank shells, such as 2L3B")
-    if scene.ledger.is_over:
+    if run.ledger.is_over:
         raise IllegalMoveError("the round is over (next starts another)")
     live, blank, notes = int(counts[1]), int(counts[2]), []
-    if not scene.awaits_load:
-        notes.append(f"It replaces the {scene.position.tube} that the gun still held.")
-        scene = _emptied(scene)
+    if not run.awaits_load:
+        notes.append(f"It replaces the {run.position.tube} that the gun still held.")
+        run = _with_empty_tube(run)
     while words:
         name, _, items = words.next("a deal").partition("=")
-        scene = _give(scene, Words(f"{name} {items}"))
-    if (live, blank) not in likely_loads(scene):
+        run = _give(run, Words(f"{name} {items}"))
+    if (live, blank) not in likely_loads(run):
         notes.append("The rules do not give this load here.")
-    ledger, event = scene.ledger.branch(), Loaded(scene.ledger.load + 1, live, blank, scene.pending)
+    ledger, event = run.ledger.branch(), Loaded(run.ledger.load + 1, live, blank, run.pending)
     enter(ledger, event)
-    loaded = replace(scene, ledger=ledger, pending=((),) * ledger.seats).with_fresh_minds()
-    return replace(loaded, told=str(event), note=" ".join(notes))
+    loaded = replace(run, ledger=ledger, pending=((),) * ledger.seats).reset_dealer_states()
+    return replace(loaded, text=str(event), note=" ".join(notes))
 
 
-def _emptied(scene: Scene) -> Scene:
-    table = scene.table()
+def _with_empty_tube(run: RunState) -> RunState:
+    table = run.table()
     seats = tuple(replace(state, known=(), phoned=()) for state in table.seats)
     table = table.replace(seats=seats, tube=Tube(), dealer_plan=None, dealer_dosed=False)
-    if scene.ledger.steps or table.load > 1:
-        return scene.corrected(table)
-    fresh = Scene.opening(scene.setup, table, new_round=True)
-    return replace(fresh, round=scene.round, serial=scene.serial)
+    if run.ledger.steps or table.load > 1:
+        return run.corrected(table)
+    fresh = RunState.opening(run.settings, table, new_round=True)
+    return replace(fresh, round=run.round, serial=run.serial)
 
 
-def _set(scene: Scene, words: Words) -> Scene:
-    fresh = Scene.opening(scene.setup, Position.parse(words.rest()), new_round=False)
-    return replace(fresh, round=scene.round, serial=scene.serial + scene.ledger.is_over)
+def _set(run: RunState, words: Words) -> RunState:
+    fresh = RunState.opening(run.settings, Position.parse(words.rest()), new_round=False)
+    return replace(fresh, round=run.round, serial=run.serial + run.ledger.is_over)
 
 
-def _with_setup(scene: Scene, setup: Setup) -> Scene:
-    ledger, table = scene.ledger, scene.table()
-    table.seat(setup.seat)
-    opponent = choose_opponent(setup.rules, ledger.seats, setup.seat, setup.opponent)
-    if (setup.rules, opponent) == (ledger.rules, ledger.opponent):
-        setup.request(ledger.view(setup.seat))
-        return replace(scene, setup=setup)
-    if opponent != SCRIPTED_DEALER or setup.rules.dealer_brain != ledger.rules.dealer_brain:
+def _with_settings(run: RunState, settings: RunSettings) -> RunState:
+    ledger, table = run.ledger, run.table()
+    table.seat(settings.seat)  # Raises if there is no such seat.
+    opponent = choose_opponent(settings.rules, ledger.seats, settings.seat, settings.opponent)
+    if (settings.rules, opponent) == (ledger.rules, ledger.opponent):
+        settings.request(ledger.view(settings.seat))  # Raises if the settings do not fit.
+        return replace(run, settings=settings)
+    if opponent != SCRIPTED_DEALER or settings.rules.dealer_brain != ledger.rules.dealer_brain:
         table = table.replace(dealer_plan=None, dealer_dosed=False)
-    if setup.seat is not scene.setup.seat:
-        own = ledger.view(setup.seat).seat(setup.seat)
-        table = table.replace_seat(setup.seat, known=own.known, phoned=())
-    return scene.corrected(table, setup)
+    if settings.seat is not run.settings.seat:
+        own = ledger.view(settings.seat).seat(settings.seat)
+        table = table.replace_seat(settings.seat, known=own.known, phoned=())
+    return run.corrected(table, settings)
 
 
-def _mode(scene: Scene, words: Words) -> Scene:
-    setup = scene.setup.in_mode(words.read("mode", read_mode))
-    if scene.ledger.load:
-        return _with_setup(scene, setup)
-    seats = scene.ledger.seats if setup.rules.multiplayer else max(2, setup.seat + 1)
-    return replace(scene.corrected(empty_table(setup.rules, seats), setup), round=1)
+def _mode(run: RunState, words: Words) -> RunState:
+    settings = run.settings.in_mode(words.read("mode", read_mode))
+    if run.ledger.load:
+        return _with_settings(run, settings)
+    seats = run.ledger.seats if settings.rules.multiplayer else max(2, settings.seat + 1)
+    return replace(run.corrected(empty_table(settings.rules, seats), settings), round=1)
 
 
-def _rule(scene: Scene, words: Words) -> Scene:
+def _rule(run: RunState, words: Words) -> RunState:
     name = words.next("a rule's name").removeprefix("--").replace("-", "_")
-    value, setup = f"{words.next('its value')} {words.rest()}".strip(), scene.setup
-    typed = tuple((dict(setup.typed) | {name: value}).items())
-    rules = setup.rules.replace(**{name: value})
-    return _with_setup(scene, replace(setup, rules=rules, typed=typed))
+    value, settings = f"{words.next('its value')} {words.rest()}".strip(), run.settings
+    changes = tuple((dict(settings.rule_changes) | {name: value}).items())
+    rules = settings.rules.replace(**{name: value})
+    return _with_settings(run, replace(settings, rules=rules, rule_changes=changes))
 
 
-def _choice(name: str, reader: Callable[[str], object]) -> Callable[[Scene, Words], Scene]:
-    def choose(scene: Scene, words: Words) -> Scene:
+def _choice(name: str, reader: Callable[[str], object]) -> Callable[[RunState, Words], RunState]:
+    def choose(run: RunState, words: Words) -> RunState:
         chosen = words.read(name, reader)
-        return _with_setup(scene, replace(scene.setup, **{name: chosen}))  # type: ignore[arg-type]
+        return _with_settings(run, replace(run.settings, **{name: chosen}))  # type: ignore[arg-type]
 
     return choose
 
 
-def _give(scene: Scene, words: Words) -> Scene:
+def _give(run: RunState, words: Words) -> RunState:
     seat, items = words.seat(), words.items()
-    told = f"{seat} gets {', '.join(item.label for item in items)}."
-    return replace(scene.with_hand(seat, scene.hand(seat) + items), told=told)
+    text = f"{seat} gets {', '.join(item.label for item in items)}."
+    return replace(run.with_hand(seat, run.hand(seat) + items), text=text)
 
 
-def _take(scene: Scene, words: Words) -> Scene:
+def _take(run: RunState, words: Words) -> RunState:
     copy, seat, item = words.copy(), words.seat(), words.item()
-    hand = scene.hand(seat)
+    hand = run.hand(seat)
     slot = acts.slot_in(hand, seat, item, copy)
-    taken = scene.with_hand(seat, hand[:slot] + hand[slot + 1 :])
-    return replace(taken, told=f"{seat} gives up {item.label}.")
+    taken = run.with_hand(seat, hand[:slot] + hand[slot + 1 :])
+    return replace(taken, text=f"{seat} gives up {item.label}.")
 
 
-def _order(scene: Scene, words: Words) -> Scene:
+def _order(run: RunState, words: Words) -> RunState:
     seat, items = words.seat(), words.items()
-    if sorted(items) != sorted(hand := scene.hand(seat)):
+    if sorted(items) != sorted(hand := run.hand(seat)):
         held = " ".join(map(str, hand)) or "nothing"
         raise PositionError(f"an order lists exactly what {seat} holds: {held}")
-    return scene.with_hand(seat, items)
+    return run.with_hand(seat, items)
 
 
-def _edit(change: Callable[[Position, Words], Position]) -> Callable[[Scene, Words], Scene]:
-    return lambda scene, words: scene.corrected(change(scene.table(), words))
+def _edit(change: Callable[[Position, Words], Position]) -> Callable[[RunState, Words], RunState]:
+    return lambda run, words: run.corrected(change(run.table(), words))
 
 
 def _hp(table: Position, words: Words) -> Position:
     seat = words.seat()
-    charges = words.read("charges", settings.whole(0, table.seat(seat).maximum))
+    charges = words.read("charges", whole(0, table.seat(seat).maximum))
     return edits.set_charges(table, seat, charges)
 
 
@@ -184,44 +183,35 @@ def _uncuff(table: Position, words: Words) -> Position:
     return freed.replace(restraint_used=table.restraint_used and any(s.cuffed for s in freed.seats))
 
 
-def _round(scene: Scene, words: Words) -> Scene:
-    return replace(scene, round=words.read("the round's number", settings.whole(1, 999)))
+def _round(run: RunState, words: Words) -> RunState:
+    return replace(run, round=words.read("the round's number", whole(1, 999)))
 
 
-def _next(scene: Scene, words: Words) -> Scene:
-    if not scene.ledger.is_over:
+def _next(run: RunState, words: Words) -> RunState:
+    if not run.ledger.is_over:
         raise IllegalMoveError("the round is not over (new gives it up, and starts a new run)")
-    setup, number, carry = scene.setup, scene.round + 1, Carry()
-    mode = setup.rules.mode
-    if mode in _STAGE_AFTER:
-        setup, number = setup.in_mode(_STAGE_AFTER[mode] if scene.won else mode), 1
-    elif scene.may_double:
-        carry = Carry(scene.ledger.hands, list_cigs=scene.position.list_cigs)
-    elif setup.rules.random_first_turn:
-        carry = Carry(first=scene.ledger.first_out)
-    elif not scene.won:
-        number = 1
-    return _begin(scene, setup, words, number, carry)
+    following = run.next_round
+    settings = run.settings.in_mode(following.stage) if following.stage else run.settings
+    return _begin(run, settings, words, following.number, following.carry(run.ledger))
 
 
-def _double(scene: Scene, words: Words) -> Scene:
-    if not scene.may_double:
+def _double(run: RunState, words: Words) -> RunState:
+    if not run.may_double:
         raise IllegalMoveError("doubling comes after winning the third round of a set")
-    return _next(scene, words)
+    return _next(run, words)
 
 
-def _begin(scene: Scene, setup: Setup, words: Words, number: int, carry: Carry) -> Scene:
+def _begin(
+    run: RunState, settings: RunSettings, words: Words, number: int, carry: Carry
+) -> RunState:
     charges = words.read("charges", _read_maximum) if words else None
-    table = empty_table(setup.rules, scene.ledger.seats, charges)
-    table = table.replace(turn=carry.first or Seat.P1, list_cigs=carry.list_cigs)
-    for seat, hand in zip(Seat, carry.hands, strict=False):
-        table = table.replace_seat(seat, hand=hand)
-    fresh = Scene.opening(setup, table, new_round=True)
-    told = str(fresh.ledger.started)
-    return replace(fresh, round=number, serial=scene.serial + 1, carry=carry, told=told)
+    table = empty_table(settings.rules, run.ledger.seats, charges, carry)
+    fresh = RunState.opening(settings, table, new_round=True)
+    text = str(fresh.ledger.started)
+    return replace(fresh, round=number, serial=run.serial + 1, carry=carry, text=text)
 
 
-COMMANDS: dict[str, Callable[[Scene, Words], Scene]] = {
+COMMANDS: dict[str, Callable[[RunState, Words], RunState]] = {
     "set": _set,
     "pos": _set,
     "load": _load,
@@ -244,5 +234,5 @@ COMMANDS: dict[str, Callable[[Scene, Words], Scene]] = {
     "round": _round,
     "next": _next,
     "double": _double,
-    "new": lambda scene, words: _begin(scene, scene.setup, words, 1, Carry()),
+    "new": lambda run, words: _begin(run, run.settings, words, 1, Carry()),
 }

@@ -1,4 +1,4 @@
-"""The narration language as its user meets it: help, hints and completion."""
+"""Help, hints and Tab completion for the narration language."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from buckshot.model.opponents import OPPONENTS
 from buckshot.model.presets import MODES
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.play.tracking import commands
-from buckshot.play.tracking.scene import Scene
+from buckshot.play.tracking.state import RunState
 from buckshot.play.tracking.tracker import Tracker
 from buckshot.play.tracking.words import SEAT_NAMES
 
@@ -40,15 +40,15 @@ _ARGUMENTS = {
 _SHORT_FORMS = {"use beer": ("beer", "eject"), "use mg": ("mg",), "use phone": ("phone",)}
 
 
-def what_follows(scene: Scene) -> str:
-    """The commands that go on from a finished round."""
-    if scene.may_double:
+def what_follows(run: RunState) -> str:
+    """Return a hint about the commands that continue from a finished round."""
+    if run.may_double:
         return "Type double CHARGES to play on with these items, or new to cash out."
     return "Type next CHARGES for the round that follows."
 
 
 def next_words(tracker: Tracker, typed: str) -> list[str]:
-    """The words that can stand where the last of `typed` is. Events are those possible now."""
+    """Return the completions of the last word of `typed`. Only possible events are offered."""
     done = typed.lower().split(" ")[:-1]
     if len(done) > 1 and done[0] in _ON_HANDS:
         return list(map(str, Item))

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from buckshot.common import settings
 from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
+from buckshot.common.settings import named
 from buckshot.common.usage import recorded
 from buckshot.model.events import Acted, Loaded
-from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
+from buckshot.model.opponents import read_opponent
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_reloads, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.record import Narration, Record
+from buckshot.play.runs import empty_table
 from buckshot.play.saves import Autosave, SavedRound, open_saved
 from buckshot.play.tracking import acts, commands
-from buckshot.play.tracking.scene import Scene, Setup, empty_table
+from buckshot.play.tracking.state import RunSettings, RunState
 from buckshot.play.tracking.words import without_comment
 from buckshot.solver.advise import advise
 
@@ -28,12 +29,12 @@ if TYPE_CHECKING:
 # Undo keeps every earlier log, so memory grows with the square of this.
 MAX_LINES = 10_000
 
-_Scenes = tuple[Scene, ...]
+_States = tuple[RunState, ...]
 _DEALERS_INVERTER = re.compile(r"p2 use (adr p1 )?inv( #\d)?")
 
 
 class Entry(NamedTuple):
-    """A line that was told: its number from 1, its meaning in words, and any surprise in it."""
+    """A line of the log: its number from 1, its meaning in words, and any warning about it."""
 
     number: int
     line: str
@@ -49,7 +50,7 @@ class Tracker:
         seat: The user's seat.
         opponent: As for `advise`.
         reloads: As for `advise`.
-        start: A position to take up. By default a new round, which waits for its first load.
+        start: A position to start from. By default a new round, which waits for its first load.
         autosave: Keep each round in the user's data folder.
     """
 
@@ -64,70 +65,70 @@ class Tracker:
         start: Position | str | None = None,
         autosave: bool = False,
     ) -> None:
-        made = self._made = Narration(
+        given = self._narration = Narration(
             read_rules(rules),
             Seat.parse(seat),
-            None if opponent is None else settings.named("opponent", read_opponent, opponent),
-            None if reloads is None else settings.named("reloads", read_reloads, reloads),
+            None if opponent is None else named("opponent", read_opponent, opponent),
+            None if reloads is None else named("reloads", read_reloads, reloads),
             None if start is None else Position.parse(start),
         )
-        typed = tuple(made.rules.changes().items())
-        setup = Setup(made.rules, made.seat, made.opponent, made.reloads, typed)
-        table = made.start or empty_table(made.rules, max(2, made.seat + 1))
-        self._scenes: _Scenes = (Scene.opening(setup, table, new_round=start is None),)
-        self._undone: list[_Scenes] = []
-        self._past: list[_Scenes] = []
+        changes = tuple(given.rules.changes().items())
+        settings = RunSettings(given.rules, given.seat, given.opponent, given.reloads, changes)
+        table = given.start or empty_table(given.rules, max(2, given.seat + 1))
+        self._states: _States = (RunState.opening(settings, table, new_round=start is None),)
+        self._undone: list[_States] = []
+        self._past: list[_States] = []
         self._saves: dict[int, Autosave] | None = {} if autosave else None
 
     @classmethod
     @recorded
     def resume(cls, saved: Record | str, *, autosave: bool = True) -> Tracker:
-        """Go on with a tracked run, from its record or the name under which it saved itself."""
+        """Continue a tracked run, from its record or the name of its autosave file."""
         file: SavedRound | None = None
         if not isinstance(saved, Record):
             file = open_saved(saved)
             saved = file.record
-        made = saved.narration
-        if made is None:
+        narration = saved.narration
+        if narration is None:
             raise FileFormatError("this round was not tracked, so it has no narration to resume")
-        _check_length(len(made.lines))
+        _check_length(len(narration.lines))
         tracker = cls(
-            made.rules,
-            seat=made.seat,
-            opponent=made.opponent,
-            reloads=made.reloads,
-            start=made.start,
+            narration.rules,
+            seat=narration.seat,
+            opponent=narration.opponent,
+            reloads=narration.reloads,
+            start=narration.start,
         )
         try:
-            scenes = _extended(tracker._scenes, made.lines)
+            states = _replay_lines(tracker._states, narration.lines)
         except BuckshotError as error:
             raise FileFormatError(f"the record's narration is damaged: {error}") from None
-        if scenes[-1].ledger.events() != saved.events:
+        if states[-1].ledger.events() != saved.events:
             raise FileFormatError("the record's events do not follow from its narration")
-        tracker._scenes = scenes
-        tracker._past = [scenes[:count] for count in range(1, len(scenes))]
-        tracker._saves = {scenes[-1].serial: Autosave("tracked", file)} if autosave else None
+        tracker._states = states
+        tracker._past = [states[:count] for count in range(1, len(states))]
+        tracker._saves = {states[-1].serial: Autosave("tracked", file)} if autosave else None
         return tracker
 
     @property
     def position(self) -> Position:
         """All that the user's seat has seen."""
-        return self._scenes[-1].position
+        return self._states[-1].position
 
     @property
     def rules(self) -> Rules:
-        return self._scenes[-1].setup.rules
+        return self._states[-1].settings.rules
 
     @property
     def chances(self) -> tuple[float, ...]:
-        """Each shell's chance of firing, from the chamber on."""
-        return self._scenes[-1].chances
+        """Each shell's probability of being live, from the chamber on."""
+        return self._states[-1].chances
 
     @property
     def log(self) -> tuple[Entry, ...]:
         """Every line of the run so far."""
-        numbered = enumerate(self._scenes[1:], start=1)
-        return tuple(Entry(at, scene.said, scene.told, scene.note) for at, scene in numbered)
+        numbered = enumerate(self._states[1:], start=1)
+        return tuple(Entry(at, run.line, run.text, run.note) for at, run in numbered)
 
     @property
     def can_undo(self) -> bool:
@@ -140,28 +141,28 @@ class Tracker:
     @property
     def save_fault(self) -> str | None:
         """Why the round is not being saved, if it should be and is not."""
-        save = (self._saves or {}).get(self._scenes[-1].serial)
+        save = (self._saves or {}).get(self._states[-1].serial)
         return save.fault if save else None
 
     def advise(self, **limits: Any) -> Advice:
-        """The advice for `position`. It takes `advise`'s `node_limit`, `memory` and `cancel`."""
-        setup = self._scenes[-1].setup
-        asked: dict[str, Any] = {"opponent": setup.opponent, "reloads": setup.reloads}
-        return advise(self.position, setup.rules, seat=setup.seat, **asked, **limits)
+        """Advise on `position`. It takes `advise`'s `node_limit`, `memory` and `cancel`."""
+        settings = self._states[-1].settings
+        asked: dict[str, Any] = {"opponent": settings.opponent, "reloads": settings.reloads}
+        return advise(self.position, settings.rules, seat=settings.seat, **asked, **limits)
 
     def possible(self) -> tuple[str, ...]:
-        """A line for each shot or use of an item that can come next, or for each usual load."""
-        scene = self._scenes[-1]
-        if scene.awaits_load:
-            return tuple(f"load {live}L{blank}B" for live, blank in commands.likely_loads(scene))
-        return tuple(map(acts.line_of, acts.possible(scene)))
+        """Return a line for each shot or use of an item that can come next, or each usual load."""
+        run = self._states[-1]
+        if run.awaits_load:
+            return tuple(f"load {live}L{blank}B" for live, blank in commands.likely_loads(run))
+        return tuple(map(acts.line_of, acts.possible(run)))
 
     def tell(self, *lines: str | Acted | Loaded) -> None:
         """Narrate lines, or events of a `Table`: all of them, or none if one is refused."""
-        scenes = self._scenes
-        for line in map(_line, lines):
-            scenes = _told(scenes, line)
-        self._change(scenes)
+        states = self._states
+        for line in map(_as_line, lines):
+            states = _apply_line(states, line)
+        self._change(states)
 
     def fix(self, number: int, *lines: str) -> None:
         """Replace line `number` of `log` with any number of lines, and keep the later ones."""
@@ -175,29 +176,29 @@ class Tracker:
         """Take back the last `tell`, `fix` or `insert`."""
         if not self._past:
             raise IllegalMoveError("there is nothing to undo")
-        self._undone.append(self._scenes)
-        self._show(self._past.pop())
+        self._undone.append(self._states)
+        self._set_states(self._past.pop())
 
     def redo(self) -> None:
         if not self._undone:
             raise IllegalMoveError("there is nothing to redo")
-        self._past.append(self._scenes)
-        self._show(self._undone.pop())
+        self._past.append(self._states)
+        self._set_states(self._undone.pop())
 
     def record(self) -> Record:
-        """The round so far. After a correction of the table, it starts from that correction."""
-        scene = self._scenes[-1]
-        ledger, other = scene.ledger, scene.ledger.opponent == SCRIPTED_DEALER
+        """Return the round so far, starting from the last correction of the table, if any."""
+        run = self._states[-1]
+        ledger, dealer = run.ledger, run.against_dealer
         seats = list(Seat)[: ledger.seats]
-        names = ("you" if s is scene.setup.seat else "dealer" if other else str(s) for s in seats)
-        narration = dataclasses.replace(self._made, lines=tuple(entry.line for entry in self.log))
+        names = ("you" if s is run.settings.seat else "dealer" if dealer else str(s) for s in seats)
+        narration = replace(self._narration, lines=tuple(entry.line for entry in self.log))
         return Record(
             ledger.rules,
             ledger.opponent,
             ledger.events(),
             tuple(names),
             None,
-            scene.carry,
+            run.carry,
             narration,
         )
 
@@ -210,34 +211,34 @@ class Tracker:
         return table_html(self.position, self.rules)
 
     def _rewrite(self, number: int, lines: Sequence[str], *, replacing: bool) -> None:
-        count = len(self._scenes) - 1
+        count = len(self._states) - 1
         if not isinstance(number, int) or not 1 <= number <= count:
             raise NotationError(f"there is no line {number!r}: the log has {count}")
-        scenes, kept = self._scenes[:number], number + replacing
-        for line in map(_line, lines):
-            scenes = _told(scenes, line)
-        self._change(_extended(scenes, (scene.said for scene in self._scenes[kept:]), first=kept))
+        states, kept = self._states[:number], number + replacing
+        for line in map(_as_line, lines):
+            states = _apply_line(states, line)
+        self._change(_replay_lines(states, (run.line for run in self._states[kept:]), first=kept))
 
-    def _change(self, scenes: _Scenes) -> None:
-        _check_length(len(scenes) - 1)
-        if scenes is not self._scenes:
-            self._past.append(self._scenes)
+    def _change(self, states: _States) -> None:
+        _check_length(len(states) - 1)
+        if states is not self._states:
+            self._past.append(self._states)
             self._undone.clear()
-            self._show(scenes)
+            self._set_states(states)
 
-    def _show(self, scenes: _Scenes) -> None:
-        self._scenes, scene = scenes, scenes[-1]
+    def _set_states(self, states: _States) -> None:
+        self._states, run = states, states[-1]
         if self._saves is None:
             return
-        if scene.serial not in self._saves and (scene.ledger.load or any(scene.pending)):
-            self._saves[scene.serial] = Autosave("tracked")
-        if scene.serial in self._saves:
-            self._saves[scene.serial].save(self.record())
+        if run.serial not in self._saves and (run.ledger.load or any(run.pending)):
+            self._saves[run.serial] = Autosave("tracked")
+        if run.serial in self._saves:
+            self._saves[run.serial].save(self.record())
 
 
-def scene_of(tracker: Tracker, before: int | None = None) -> Scene:
-    """For the package's own views: the scene now, or just before a line of the log."""
-    return tracker._scenes[-1 if before is None else before - 1]
+def state_of(tracker: Tracker, before: int | None = None) -> RunState:
+    """Return the run's state now, or just before a line of the log. For the package's own use."""
+    return tracker._states[-1 if before is None else before - 1]
 
 
 def _check_length(lines: int) -> None:
@@ -245,7 +246,7 @@ def _check_length(lines: int) -> None:
         raise NotationError(f"a tracker takes at most {MAX_LINES:,} lines, so start another")
 
 
-def _line(told: str | Acted | Loaded) -> str:
+def _as_line(told: str | Acted | Loaded) -> str:
     if isinstance(told, Acted):
         return acts.line_of(told)
     if isinstance(told, Loaded):
@@ -255,29 +256,32 @@ def _line(told: str | Acted | Loaded) -> str:
     return without_comment(told)
 
 
-def _told(scenes: _Scenes, line: str) -> _Scenes:
-    """One more line. If only the script's word on an inverter stands against it, that gives way."""
+def _apply_line(states: _States, line: str) -> _States:
+    """Apply one more line.
+
+    Accept a line that contradicts only our assumption that the dealer's inverter left a live shell.
+    """
     try:
-        return (*scenes, commands.apply(scenes[-1], line))
+        return (*states, commands.apply(states[-1], line))
     except IllegalMoveError as refusal:
-        for at in reversed(range(1, len(scenes))):
-            if not len(scenes[at].position.tube):
+        for at in reversed(range(1, len(states))):
+            if not len(states[at].position.tube):
                 break
-            if _DEALERS_INVERTER.fullmatch(scenes[at].said):
-                later = [scene.said for scene in scenes[at + 1 :]]
+            if _DEALERS_INVERTER.fullmatch(states[at].line):
+                later = [run.line for run in states[at + 1 :]]
                 try:
-                    *retold, last = _extended(
-                        scenes[:at], [f"{scenes[at].said} {acts.BLIND}", *later, line]
+                    *replayed, last = _replay_lines(
+                        states[:at], [f"{states[at].line} {acts.BLIND}", *later, line]
                     )
                 except BuckshotError:
                     continue
-                return (*retold, dataclasses.replace(last, note=retold[at].note))
+                return (*replayed, replace(last, note=replayed[at].note))
         raise refusal from None
 
 
-def _extended(scenes: Sequence[Scene], lines: Iterable[str], first: int = 1) -> _Scenes:
-    """The scenes after lines that were accepted once, and are numbered from `first`."""
-    extended = list(scenes)
+def _replay_lines(states: Sequence[RunState], lines: Iterable[str], first: int = 1) -> _States:
+    """Apply lines that were accepted before. Errors number them from `first`."""
+    extended = list(states)
     for number, line in enumerate(lines, start=first):
         try:
             extended.append(commands.apply(extended[-1], line))

@@ -1,4 +1,4 @@
-"""Reading a line of narration word by word."""
+"""Parsing a line of narration word by word."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ SEAT_NAMES = tuple(map(str, Seat))
 
 
 def without_comment(line: str) -> str:
-    """A `#` starts a comment, unless it numbers a copy."""
+    """Remove a comment, which starts at a `#` that does not number a copy."""
     return " ".join(re.sub(r"#(?!\d).*", "", line).split())
 
 
@@ -55,14 +55,14 @@ class Words:
         return Item.parse(self.next("an item"))
 
     def items(self) -> tuple[Item, ...]:
-        """All the words left, as at least one item."""
+        """Parse all the remaining words as items. There must be at least one."""
         names = self.rest().replace(",", " ").split()
         if not names:
             raise NotationError("an item is missing")
         return tuple(map(Item.parse, names))
 
     def copy(self) -> int | None:
-        """The `#k` that stands anywhere among the words."""
+        """Remove a `#k` from anywhere among the words, and return k."""
         for word in self._left:
             if word.startswith("#"):
                 self._left.remove(word)

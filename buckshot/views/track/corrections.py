@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from buckshot.draw import forms
 from buckshot.draw.controls import Action, Controls, Part, Place
 from buckshot.draw.icons import item_icon
 from buckshot.draw.markup import div
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
-from buckshot.widgets import forms
 
 
 @dataclass(frozen=True)
 class Corrections(Controls):
-    """`removing`: a click on an item takes it away, instead of moving it toward the front."""
+    """Controls for the table. A click moves an item earlier, or removes it if `removing`."""
 
     position: Position
     removing: bool
@@ -25,17 +25,17 @@ class Corrections(Controls):
         state = self.position.seat(seat)
         match kind:
             case "turn":
-                return _told(f"Give {seat} the turn", f"turn {seat}")
+                return _tell(f"Give {seat} the turn", f"turn {seat}")
             case "cuffed":
                 verb = "uncuff" if state.cuffed else "cuff"
-                return _told(f"{verb.capitalize()} {seat}", f"{verb} {seat}")
+                return _tell(f"{verb.capitalize()} {seat}", f"{verb} {seat}")
             case "charge":
                 charges = number if state.charges == number + 1 else number + 1
-                return _told(f"Set {seat}'s charges to {charges}", f"hp {seat} {charges}")
+                return _tell(f"Set {seat}'s charges to {charges}", f"hp {seat} {charges}")
             case "sawed":
-                return _told("The barrel is sawed", "saw")
+                return _tell("The barrel is sawed", "saw")
             case "inverted":
-                return _told("The chamber is inverted", "invert")
+                return _tell("The chamber is inverted", "invert")
             case "item":
                 return self._item(seat, list(state.hand), number)
         return None
@@ -46,7 +46,7 @@ class Corrections(Controls):
         has_room = len(self.position.seat(seat).hand) < HAND_SIZE
         buttons = (
             forms.push_button(
-                _told(f"Give {seat} {item.label}", f"give {seat} {item}"),
+                _tell(f"Give {seat} {item.label}", f"give {seat} {item}"),
                 item_icon(item),
                 "",
                 enabled=has_room,
@@ -59,13 +59,13 @@ class Corrections(Controls):
         item = hand[slot]
         if self.removing:
             copy = hand[: slot + 1].count(item)
-            return _told(f"Remove {seat}'s {item.label}", f"take {seat} {item} #{copy}")
+            return _tell(f"Remove {seat}'s {item.label}", f"take {seat} {item} #{copy}")
         if not slot:
             return None
         hand.insert(slot - 1, hand.pop(slot))
         line = f"order {seat} {' '.join(map(str, hand))}"
-        return _told(f"Move {seat}'s {item.label} one place earlier", line)
+        return _tell(f"Move {seat}'s {item.label} one place earlier", line)
 
 
-def _told(label: str, line: str) -> Action:
+def _tell(label: str, line: str) -> Action:
     return Action(label, ("tell", line))

@@ -1,6 +1,6 @@
 """Markup for a round's events. It shows all that it is given, so pass one seat's events."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from buckshot.draw import icons
@@ -9,29 +9,25 @@ from buckshot.model.events import Acted, Event, Thought
 from buckshot.model.seats import Seat
 
 
-def log_markup(
-    events: Sequence[Event], *, fresh: int = 0, beside: Callable[[int], str] | None = None
-) -> str:
-    """The events in order, in a box that stays scrolled to the last.
+def log_box(rows: Iterable[str]) -> str:
+    """Return a list of `li` elements in a box that stays scrolled to the last."""
+    return div("bs-log", tag("ol", "", *rows), role="log", aria_label="Events", tabindex=0)
 
-    Args:
-        fresh: How many of the last events to highlight.
-        beside: Markup to end the line of the event at an index, such as a note or a button.
-    """
-    lines = (
+
+def log_markup(events: Sequence[Event], fresh: int, remarks: Mapping[int, str]) -> str:
+    """Render the events with the last `fresh` highlighted. `remarks` are keyed by event index."""
+    return log_box(
         tag(
             "li",
             f"bs-{type(event).__name__.lower()} {'bs-fresh' * (at >= len(events) - fresh)}",
-            event_markup(event),
-            beside(at) if beside else "",
+            _event_markup(event),
+            text("bs-note bs-remark", remarks[at]) if at in remarks else "",
         )
         for at, event in enumerate(events)
     )
-    return div("bs-log", tag("ol", "", *lines), role="log", aria_label="Events", tabindex=0)
 
 
-def event_markup(event: Event) -> str:
-    """One event: a picture of its item or shell, its words, and its private part marked."""
+def _event_markup(event: Event) -> str:
     if isinstance(event, Thought):
         return div("bs-log-icon") + div("bs-log-text", _private(Seat.P2, event.rule))
     if not isinstance(event, Acted):

@@ -6,43 +6,42 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-from buckshot.draw import icons
+from buckshot.draw import forms, icons
 from buckshot.draw.controls import Action, Controls, Part
 from buckshot.draw.markup import div
 from buckshot.model.moves import Move
-from buckshot.play.playing import Scene
-from buckshot.widgets import forms
+from buckshot.play.playing import Observation
 
 
 @dataclass(frozen=True)
 class MoveControls(Controls):
-    """Each message carries the number of events shown, so that a late click can be dropped."""
+    """Buttons whose messages carry the number of events shown, so that a late click is ignored."""
 
-    scene: Scene
+    seen: Observation
     enabled: bool
 
     def action(self, part: Part) -> Action | None:
-        """An item is a button when there is just one way to use it, or to steal it."""
+        """Make an item a button if there is just one way to use it, or to steal it."""
         if part.kind != "item" or not self.enabled:
             return None
-        hand = self.scene.position.seat(part.seat).hand
-        item, owner = hand[part.number], None if part.seat is self.scene.seat else part.seat
+        hand = self.seen.position.seat(part.seat).hand
+        item, owner = hand[part.number], None if part.seat is self.seen.seat else part.seat
         copy = sum(held is item for held, _ in groupby(hand[: part.number + 1]))
         uses = [
             move
-            for move in self.scene.moves
+            for move in self.seen.moves
             if (move.item, move.stolen_from) == (item, owner) and move.copy in (None, copy)
         ]
         return self._action(uses[0]) if len(uses) == 1 else None
 
     def menu(self) -> str:
-        """Every move. The shots stay in place between turns, and so keep the keyboard's focus."""
-        moves = self.scene.moves or self._shots()
+        """Render every move. The shots stay between turns, so that they keep the focus."""
+        moves = self.seen.moves or self._shots()
         return div("bs-menu", *map(self._button, moves), role="group", aria_label="Your moves")
 
     def _shots(self) -> tuple[Move, ...]:
-        seats = self.scene.position.by_seat()
-        others = (seat for seat, state in seats if state.alive and seat is not self.scene.seat)
+        seats = self.seen.position.by_seat()
+        others = (seat for seat, state in seats if state.alive and seat is not self.seen.seat)
         return (Move(), *(Move(target=seat) for seat in others))
 
     def _button(self, move: Move) -> str:
@@ -52,4 +51,4 @@ class MoveControls(Controls):
         return forms.push_button(self._action(move), inner, classes, enabled=self.enabled)
 
     def _action(self, move: Move) -> Action:
-        return Action(str(move), ("move", len(self.scene.events), str(move)))
+        return Action(str(move), ("move", len(self.seen.events), str(move)))

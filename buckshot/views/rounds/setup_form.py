@@ -1,4 +1,4 @@
-"""The form that lays a table, for Play and Watch."""
+"""The form that sets up a round, for Play and Watch."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from buckshot.common import settings
 from buckshot.common.streams import Seed
+from buckshot.draw import forms
 from buckshot.draw.markup import div
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.setup import Setup
-from buckshot.widgets import forms
 
 _MENUS: dict[str, tuple[str, Mapping[str, str]]] = {
     "mode": ("Mode", MODE_NAMES),
@@ -24,13 +24,13 @@ _read_seed = settings.whole(0, 10**18 - 1)
 
 
 class SetupForm:
-    """Holds what was typed, as it was typed, until `setup` reads it."""
+    """The fields' text, which is not validated until `setup` is called."""
 
     def __init__(self, setup: Setup) -> None:
         rules = setup.rules
         self._given, self._rule_changes = setup, rules.changes()
         has_charges = self._rule_changes.pop("charges", None) is not None
-        self._first_fields = {
+        self._initial_fields = {
             "mode": rules.mode,
             "preset": rules.preset,
             "opponent": setup.opponent or "",
@@ -38,7 +38,7 @@ class SetupForm:
             "charges": rules.written("charges") if has_charges else "",
             "seed": "" if setup.seed is None else str(setup.seed),
         }
-        self._fields = dict(self._first_fields)
+        self._fields = dict(self._initial_fields)
 
     def set(self, name: str, value: str) -> None:
         self._fields[name] = value.strip()
@@ -51,20 +51,19 @@ class SetupForm:
         return Setup(rules, fields["opponent"] or None, seats, seat, self._seed())
 
     def markup(self) -> str:
+        fields = self._fields
         menus = (
-            forms.field(label, forms.select(("set", name), choices, self._fields[name], label))
+            forms.field(label, forms.select(("set", name), choices, fields[name], label))
             for name, (label, choices) in _MENUS.items()
         )
         boxes = (
-            forms.field(
-                f"{label} ({hint})", forms.text_box(("set", name), self._fields[name], label)
-            )
+            forms.field(f"{label} ({hint})", forms.text_box(("set", name), fields[name], label))
             for name, (label, hint) in _BOXES.items()
         )
         return div("bs-fields", *menus, *boxes)
 
     def _seed(self) -> Seed | None:
         typed = self._fields["seed"]
-        if typed == self._first_fields["seed"]:
-            return self._given.seed  # It may be a tuple, which the box cannot read back.
+        if typed == self._initial_fields["seed"]:
+            return self._given.seed  # It may be a tuple, which the text box cannot parse.
         return settings.named("seed", _read_seed, typed) if typed else None

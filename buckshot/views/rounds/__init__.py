@@ -1,0 +1,1 @@
+"""The screens that deal their own round: Play and Watch."""
