@@ -1,4 +1,4 @@
-"""Time the editor's first ranking of crowded positions, up to the view that it sends.
+"""Time the editor's first ranking of crowded positions, up to the markup that it sends.
 
 python -m benchmarks.first_look
 """
@@ -11,13 +11,14 @@ import numpy as np
 
 import buckshot as bs
 from buckshot.knowledge.request import Request
-from buckshot.widgets.ranking import Ranking
+from buckshot.views.ranking import RankingView
+from buckshot.widgets.host import ViewWidget
 
 POSITIONS = 40
 
 
 def crowded(seats: int, rules: bs.Rules, draw: random.Random) -> bs.Position:
-    """Full hands and a full tube, and in half of them calls that p1 did not hear."""
+    """Return a position with full hands and a full tube. Half have calls that p1 did not hear."""
     pool = [item.token for item in rules.for_seats(seats).item_pool]
     hands = [",".join(draw.choices(pool, k=8)) for _ in range(seats)]
     tokens = [f"p{seat}={draw.randint(3, 5)}/5[{hand}]" for seat, hand in enumerate(hands, 1)]
@@ -26,15 +27,17 @@ def crowded(seats: int, rules: bs.Rules, draw: random.Random) -> bs.Position:
     return bs.Position.parse(" ".join([*tokens, "tube=4L4B turn=p1"]))
 
 
-def seconds_to_first_view(query: Request) -> float:
-    ranking, shown = Ranking(), threading.Event()
-    ranking.observe(lambda change: change["new"]["state"] == "searching" or shown.set(), "view")
+def seconds_to_first_ranking(request: Request) -> float:
+    widget, shown = ViewWidget(RankingView), threading.Event()
+    ranking = widget.view
+    widget.observe(lambda _: ranking.state == "searching" or shown.set(), "markup")
     started = time.perf_counter()
-    ranking.ask(query)
+    with ranking.runner.updating():
+        ranking.ask(request)
     shown.wait()
     seconds = time.perf_counter() - started
-    assert ranking.view["state"] in ("provisional", "done"), ranking.view
-    ranking.close()
+    assert ranking.state in ("provisional", "done"), widget.markup
+    widget.close()
     return seconds
 
 
@@ -47,9 +50,9 @@ def main() -> None:
         "four seats, classic": (4, bs.Rules.classic("mp")),
     }
     for name, (seats, rules) in tables.items():
-        queries = [Request(crowded(seats, rules, draw), rules) for _ in range(POSITIONS)]
-        seconds_to_first_view(queries[0])
-        seconds = [seconds_to_first_view(query) for query in queries]
+        requests = [Request(crowded(seats, rules, draw), rules) for _ in range(POSITIONS)]
+        seconds_to_first_ranking(requests[0])
+        seconds = [seconds_to_first_ranking(request) for request in requests]
         print(f"{name:22} median {np.median(seconds):.2f} s, worst {max(seconds):.2f} s")
 
 

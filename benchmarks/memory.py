@@ -28,7 +28,7 @@ SHORT_BATCH = 300
 
 
 def played_positions() -> Iterator[str]:
-    """Each of p1's decisions in endless Double or Nothing rounds, so that few of them repeat."""
+    """Yield p1's positions from one seeded round after another, so that few of them repeat."""
     for seed in itertools.count():
         table = Table(seed=seed)
         while not table.is_over:
@@ -65,7 +65,7 @@ def in_kernel() -> None:
 
 
 def compare_batches() -> None:
-    """Each is played in a process of its own, so that the peak is its alone."""
+    """Play each batch in a new process, so that its peak memory is measured separately."""
     print("  rounds  seconds  CPU seconds  outside the search  peak MB")
     for rounds in (SHORT_BATCH, 10 * SHORT_BATCH):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

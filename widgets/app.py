@@ -9,16 +9,17 @@ import ipywidgets
 import buckshot as bs
 from buckshot import widgets
 from buckshot.common.usage import recorded
-from buckshot.draw.controls import Action, button
-from buckshot.draw.markup import tag, text
-from buckshot.widgets.panel import Panel
+from buckshot.views.tabs import TabsView, read_tab
+from buckshot.widgets.host import ViewWidget
 
-TABS = {
-    "Advise": "Set up any position, and see its moves ranked and explained",
-    "Track": "Follow a round of the real game",
-    "Play": "Play against the dealer or the solver",
-    "Watch": "Watch the solver play",
-    "Review": "Grade the decisions of a round",
+_LAYOUT = {
+    "display": "grid",
+    "grid_template_columns": "minmax(0, 1fr)",
+    "grid_gap": "6px",
+    "width": "100%",
+    "max_width": "1120px",
+    "margin": "0 auto",
+    "overflow": "visible",
 }
 
 
@@ -30,38 +31,32 @@ class Workbench(ipywidgets.Box):  # type: ignore[misc]
 
     @recorded
     def __init__(self, tab: str = "Advise") -> None:
+        super().__init__(layout=_LAYOUT)
         self._pages: dict[str, Any] = {}
-        self._bar = Panel(self._on_tab, "bs-tabs")
-        super().__init__([self._bar])
+        self._bar = ViewWidget(lambda runner: TabsView(runner, tab, self._on_click))
         self.add_class("bs-workbench")
         self.tab = tab
 
     @property
     def tab(self) -> str:
-        return self._tab
+        return self._bar.view.tab
 
     @tab.setter
     def tab(self, name: str) -> None:
         opened = self[name]
-        self._tab = name
         for page in self._pages.values():
             page.layout.display = None if page is opened else "none"
         self.children = [self._bar, *self._pages.values()]
-        tabs = (
-            button("bs-tab", Action(tab, ("tab", tab)), tab, aria_current=tab == name and "page")
-            for tab in TABS
-        )
-        self._bar.markup = tag("nav", "", *tabs, text("bs-note bs-far", TABS[name]))
+        with self._bar.view.runner.updating():
+            self._bar.view.tab = name
 
     def __getitem__(self, name: str) -> Any:
-        if name not in TABS:
-            raise bs.BuckshotError(f"there is no tab {name!r} (the tabs: {', '.join(TABS)})")
-        if name not in self._pages:
+        if read_tab(name) not in self._pages:
             self._pages[name] = self._make(name)
         return self._pages[name]
 
     def close(self) -> None:
-        for child in (self._bar, *self._pages.values()):
+        for child in (*self.children, *self._pages.values()):
             child.close()
         super().close()
 
@@ -80,7 +75,7 @@ class Workbench(ipywidgets.Box):  # type: ignore[misc]
             return widgets.Review()
         return getattr(widgets, name)(on_review=self._review)
 
-    def _on_tab(self, _name: str, tab: str) -> None:
+    def _on_click(self, tab: str) -> None:
         if tab == "Review" and tab in self._pages:
             self[tab].refresh()
         self.tab = tab

@@ -1,7 +1,7 @@
-"""What was clicked together in an editor, kept in its cell's metadata and restored to publish it.
+"""Saves an editor's edits in its cell's metadata, and restores them when the cell is published.
 
 The browser writes the metadata, so it needs no setting and still works after the page is reloaded.
-docs/formats.md describes it.
+ describes it.
 """
 
 from __future__ import annotations
@@ -10,14 +10,11 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-import anywidget
-import traitlets
 from IPython.core.getipython import get_ipython
 
 import buckshot as bs
 from buckshot.common import shapes
 from buckshot.knowledge.request import Request
-from buckshot.widgets.surface import static_text
 
 VERSION = 1
 
@@ -30,7 +27,7 @@ _VALUE = (str, int, dict, None)
 class _CellRun:
     """One execution of a cell. Its editors are numbered in the order that they are made."""
 
-    request: str | None = None
+    message_id: str | None = None
     editors: int = 0
     saved: dict[str, Changes] = field(default_factory=dict)
     unused: list[str] = field(default_factory=list)
@@ -39,36 +36,33 @@ class _CellRun:
 _run = _CellRun()
 
 
-class Keeper(anywidget.AnyWidget):  # type: ignore[misc]
-    """Has the browser store how an editor differs from `start`, which its code gave it."""
+class SavedEdits:
+    """How one editor differs from `start`, the request that its code gave it.
 
-    _esm = static_text("clicks.js")
-
-    place = traitlets.Dict().tag(sync=True)
-    changes = traitlets.Dict().tag(sync=True)
+    Attributes:
+        restored: The request as it was left, if the cell is being published with saved edits.
+    """
 
     def __init__(self, start: Request) -> None:
-        request = _request()
-        if request.get("msg_id") != _run.request:
-            _run.request, _run.editors = request.get("msg_id"), 0
-        number = str(_run.editors)
+        message = _kernel_message()
+        if message.get("msg_id") != _run.message_id:
+            _run.message_id, _run.editors = message.get("msg_id"), 0
+        self._cell, self._number = message.get("metadata", {}).get("cellId"), str(_run.editors)
         _run.editors += 1
-        cell = request.get("metadata", {}).get("cellId")
-        super().__init__(place={"cell": cell, "editor": number, "version": VERSION})
-        self.layout.display = "none"
-        self._start = _written(start)
-        self.restored = self._restore(_run.saved.pop(number, {}))
+        self._start = _serialise(start)
+        self.restored = self._restore(_run.saved.pop(self._number, {}))
 
-    def keep(self, query: Request) -> None:
-        self.changes = {
+    def cell_edits(self, request: Request) -> dict[str, Any]:
+        """Return what `static/clicks.js` needs to store this request in the cell's metadata."""
+        changes = {
             name: {"code": self._start[name], "clicked": value}
-            for name, value in _written(query).items()
+            for name, value in _serialise(request).items()
             if value != self._start[name]
         }
-        self.layout.display = None if self.changes and self.place["cell"] else "none"
+        return {"cell": self._cell, "editor": self._number, "version": VERSION, "changes": changes}
 
     def _restore(self, changes: Changes) -> Request | None:
-        """The query as it was left. Where the code has changed since, the code wins."""
+        """Apply saved changes to the start, except where the code has changed since."""
         kept = {}
         for name, change in changes.items():
             if name not in self._start:
@@ -80,11 +74,11 @@ class Keeper(anywidget.AnyWidget):  # type: ignore[misc]
                     f"the editor's {name} changed in the code after it was clicked, so "
                     f"{change['clicked']} is not published"
                 )
-        return _read(self._start | kept) if kept else None
+        return _parse(self._start | kept) if kept else None
 
 
 def expect(metadata: str) -> None:
-    """Give the editors of the next cell what its metadata, as JSON, has kept for them."""
+    """Read the next cell's metadata, given as JSON, for its editors to restore."""
     saved = json.loads(metadata)
     if isinstance(saved, dict) and saved.get("version") != VERSION:
         raise bs.FileFormatError(
@@ -99,34 +93,34 @@ def expect(metadata: str) -> None:
 
 
 def report_unused() -> None:
-    """Print a line for each thing expected that the cell did not restore."""
+    """Print a line for each saved edit that the cell did not restore."""
     gone = ["an editor that was clicked is no longer made here"] if _run.saved else []
     for line in _run.unused + gone:
         print(line)
     _run.saved, _run.unused = {}, []
 
 
-def _request() -> dict[str, Any]:
-    """The message that the kernel is handling, if this is a kernel."""
+def _kernel_message() -> dict[str, Any]:
+    """Return the message that the kernel is handling, if this is a kernel."""
     kernel = getattr(get_ipython(), "kernel", None)
     return dict(kernel.get_parent()) if hasattr(kernel, "get_parent") and kernel else {}
 
 
-def _written(query: Request) -> dict[str, Any]:
+def _serialise(request: Request) -> dict[str, Any]:
     return {
-        "position": str(query.position),
-        "rules": json.loads(json.dumps(query.rules.to_dict())),  # Lists, as they are read back.
-        "opponent": query.opponent,
-        "seat": str(query.seat),
-        "reloads": query.reloads,
+        "position": str(request.position),
+        "rules": json.loads(json.dumps(request.rules.to_dict())),  # Lists, as they are read back.
+        "opponent": request.opponent,
+        "seat": str(request.seat),
+        "reloads": request.reloads,
     }
 
 
-def _read(written: dict[str, Any]) -> Request:
+def _parse(fields: dict[str, Any]) -> Request:
     return Request(
-        bs.Position.parse(written["position"]),
-        bs.Rules.from_dict(written["rules"]),
-        written["opponent"],
-        bs.Seat.parse(written["seat"]),
-        written["reloads"],
+        bs.Position.parse(fields["position"]),
+        bs.Rules.from_dict(fields["rules"]),
+        fields["opponent"],
+        bs.Seat.parse(fields["seat"]),
+        fields["reloads"],
     )

@@ -90,7 +90,10 @@ class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
             self.send("plotly", [get_plotlyjs().encode()])
             return
         try:
-            self.view.receive(*message)
+            self._handle(message)
         finally:
             # A refused choice can leave the markup as it was, yet its field must be reset.
             self.send("handled")
+
+    def _handle(self, message: list[Any]) -> None:
+        self.view.receive(*message)

@@ -128,7 +128,7 @@ def _heatmap(result: Sensitivity) -> dict[str, Any]:
     )
 
 
-def prices_markup(result: Sensitivity) -> str:
+def effects_markup(result: Sensitivity) -> str:
     """Render each variant's effect as a table, with the method under it."""
     rows = [_row("th", "Variant", "Points", "95% interval", "Best move")]
     for effect in result.ranked:

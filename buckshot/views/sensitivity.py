@@ -12,7 +12,7 @@ from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.forms import Action
 from buckshot.draw.markup import div, tag
-from buckshot.draw.sensitivity import prices_markup, sensitivity_chart
+from buckshot.draw.sensitivity import effects_markup, sensitivity_chart
 from buckshot.draw.theme import standalone
 from buckshot.knowledge.request import Request
 from buckshot.model.items import HAND_SIZE, Item
@@ -104,7 +104,7 @@ class SensitivityView(View):
         figure, numbers = None, forms.error_list(self.errors)
         if isinstance(self._outcome, Sensitivity):
             figure = sensitivity_chart(self._outcome)
-            numbers = forms.details("The numbers", prices_markup(self._outcome))
+            numbers = forms.details("The numbers", effects_markup(self._outcome))
         return screen(
             "bs-sensitivity",
             region("bs-sensitivity-controls", controls),
@@ -116,7 +116,7 @@ class SensitivityView(View):
         title = tag("b", "", "What each rule is worth in ") + escape(str(self.request.position))
         body = div("bs-note", "Not priced. Press the button in a running notebook.")
         if isinstance(self._outcome, Sensitivity):
-            body = prices_markup(self._outcome)
+            body = effects_markup(self._outcome)
         return standalone(div("", title) + body)
 
     async def _run(self, arguments: dict[str, Any]) -> None:

@@ -18,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 from buckshot.notebooks.refresh import find_browser
 
 # Generous, because the first search may have to compile the solver.
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 LAB_SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -39,7 +39,7 @@ class Lab:
         with direct.open(request, timeout=30) as response:
             return json.loads(response.read() or "null")
 
-    def answers(self):
+    def is_running(self):
         try:
             return bool(self.request("api/status"))
         except OSError:
@@ -81,8 +81,8 @@ def lab(tmp_path_factory):
             command, cwd=folder, env=environment, stdout=output, stderr=output
         )
     try:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not server.answers():
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not server.is_running():
             if process.poll() is not None or time.monotonic() > deadline:
                 pytest.fail(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")
             time.sleep(0.2)
@@ -95,7 +95,7 @@ def lab(tmp_path_factory):
 # Not for the whole session: while Playwright runs, its thread can start no other event loop.
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    expect.set_options(timeout=TIMEOUT_SECONDS * 1000)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=find_browser())
         yield chromium
@@ -116,7 +116,7 @@ def page(browser, console_errors):
         viewport={"width": 1280, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
     )
     page = context.new_page()
-    page.set_default_timeout(PATIENCE_SECONDS * 1000)
+    page.set_default_timeout(TIMEOUT_SECONDS * 1000)
 
     def record(message):
         if message.type == "error":

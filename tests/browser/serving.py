@@ -9,7 +9,7 @@ import sys
 
 @contextlib.contextmanager
 def served(folder, *arguments):
-    """Gives the address that `buckshot ARGUMENTS` prints, and stops it afterwards."""
+    """Yield the address that `buckshot ARGUMENTS` prints, and stop the command afterwards."""
     homes = {f"JUPYTER_{name}_DIR": str(folder) for name in ("CONFIG", "DATA", "RUNTIME")}
     with subprocess.Popen(
         [sys.executable, "-m", "buckshot", *arguments, "--no-browser"],

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import buckshot as bs
-from buckshot.draw.advice import percent
+from buckshot.common.formatting import percent
 from tests.browser.serving import served
 
 
@@ -46,7 +46,7 @@ def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, addre
     )
     page.goto(address)
     editor, tabs = page.locator(".bs-editor"), page.locator(".bs-tabs")
-    expect(editor.locator(".bs-chart")).to_contain_text("use Magnifying Glass")
+    expect(editor.locator(".bs-bars")).to_contain_text("use Magnifying Glass")
 
     editor.get_by_label("Explain use Magnifying Glass").press("Enter")
     editor.get_by_label("After p1: use Magnifying Glass. The chamber is live.").click()

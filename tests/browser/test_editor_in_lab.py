@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import buckshot as bs
-from buckshot.draw.advice import percent
+from buckshot.common.formatting import percent
 
 LINE = "p1=2/4[mg] p2=2/4[beer] tube=2L3B turn=p1 load=2"
 
@@ -18,7 +18,7 @@ def editor(page, run_cells):
 
 
 def test_clicking_an_item_onto_the_table_changes_the_ranking(page, editor, lab_command):
-    chart, line = editor.locator(".bs-chart"), editor.get_by_label("Position notation")
+    chart, line = editor.locator(".bs-bars"), editor.get_by_label("Position notation")
     expect(chart).to_contain_text("use Magnifying Glass")
     expect(chart).not_to_contain_text("use Hand Saw")
 

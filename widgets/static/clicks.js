@@ -1,32 +1,31 @@
-// Copies a Keeper's `changes` into the metadata of the cell that made its editor.
+// Copies an editor's `_cell_edits` into the metadata of the cell that made it.
 
-const KEY = "buckshot";
+const METADATA_KEY = "buckshot";
 const KEPT = "Save the notebook to publish this. Running the cell again resets it.";
 const NOT_KEPT = "Only JupyterLab keeps clicks for publishing. Here, paste the line into the cell.";
 
-function store(cell, { editor, version }, changes) {
-  const before = cell.getMetadata(KEY)?.editors ?? {};
+function storeEdits(cell, { editor, version, changes }) {
+  const before = cell.getMetadata(METADATA_KEY)?.editors ?? {};
   const editors = { ...before, [editor]: changes };
   if (!Object.keys(changes).length) delete editors[editor];
   if (JSON.stringify(editors) === JSON.stringify(before)) return;
-  if (Object.keys(editors).length) cell.setMetadata(KEY, { version, editors });
-  else cell.deleteMetadata(KEY);
+  if (Object.keys(editors).length) cell.setMetadata(METADATA_KEY, { version, editors });
+  else cell.deleteMetadata(METADATA_KEY);
 }
 
-function render({ model, el }) {
+onRender.push((model, el) => {
   const note = el.appendChild(document.createElement("div"));
-  note.className = "bs-note bs-kept";
-  el.classList.add("bs");
+  note.className = "bs bs-kept";
+  note.style.cssText = "padding: 6px 4px 4px; color: var(--bs-muted); font-size: 12px";
 
-  function keep() {
-    const place = model.get("place");
+  function update() {
+    const edits = model.get("_cell_edits");
     const cells = model.widget_manager?.context?.model?.cells ?? [];
-    const cell = Array.from(cells).find((each) => each.id === place.cell);
-    if (cell) store(cell, place, model.get("changes"));
+    const cell = Array.from(cells).find((each) => each.id === edits.cell);
+    if (cell) storeEdits(cell, edits);
     note.textContent = cell ? KEPT : NOT_KEPT;
+    note.hidden = !edits.cell || !Object.keys(edits.changes).length;
   }
-  model.on("change:changes", keep);
-  keep();
-}
-
-export default { render };
+  model.on("change:_cell_edits", update);
+  update();
+});

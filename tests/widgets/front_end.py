@@ -1,0 +1,11 @@
+"""Sends a widget what its front end would."""
+
+import json
+
+from tests.views.page import Page
+
+
+def click(widget, label, *value):
+    """Press the button with this label, or give the field with this label a value."""
+    message = json.loads(Page(widget.view).controls[label]["data-message"])
+    widget._receive(widget, [*message, *value], [])
