@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RankedMove:
-    """A legal move and what it is worth.
+    """A legal move and its value.
 
     Attributes:
         value: The advised seat's chance of being the last alive after this move.
         loss: How much worse it is for the mover than the first move listed.
         is_best: It is the first move listed, or ties with it.
-        spends_only: It changes nothing but that an item is gone.
+        spends_only: Its only effect is to use up an item.
     """
 
     move: Move
@@ -45,8 +45,8 @@ class Advice:
         moves: The mover's choices, best first. Empty when no seat has a choice to make.
         states: How many states the search examined.
         exact: No limit was met, and no line was valued by the horizon.
-        limit: What limit was met, and what was done about it; None if none was.
-        assumptions: What the numbers rest on, in two or three lines.
+        limit: A sentence on the limit that was reached and the fallback used, or None.
+        assumptions: The assumptions behind the values, in two or three lines.
         full_assumptions: The same, in full.
     """
 
@@ -70,11 +70,11 @@ class Advice:
 
     @property
     def complete(self) -> bool:
-        """No limit was met."""
+        """Whether the search finished within its limits."""
         return self.limit is None
 
     def to_dict(self) -> dict[str, Any]:
-        """The answer in forms that JSON can hold."""
+        """Return the advice as plain JSON values."""
         return {
             "position": str(self.position),
             "value": self.value,
@@ -90,19 +90,19 @@ class Advice:
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each move, best first."""
+        """Return a data frame with one row for each move, best first."""
         import pandas as pd
 
         return pd.DataFrame(self.to_dict()["moves"], columns=list(RankedMove.__annotations__))
 
     def plot(self) -> go.Figure:
-        """The ranked moves as a bar chart."""
+        """Return the ranked moves as a plotly bar chart."""
         from buckshot.draw.advice import advice_figure
 
         return advice_figure(self)
 
     def report(self, *, full: bool = False, board: bool = True) -> str:
-        """The answer as plain text, with the assumptions in `full` on request."""
+        """Return the advice as plain text. `full` prints all the assumptions."""
         lines = [board_text(self.position, self.seat), ""] if board else []
         lines += [self._headline(), *self._rows(), ""]
         lines += [self.full_assumptions if full else self.assumptions]

@@ -1,4 +1,4 @@
-"""Rank every move of a position."""
+"""`advise`: values a position and ranks its moves."""
 
 from __future__ import annotations
 
@@ -22,11 +22,12 @@ from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.assumptions import brief_assumptions, full_assumptions
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
-from buckshot.solver.passes import counted, deepest_pass_in_slices, limit_sentence
+from buckshot.common.formatting import counted
+from buckshot.solver.passes import deepest_pass_in_slices, limit_sentence
 from buckshot.solver.ranking import only_spends, tied_groups, useful_first
 from buckshot.solver.search import Depth, Search, run_search
 
-# A start costs about as much to set up as this many states cost to search.
+# Listing one possible starting state takes about as long as searching this many states.
 _NODES_PER_START = 1000
 _FEWEST_STARTS = 64
 
@@ -61,7 +62,7 @@ def advise(
         reloads: How many reloads to look through, 0 to 6. By default the rules' usual number.
         node_limit: Past this many states, a shallower search values every move instead.
         memory: The most megabytes that the table of searched states may take.
-        horizon: What values the next reload. By default the fit for these rules.
+        horizon: Estimates the value of the next reload. By default the one fitted to these rules.
         cancel: Setting it, from any thread, makes the call raise `SearchCancelled`.
     """
     request = make_request(position, rules, opponent, seat, reloads)
@@ -137,11 +138,12 @@ def first_look_request(request: Request) -> Request:
 
 
 def most_starts(node_limit: int) -> int:
+    """Return how many possible starting states a search with this node limit averages over."""
     return min(max(node_limit // _NODES_PER_START, _FEWEST_STARTS), MAX_STARTS)
 
 
 def choices(request: Request, starts: Starts) -> list[int]:
-    """The moves to rank: none if the round is over, the tube is empty or the dealer is to move."""
+    """Return the moves to rank: none after the round, on an empty tube or on the dealer's turn."""
     position, mover = request.position, shared(starts.states[0], MOVER)
     if position.is_over or not len(position.tube) or (request.scripted and mover == DEALER):
         return []
@@ -156,12 +158,12 @@ def _evaluate(search: Search, starts: Starts, moves: list[int]) -> Slices[_Evalu
     mover = shared(starts.states[0], MOVER)
     if mover == search.request.seat:
         return _Evaluation(max(move_values), move_values, move_values)
-    as_it_sees = move_values
+    values_in_movers_view = move_values
     if is_blind(starts.states[0], mover):
         views = [view_of(state, mover) for state in starts.states]
-        as_it_sees = yield from search.move_values_in_slices(starts._replace(states=views), moves)
+        values_in_movers_view = yield from search.move_values_in_slices(starts._replace(states=views), moves)
     return _Evaluation(
-        (yield from search.value_in_slices(starts)), move_values, [-value for value in as_it_sees]
+        (yield from search.value_in_slices(starts)), move_values, [-value for value in values_in_movers_view]
     )
 
 

@@ -1,4 +1,4 @@
-"""What an answer rests on, in words."""
+"""Describes the assumptions behind an answer: rules, opponent, depth and horizon."""
 
 from __future__ import annotations
 
@@ -8,20 +8,22 @@ from buckshot.knowledge.request import TO_THE_END, Request
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.horizon_store import horizon_clause
-from buckshot.solver.passes import counted
+from buckshot.solver.horizon_store import uses_fit, was_fitted_to
+from buckshot.engine.packing import engine_charges
+from buckshot.common.formatting import counted
 
 
 def brief_assumptions(
     request: Request, horizon: Horizon, exact: bool, met_horizon: bool, limit: str | None
 ) -> str:
-    """The rule set and the opponent; how far the search looked; and any limit that it met."""
-    model = _model(request.rules, request.scripted)
-    lines = [model, _reach(request, horizon, exact, met_horizon, limit is None)]
+    """Return a line each for the rules and opponent, the depth searched, and any limit reached."""
+    model = _describe_model(request.rules, request.scripted)
+    lines = [model, _describe_depth(request, horizon, exact, met_horizon, limit is None)]
     return "\n".join([*lines, limit] if limit else lines)
 
 
 def full_assumptions(request: Request, brief: str) -> str:
+    """Return the `brief` assumptions, followed by the model of the other seats and the rules."""
     rules = request.rules.for_seats(len(request.position.seats))
     lines = [
         brief,
@@ -37,7 +39,7 @@ def full_assumptions(request: Request, brief: str) -> str:
         lines.append(
             f"A searched reload deals each seat one fixed hand of {size}, not a random one."
         )
-    return "\n".join([*lines, _settings(rules)])
+    return "\n".join([*lines, _describe_settings(rules)])
 
 
 _DEALER = (
@@ -51,13 +53,13 @@ _MINIMISER = (
 
 
 @functools.lru_cache(maxsize=64)
-def _settings(rules: Rules) -> str:
+def _describe_settings(rules: Rules) -> str:
     rows = (f"  {name} = {rules.written(name)}: {Rules.about(name)}" for name in RULE_FLAGS)
     return "\n".join(["Settings:", *rows])
 
 
 @functools.lru_cache(maxsize=64)
-def _model(rules: Rules, scripted: bool) -> str:
+def _describe_model(rules: Rules, scripted: bool) -> str:
     changes = ", ".join(f"{name}={rules.written(name)}" for name in rules.changes())
     setting = MODE_NAMES[rules.mode] + (f"; {changes}" if changes else "")
     if scripted:
@@ -67,7 +69,7 @@ def _model(rules: Rules, scripted: bool) -> str:
     return f"{rules.preset.capitalize()} rules ({setting}), against {opponent}."
 
 
-def _reach(
+def _describe_depth(
     request: Request, horizon: Horizon, exact: bool, met_horizon: bool, complete: bool
 ) -> str:
     if exact:
@@ -83,5 +85,37 @@ def _reach(
         searched += " with one fixed deal" if request.rules.deals_items else ""
     else:
         searched = "this load is searched in full"
-    valued_by = horizon_clause(horizon, request)
+    valued_by = _describe_horizon(horizon, request)
     return f"Estimated: {searched}, and the next reload is valued by {valued_by}."
+
+
+def _describe_horizon(horizon: Horizon, request: Request) -> str:
+    """Name the horizon. If it is only a fallback, add the command that fits a better one."""
+    position, rules, opponent = request.position, request.rules, request.opponent_model
+    seats = len(position.seats)
+    if horizon.rules is None:
+        used = "each seat's share of the charges"
+        if not uses_fit(rules, seats):
+            return used
+    elif not was_fitted_to(horizon, rules, opponent, seats):
+        kind = "changed" if horizon.rules.changes() else "standard"
+        used = f"the horizon of {kind} {MODE_NAMES[horizon.rules.mode]}"
+    else:
+        top = max(seat.maximum for seat in position.seats)
+        if engine_charges(top, top, rules) <= horizon.most_charges[0]:
+            return "a horizon fitted to these rules"
+        command = _fit_command(rules.replace(charges=top), opponent, seats)
+        return f"a horizon fitted to fewer charges and scaled, so roughly. To fit one: `{command}`"
+    return f"{used}, since no fit matches. To fit one: `{_fit_command(rules, opponent, seats)}`"
+
+
+def _fit_command(rules: Rules, opponent: str, seats: int) -> str:
+    """Return the command that fits a horizon, or a Python call if no flags give these rules."""
+    changes = rules.changes()
+    if rules.preset != "game" or changes.keys() - {*RULE_FLAGS, "charges"}:
+        return f'buckshot.fit(rules, opponent="{opponent}", seats={seats}, quick=True)'
+    options = {"mode": rules.mode, "opponent": opponent, "seats": seats}
+    options |= {name.replace("_", "-"): rules.written(name) for name in changes}
+    return "buckshot fit --quick " + " ".join(f"--{name} {text}" for name, text in options.items())
+
+

@@ -1,4 +1,4 @@
-"""The best move alone, for players. It skips the exact values of the moves that lose."""
+"""Finds only the best move, for players. The other moves get bounds, which is faster."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from buckshot.solver.passes import deepest_pass
 from buckshot.solver.ranking import TIE, only_spends, tied_groups
 from buckshot.solver.search import Depth, OutOfNodes, Search
 
+# Moves that tie with the best still need exact values.
 _MARGIN = 2 * TIE
 
 
@@ -36,23 +37,24 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    """A context manager for one round's choices. A seat's run of them in a load shares a table.
+    """A context manager that finds the best moves of one round.
 
-    The first search has met most of the positions that follow, so the rest cost almost nothing.
-    They share its node limit too, and one that meets it starts afresh.
+    A seat's consecutive searches within a load share a transposition table. The first has visited
+    most of the positions that follow, so the rest cost almost nothing. They also share its node
+    limit, and a search that reaches the limit starts again with an empty table.
     """
 
     def __init__(self) -> None:
-        self._holding = contextlib.ExitStack()
+        self._exit_stack = contextlib.ExitStack()
         self._search: Search | None = None
-        self._terms: tuple[object, ...] | None = None
+        self._settings: tuple[object, ...] | None = None
 
     def __enter__(self) -> Chooser:
         return self
 
-    def __exit__(self, *failure: Any) -> None:
+    def __exit__(self, *exception: Any) -> None:
         self._search = None
-        self._holding.__exit__(*failure)
+        self._exit_stack.__exit__(*exception)
 
     def best_move(self, request: Request, limits: Limits, horizon: Horizon | None = None) -> Choice:
         """Return the move that `advise` lists first. The advised seat must be to move."""
@@ -61,12 +63,12 @@ class Chooser:
         if not moves or shared(first, MOVER) != request.seat:
             raise PositionError(f"{request.seat} has no move to choose in {request.position}")
         horizon = choose_horizon(request, horizon)
-        values, in_full = self._evaluate(request, limits, horizon, starts, moves)
+        values, full_depth = self._evaluate(request, limits, horizon, starts, moves)
         tied, rules = [moves[index] for index in tied_groups(values)[0]], request.constants
         useful = (
             move for move in tied if len(tied) == 1 or not only_spends(move, starts.states, rules)
         )
-        complete = in_full and not starts.calls_ignored
+        complete = full_depth and not starts.calls_ignored
         return Choice(unpack_move(next(useful, tied[0]), first), max(values), complete)
 
     def _evaluate(
@@ -74,16 +76,16 @@ class Chooser:
     ) -> tuple[list[float], bool]:
         """Return the values of the moves, and whether they were searched to the full depth."""
         model = request.rules, request.opponent_model, request.search_reloads, horizon
-        terms = *model, request.seat, request.position.load, limits
-        if self._search and terms == self._terms:
+        settings = *model, request.seat, request.position.load, limits
+        if self._search and settings == self._settings:
             with contextlib.suppress(OutOfNodes):
                 return self._search.move_values(starts, moves, _MARGIN), True
-        self._holding.close()
-        self._search = search = self._holding.enter_context(Search(request, limits, horizon))
+        self._exit_stack.close()
+        self._search = search = self._exit_stack.enter_context(Search(request, limits, horizon))
         deepest = deepest_pass(search, lambda: search.move_values(starts, moves, _MARGIN))
-        in_full = deepest.depth == Depth(request.search_reloads)
-        self._terms = terms if in_full else None
-        return deepest.result, in_full
+        full_depth = deepest.depth == Depth(request.search_reloads)
+        self._settings = settings if full_depth else None
+        return deepest.result, full_depth
 
 
 def best_move(

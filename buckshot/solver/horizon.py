@@ -1,4 +1,4 @@
-"""A horizon: the value of a reload that the search does not look through."""
+"""The horizon: an evaluation function for the reloads at which the search stops."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class Horizon:
 
     Attributes:
         rules: What it was fitted to. None for the horizon that is just the share of the charges.
-        most_charges: The most that it has seen for the advised seat, and for its rivals together.
+        most_charges: The most charges in its samples: the advised seat's, and its rivals' total.
         passes: The convergence report.
     """
 
@@ -77,14 +77,14 @@ class Horizon:
 
     @functools.cached_property
     def identity(self) -> str:
-        """A short hash of the function itself."""
+        """A short hash of the weights and their scale."""
         scale = repr((self.is_fitted, self.most_charges)).encode()
-        weights = self.weights + 0.0  # as in a file, which has no negative zero
+        weights = self.weights + 0.0  # Turns -0.0 into 0.0, as saving and loading does.
         return hashlib.sha256(scale + weights.astype("<f8").tobytes()).hexdigest()[:16]
 
     @functools.cached_property
     def record(self) -> Any:
-        """The horizon as kernels read it."""
+        """The horizon as a numpy record, for the kernels."""
         record = new_record(layout.HORIZON_FIELDS)
         record.fitted = self.is_fitted
         record.most_charges[:] = self.most_charges
@@ -95,11 +95,11 @@ class Horizon:
 
     @property
     def converged(self) -> bool:
-        """The last pass found no bias in the one before, beyond three standard errors."""
+        """Whether the bias measured by the last pass is within three standard errors of zero."""
         return bool(self.passes) and abs(self.passes[-1].bias) <= 3 * self.passes[-1].bias_error
 
     def report(self) -> str:
-        """The convergence report as plain text."""
+        """Return the convergence report as plain text."""
         lines = ["pass  samples  mean value     bias  (error)   shift  residual"]
         lines += [
             f"{number:4} {row.samples:8,} {row.mean_value:11.4f} {row.bias:+8.4f} "
@@ -114,7 +114,7 @@ class Horizon:
         return {name: value for name, value in vars(self).items() if name != "record"}
 
     def to_frame(self) -> pd.DataFrame:
-        """The convergence report, one row for each pass."""
+        """Return the convergence report as a data frame, with one row for each pass."""
         import pandas as pd
 
         passes = pd.RangeIndex(1, len(self.passes) + 1, name="pass")
@@ -165,13 +165,16 @@ CHARGE_SHARE = Horizon()
 
 
 def block_of(weights: Weights, block: layout.Block) -> Weights:
-    """A writable view of one table of weights."""
+    """Return a writable view of one table of weights."""
     shape = (block.layers, block.rows, block.columns)
     return weights[block.start : block.start + math.prod(shape)].reshape(shape)
 
 
 def _worth_keeping(gains: Weights, side: int) -> int:
-    """The items that can only raise a side's `gains`, whatever else is on the table."""
+    """Return the set of items whose weights never count against `side`, in any position.
+
+    The search need not consider wasting those. `gains` are the weights, signed for that side.
+    """
     least = np.array([block_of(gains, block)[side].min(axis=1) for block in ITEM_BLOCKS]).sum(0)
     safe, exposed = block_of(gains, layout.ITEM_EXPOSED)[1 - side].T
     if (exposed < safe).any():

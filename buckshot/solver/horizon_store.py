@@ -1,4 +1,4 @@
-"""Finding the horizon for a set of rules: the user's own fit, a shipped one, or the nearest."""
+"""Finds the horizon for a set of rules: the user's own fit, a shipped one, or the nearest."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from importlib import resources
 from pathlib import Path
 
 from buckshot.common.errors import FileFormatError, RulesError
-from buckshot.common.storage import data_folder
+from buckshot.common.storage import data_folder, shipped_folder
 from buckshot.engine.packing import engine_charges
 from buckshot.knowledge.request import Request
 from buckshot.model.opponents import MINIMISER
@@ -26,8 +26,8 @@ def choose_horizon(request: Request, horizon: Horizon | None = None) -> Horizon:
 
 
 def horizon_for(rules: Rules, opponent: str, seats: int) -> Horizon:
-    """The horizon that a search uses unless it is given another."""
-    if not _wants_fit(rules, seats):
+    """Return the horizon that a search uses unless it is given another."""
+    if not uses_fit(rules, seats):
         return CHARGE_SHARE
     path = fit_path(rules, opponent, seats)
     try:
@@ -39,6 +39,7 @@ def horizon_for(rules: Rules, opponent: str, seats: int) -> Horizon:
 
 
 def nearest_shipped(rules: Rules, opponent: str, seats: int) -> Horizon:
+    """Return the shipped horizon of the closest mode. None ships for more than two seats."""
     if seats > 2:
         return CHARGE_SHARE
     if opponent == MINIMISER:
@@ -49,7 +50,7 @@ def nearest_shipped(rules: Rules, opponent: str, seats: int) -> Horizon:
 
 
 def fit_path(rules: Rules, opponent: str, seats: int) -> Path:
-    """Where a user's fit is kept."""
+    """Return the file where the user's own fit for these rules is kept."""
     return _fit_path(data_folder(), f"{_fingerprint(rules, seats)}-{opponent}-{seats}.json")
 
 
@@ -61,10 +62,11 @@ def _fit_path(folder: Path, name: str) -> Path:
 def lacks_fit(rules: Rules, opponent: str, seats: int) -> bool:
     """Whether a search under these rules falls back on a horizon that was not fitted to them."""
     horizon = horizon_for(rules, opponent, seats)
-    return _wants_fit(rules, seats) and not was_fitted_to(horizon, rules, opponent, seats)
+    return uses_fit(rules, seats) and not was_fitted_to(horizon, rules, opponent, seats)
 
 
-def _wants_fit(rules: Rules, seats: int) -> bool:
+def uses_fit(rules: Rules, seats: int) -> bool:
+    """Whether a search under these rules values reloads by a fitted horizon."""
     return rules.horizon == "fitted" and rules.for_seats(seats).deals_items
 
 
@@ -76,39 +78,9 @@ def was_fitted_to(horizon: Horizon, rules: Rules, opponent: str, seats: int) -> 
     )
 
 
-def horizon_clause(horizon: Horizon, request: Request) -> str:
-    """What values the next reload and, if that is a fallback, how to do better."""
-    position, rules, opponent = request.position, request.rules, request.opponent_model
-    seats = len(position.seats)
-    if horizon.rules is None:
-        used = "each seat's share of the charges"
-        if not _wants_fit(rules, seats):
-            return used
-    elif not was_fitted_to(horizon, rules, opponent, seats):
-        kind = "changed" if horizon.rules.changes() else "standard"
-        used = f"the horizon of {kind} {MODE_NAMES[horizon.rules.mode]}"
-    else:
-        top = max(seat.maximum for seat in position.seats)
-        if engine_charges(top, top, rules) <= horizon.most_charges[0]:
-            return "a horizon fitted to these rules"
-        command = fit_command(rules.replace(charges=top), opponent, seats)
-        return f"a horizon fitted to fewer charges and scaled, so roughly. To fit one: `{command}`"
-    return f"{used}, since no fit matches. To fit one: `{fit_command(rules, opponent, seats)}`"
-
-
-def fit_command(rules: Rules, opponent: str, seats: int) -> str:
-    """The command, or for rules that flags cannot give the Python, that fits a horizon."""
-    changes = rules.changes()
-    if rules.preset != "game" or changes.keys() - {*RULE_FLAGS, "charges"}:
-        return f'buckshot.fit(rules, opponent="{opponent}", seats={seats}, quick=True)'
-    options = {"mode": rules.mode, "opponent": opponent, "seats": seats}
-    options |= {name.replace("_", "-"): rules.written(name) for name in changes}
-    return "buckshot fit --quick " + " ".join(f"--{name} {text}" for name, text in options.items())
-
-
 @functools.lru_cache(maxsize=256)
 def _fingerprint(rules: Rules, seats: int) -> str:
-    # A horizon is a function of the charges, so where a round starts does not change it.
+    # A horizon takes the charges as an input, so one fit serves any starting charges.
     return rules.for_seats(seats).replace(charges=1).fingerprint
 
 
@@ -119,5 +91,4 @@ def _load(path: Path, _modified: int) -> Horizon:
 
 @functools.cache
 def _shipped(name: str) -> Horizon:
-    with resources.as_file(resources.files("buckshot.data") / "horizons" / name) as path:
-        return Horizon.load(path)
+    return Horizon.load(shipped_folder() / "horizons" / name)

@@ -1,10 +1,11 @@
-"""What happens at the node limit: every move is valued again, alike, by a shallower pass."""
+"""The fallback at the node limit: a shallower pass values all the moves again, to equal depth."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+from buckshot.common.formatting import counted as counted
 from buckshot.knowledge.slices import Slices, run_slices
 from buckshot.model.limits import NO_NODE_LIMIT
 from buckshot.model.rules import MAX_RELOADS
@@ -15,6 +16,8 @@ T = TypeVar("T")
 
 
 class Pass(NamedTuple, Generic[T]):
+    """A finished pass, and whether any of its lines reached the horizon or a reload."""
+
     result: T
     depth: Depth
     met_horizon: bool
@@ -45,7 +48,7 @@ def deepest_pass_in_slices(search: Search, run: Callable[[], Slices[T]]) -> Slic
 
     if full := (yield from attempt(Depth(reloads), node_limit)):
         return full
-    # With no items and no reloads there is little to search, and some answer has to be given.
+    # This pass has no limit, so that there is always an answer. Without items it is small.
     deepest = yield from attempt(Depth(0, items_a_turn=0), NO_NODE_LIMIT)
     assert deepest is not None
     last_node = search.nodes + node_limit // 2
@@ -60,13 +63,10 @@ def deepest_pass_in_slices(search: Search, run: Callable[[], Slices[T]]) -> Slic
 
 
 def limit_sentence(depth: Depth, node_limit: int) -> str:
+    """Tell the user that the limit was reached, and how deep the fallback pass searched."""
     if depth.items_a_turn == NO_ITEM_LIMIT:
         how = f"looking through {counted(depth.reloads, 'reload')}"
     else:
         items = counted(depth.items_a_turn, "item")
         how = f"within this load, with each choosing seat held to {items} a turn after this move"
     return f"The search met its limit of {node_limit:,} states, so every move was valued {how}."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
