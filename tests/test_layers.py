@@ -26,8 +26,6 @@ CONFINED = {
     **dict.fromkeys(("anywidget", "ipywidgets", "traitlets"), ("widgets", "publish", "cli")),
 }
 
-NOT_YET = {}
-
 
 def within(module, *packages):
     return any(f"{module}.".startswith(f"{package}.") for package in packages)
@@ -89,9 +87,7 @@ def test_every_package_has_a_layer():
 
 def test_no_module_makes_a_forbidden_import():
     found = {module: forbidden_imports(module, source) for module, source in sources()}
-    assert {
-        module: names for module, names in found.items() if names and module not in NOT_YET
-    } == {}
+    assert {module: names for module, names in found.items() if names} == {}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Saves an editor's edits in its cell's metadata, and restores them when the cell is published.
 
 The browser writes the metadata, so it needs no setting and still works after the page is reloaded.
- describes it.
+docs/reference/formats.md describes it.
 """
 
 from __future__ import annotations

@@ -2,9 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from buckshot.draw.forms import Action as Action
-from buckshot.draw.forms import Message as Message
-from buckshot.draw.forms import button as button
+from buckshot.draw.forms import Action
 from buckshot.model.seats import Seat
 
 PartKind = Literal[

@@ -6,7 +6,8 @@ from html import escape
 
 from buckshot.common.usage import recorded
 from buckshot.draw import icons
-from buckshot.draw.controls import Controls, Part, Place, button
+from buckshot.draw.controls import Controls, Part, Place
+from buckshot.draw.forms import button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.theme import standalone
 from buckshot.model.items import HAND_SIZE, Item

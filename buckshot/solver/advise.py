@@ -6,6 +6,7 @@ import threading
 from dataclasses import replace
 from typing import NamedTuple
 
+from buckshot.common.formatting import counted
 from buckshot.common.usage import recorded
 from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
@@ -22,7 +23,6 @@ from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.assumptions import brief_assumptions, full_assumptions
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
-from buckshot.common.formatting import counted
 from buckshot.solver.passes import deepest_pass_in_slices, limit_sentence
 from buckshot.solver.ranking import only_spends, tied_groups, useful_first
 from buckshot.solver.search import Depth, Search, run_search
@@ -161,9 +161,13 @@ def _evaluate(search: Search, starts: Starts, moves: list[int]) -> Slices[_Evalu
     values_in_movers_view = move_values
     if is_blind(starts.states[0], mover):
         views = [view_of(state, mover) for state in starts.states]
-        values_in_movers_view = yield from search.move_values_in_slices(starts._replace(states=views), moves)
+        values_in_movers_view = yield from search.move_values_in_slices(
+            starts._replace(states=views), moves
+        )
     return _Evaluation(
-        (yield from search.value_in_slices(starts)), move_values, [-value for value in values_in_movers_view]
+        (yield from search.value_in_slices(starts)),
+        move_values,
+        [-value for value in values_in_movers_view],
     )
 
 

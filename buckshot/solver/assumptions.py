@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 
+from buckshot.common.formatting import counted
+from buckshot.engine.packing import engine_charges
 from buckshot.knowledge.request import TO_THE_END, Request
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import uses_fit, was_fitted_to
-from buckshot.engine.packing import engine_charges
-from buckshot.common.formatting import counted
 
 
 def brief_assumptions(
@@ -117,5 +117,3 @@ def _fit_command(rules: Rules, opponent: str, seats: int) -> str:
     options = {"mode": rules.mode, "opponent": opponent, "seats": seats}
     options |= {name.replace("_", "-"): rules.written(name) for name in changes}
     return "buckshot fit --quick " + " ".join(f"--{name} {text}" for name, text in options.items())
-
-

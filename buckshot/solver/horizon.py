@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buckshot.common import settings, shapes, storage
-from buckshot.common.errors import BuckshotError, FileFormatError, quoted
+from buckshot.common import settings, storage
+from buckshot.common.errors import FileFormatError, quoted
 from buckshot.common.usage import recorded
 from buckshot.engine.constants import new_record
 from buckshot.engine.hands import ADRENALINE
@@ -140,9 +140,8 @@ class Horizon:
     @classmethod
     @recorded
     def load(cls, path: storage.PathLike) -> Horizon:
-        _, body = storage.read_document(path, "horizon", FORMAT_VERSION)
-        try:
-            shapes.check(body, _SHAPE)
+        problem = "is not a whole horizon"
+        with storage.loading(path, "horizon", FORMAT_VERSION, _SHAPE, problem=problem) as body:
             return cls(
                 weights=settings.named("weights", _read_weights, body["weights"]),
                 rules=Rules.from_dict(body["rules"]),
@@ -152,8 +151,6 @@ class Horizon:
                 seed=body["seed"],
                 passes=tuple(FitPass(*map(row.get, FitPass._fields)) for row in body["passes"]),
             )
-        except BuckshotError as error:
-            raise FileFormatError(f"{path} is not a whole horizon: {error}") from None
 
     def __repr__(self) -> str:
         if not self.is_fitted:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import functools
-from importlib import resources
 from pathlib import Path
 
 from buckshot.common.errors import FileFormatError, RulesError
 from buckshot.common.storage import data_folder, shipped_folder
-from buckshot.engine.packing import engine_charges
 from buckshot.knowledge.request import Request
 from buckshot.model.opponents import MINIMISER
-from buckshot.model.presets import MODE_NAMES
-from buckshot.model.rules import RULE_FLAGS, Rules
+from buckshot.model.rules import Rules
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from buckshot.common.formatting import counted as counted
+from buckshot.common.formatting import counted
 from buckshot.knowledge.slices import Slices, run_slices
 from buckshot.model.limits import NO_NODE_LIMIT
 from buckshot.model.rules import MAX_RELOADS

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from buckshot.analysis.explaining.lines import Forecast
 from buckshot.analysis.explaining.tree import Grower, Node, Tree
 from buckshot.common.errors import IllegalMoveError
+from buckshot.common.formatting import counted
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import unpack_move
 from buckshot.knowledge.request import Request, make_request
@@ -24,7 +25,7 @@ from buckshot.play.ledger import Ledger
 from buckshot.solver.advise import choices, most_starts
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
-from buckshot.solver.passes import counted, limit_sentence
+from buckshot.solver.passes import limit_sentence
 from buckshot.solver.search import Depth
 
 if TYPE_CHECKING:

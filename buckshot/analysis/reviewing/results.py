@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from buckshot.analysis.explaining.tree import event_label
+from buckshot.common.formatting import counted
 from buckshot.model.events import Acted, Loaded
 from buckshot.model.moves import Move
 from buckshot.model.opponents import SCRIPTED_DEALER
@@ -15,7 +16,6 @@ from buckshot.model.seats import Seat
 from buckshot.play.playing import BLUNDER
 from buckshot.play.record import Record
 from buckshot.solver.advice import Advice, RankedMove
-from buckshot.solver.passes import counted
 from buckshot.solver.ranking import TIE
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from html import escape
 from itertools import groupby
 
 from buckshot.draw import forms, icons
-from buckshot.draw.controls import Action, Controls, Part
+from buckshot.draw.controls import Controls, Part
+from buckshot.draw.forms import Action
 from buckshot.draw.markup import div
 from buckshot.model.moves import Move
 from buckshot.play.playing import Observation

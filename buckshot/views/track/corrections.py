@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from buckshot.draw import forms
-from buckshot.draw.controls import Action, Controls, Part, Place
+from buckshot.draw.controls import Controls, Part, Place
+from buckshot.draw.forms import Action
 from buckshot.draw.icons import item_icon
 from buckshot.draw.markup import div
 from buckshot.model.items import HAND_SIZE, Item
