@@ -1,6 +1,7 @@
 """The imports that are forbidden. docs/architecture.md gives the reasons."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -118,3 +119,8 @@ def test_a_separate_game_loads_nothing_of_the_main_one(game):
     allowed = (game, "compatibility", "data", *SHARED)
     assert game in ours
     assert [name for name in ours if name != "draw" and not within(name, *allowed)] == []
+
+
+def test_the_manual_lists_the_layers_in_order():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == LAYERS

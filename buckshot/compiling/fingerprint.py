@@ -54,7 +54,7 @@ def _describe_function(function: FunctionType, visited: dict[FunctionType, int])
         yield f"function {visited[function]}"
         return
     visited[function] = len(visited)
-    names = []
+    names: list[str] = []
     for code in _code_objects(function.__code__):
         names += code.co_names
         constants = [_constant(each, function) for each in code.co_consts]

@@ -67,7 +67,7 @@ def option_of(move: int) -> int:
 
 @helper
 def _banned_items(state: State, rules: Constants) -> int:
-    banned = RESTRAINTS
+    banned: int = RESTRAINTS
     if not (rules.one_restraint_a_turn and shared(state, RESTRAINT_USED)):
         banned &= ~bit(rules.restraint)
     if shared(state, SAWED):

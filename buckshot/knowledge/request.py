@@ -97,7 +97,7 @@ def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) 
         return MINIMISER if obstacle else rules.default_opponent
     opponent = settings.named("opponent", read_opponent, opponent)
     if opponent == SCRIPTED_DEALER and obstacle:
-        raise RulesError(f"the scripted dealer {obstacle}; use the opponent solver")
+        raise RulesError(f"the scripted dealer {obstacle}; use the opponent minimiser")
     return opponent
 
 

@@ -23,14 +23,7 @@ from buckshot.engine.packing import offsets_of, shown_charges, unpack_hand
 from buckshot.engine.state import State, of_seat, shared
 from buckshot.engine.tube import CHAMBER, reveal, shell_count
 from buckshot.knowledge.steps import Step
-from buckshot.model.position import (
-    MAX_PHONE_READS,
-    SEATS,
-    Position,
-    SeatState,
-    Shell,
-    Tube,
-)
+from buckshot.model.position import MAX_PHONE_READS, SEATS, Position, SeatState, Shell, Tube
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 

@@ -14,15 +14,7 @@ from buckshot.engine.dealer_plans import chamber_must_fire, with_true_belief
 from buckshot.engine.effects import phone_chance, phone_is_silent
 from buckshot.engine.hands import in_item_order
 from buckshot.engine.packing import offsets_of, pack
-from buckshot.engine.state import (
-    FLIPPED,
-    HAND,
-    SEEN,
-    State,
-    of_seat,
-    shared,
-    with_seat,
-)
+from buckshot.engine.state import FLIPPED, HAND, SEEN, State, of_seat, shared, with_seat
 from buckshot.engine.tube import CHAMBER, draw_chance, keep_pinned, pin
 from buckshot.engine.turns import skip_cuffed_mover
 from buckshot.knowledge.request import Request

@@ -8,14 +8,7 @@ from typing import NamedTuple
 from buckshot.engine.dealer import draws_chamber_unseen, is_thought, reason_of
 from buckshot.engine.effects import phone_reading
 from buckshot.engine.packing import shown_charges, unpack_move
-from buckshot.engine.state import (
-    CHARGES,
-    CUFFED,
-    MOVER,
-    State,
-    of_seat,
-    shared,
-)
+from buckshot.engine.state import CHARGES, CUFFED, MOVER, State, of_seat, shared
 from buckshot.engine.tube import acts_live
 from buckshot.model.events import Acted, Thought
 from buckshot.model.items import Item

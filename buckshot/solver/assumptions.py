@@ -65,7 +65,7 @@ def _describe_model(rules: Rules, scripted: bool) -> str:
     if scripted:
         opponent = f"the scripted dealer ({rules.dealer_brain} script)"
     else:
-        opponent = "the minimiser (opponent solver), so these are that model's values"
+        opponent = "the minimiser, so these are that model's values"
     return f"{rules.preset.capitalize()} rules ({setting}), against {opponent}."
 
 

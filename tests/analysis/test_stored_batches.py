@@ -30,7 +30,7 @@ def test_the_solver_beats_the_classic_player_on_the_same_rounds(mode):
 
 
 def test_double_or_nothing_is_won_94_times_in_100():
-    assert stored("don").interval.high >= 0.94
+    assert stored("don").win_rate >= 0.94
 
 
 @pytest.mark.parametrize("name", [*ROUNDS, *(f"{mode}-classic" for mode in ROUNDS)])

@@ -17,6 +17,7 @@ from buckshot.model.events import Acted
 from buckshot.model.moves import Move
 from buckshot.model.seats import Seat
 from buckshot.solver.kernels import choices
+from buckshot.solver.kernels.ties import BLIND_TIE
 from buckshot.solver.ranking import TIE, only_spends, tied_groups, useful_first
 from buckshot.solver.search import Search
 
@@ -131,6 +132,6 @@ class Lines:
             scores = [-worth for worth in self._search.move_values(starts, moves)]
         tied = tied_groups(scores)[0]
         if every_tie:
-            return [moves[index] for index in tied if max(scores) - scores[index] <= choices.TIE]
+            return [moves[index] for index in tied if max(scores) - scores[index] <= BLIND_TIE]
         useful, _ = useful_first(tied, lambda index: only_spends(moves[index], [view], self._rules))
         return [moves[useful[0]]]

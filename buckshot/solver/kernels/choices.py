@@ -13,9 +13,7 @@ from buckshot.solver.kernels.dominance import dominated_items, useless_items, us
 from buckshot.solver.kernels.ordering import move_priority
 from buckshot.solver.kernels.phases import ANY_TIME, could_have_waited, items_in_phase, phase_after
 from buckshot.solver.kernels.shortcuts import REVEALING_ITEMS
-from buckshot.solver.kernels.ties import BLIND_TIE
 
-TIE = BLIND_TIE
 MINIMISER_ITEMS = ALL_ITEMS & ~REVEALING_ITEMS
 
 

@@ -12,14 +12,7 @@ import numpy as np
 from buckshot.compiling.intrinsics import bit_count
 from buckshot.compiling.jit import helper, routine
 from buckshot.engine.constants import Constants
-from buckshot.engine.hands import (
-    ADRENALINE,
-    ITEM_CODES,
-    after_front,
-    copies_of,
-    front_item,
-    holds,
-)
+from buckshot.engine.hands import ADRENALINE, ITEM_CODES, after_front, copies_of, front_item, holds
 from buckshot.engine.state import (
     CHARGES,
     CUFFED,

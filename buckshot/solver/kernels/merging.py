@@ -1,14 +1,7 @@
 """Shortcuts by merging: drop what cannot change a state's value, so that more states are equal."""
 
 from buckshot.compiling.jit import helper, routine
-from buckshot.engine.hands import (
-    ADRENALINE,
-    INVERTER,
-    MEDICINE,
-    filter_hand,
-    holds,
-    in_item_order,
-)
+from buckshot.engine.hands import ADRENALINE, INVERTER, MEDICINE, filter_hand, holds, in_item_order
 from buckshot.engine.state import (
     BLANK,
     CUFFED,

@@ -10,10 +10,7 @@ import numpy as np
 
 from buckshot.compiling.jit import helper
 from buckshot.engine.bits import bit, get
-from buckshot.engine.hands import (
-    BEER,
-    ITEM_CODES,
-)
+from buckshot.engine.hands import BEER, ITEM_CODES
 from buckshot.engine.moves import ITEM
 from buckshot.engine.state import MOVER, State, shared
 from buckshot.engine.tube import shell_count
