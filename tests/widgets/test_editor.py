@@ -94,7 +94,7 @@ def test_a_text_box_drives_an_editor_and_another_follows_it():
 
 def test_changed_rules_survive_a_preset_that_they_coincide_with():
     editor = Editor(LINE, bs.Rules.game(saw_damage=3))
-    editor.rules = rules = bs.Rules.game(items_per_load=bs.Rules.classic().items_per_load)
+    editor.rules = rules = bs.Rules.game(counter_drift=bs.Rules.classic().counter_drift)
     click(editor, "Rule set", "classic")
     click(editor, "Rule set", "game")
     assert editor.rules == rules != bs.Rules.game()
