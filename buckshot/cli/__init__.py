@@ -2,7 +2,7 @@
 
 A subcommand is a line in `COMMANDS` and a module of the same name here, with two functions:
 `configure(parser)` adds its options, and `run(args)` returns its exit code. Only the chosen module
-is imported, and it imports numba, pandas or Jupyter inside `run`, so that help is instant.
+is imported, and it loads numba, pandas or Jupyter only inside `run`, so that help is instant.
 """
 
 from __future__ import annotations
@@ -17,13 +17,13 @@ from typing import NoReturn
 
 from buckshot import __version__
 from buckshot.cli import console
-from buckshot.common.errors import BuckshotError
+from buckshot.common.errors import BuckshotError, DealNotEnumerableError
 
 COMMANDS = {
     "lab": "open the notebooks in JupyterLab",
     "app": "open the workbench as a web page",
     "advise": "rank the moves of a position by their chance of winning",
-    "review": "grade the decisions of a saved round, and tell luck from skill",
+    "review": "grade the decisions of a saved round, and separate luck from skill",
     "play": "play a round against the dealer or the solver",
     "watch": "watch the solver play the dealer",
     "fit": "fit the horizon for a set of rules, and keep it for later searches",
@@ -38,7 +38,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit code."""
-    console.tolerate_any_text()
+    console.escape_unencodable_text()
     # Collecting numba's objects as Python exits takes longer than most searches.
     atexit.register(gc.freeze)
     try:
@@ -63,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 class _Parser(argparse.ArgumentParser):
-    """Refuses a bad option in one line, as all other bad input is refused."""
+    """Reports a bad option in one line, like any other bad input."""
 
     def error(self, message: str) -> NoReturn:
         raise BuckshotError(f"{message.removeprefix('argument ')} (see {self.prog} --help)")
@@ -89,8 +89,10 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def _run(name: str, parser: argparse.ArgumentParser, argv: list[str]) -> int:
-    """`args.argv` is the whole command line. A command that sets a default for `passed_on` gets
-    the options it does not know there, and any other refuses them."""
+    """Parse a subcommand's options and run it. `args.argv` holds the whole command line.
+
+    Unknown options are an error, unless the command sets a default for `passed_on` to receive them.
+    """
     module = importlib.import_module(f"{__name__}.{name}")
     parser.description = module.__doc__
     module.configure(parser)
@@ -99,4 +101,10 @@ def _run(name: str, parser: argparse.ArgumentParser, argv: list[str]) -> int:
         args.passed_on = unknown
     elif unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    return int(module.run(args))
+    try:
+        return int(module.run(args))
+    except DealNotEnumerableError as error:
+        if "classic" not in args or "--classic" in argv:
+            raise
+        # The classic model's deal is fixed, so suggest the same command with that model.
+        raise BuckshotError(f"{error}\n  {console.command_line(argv, '--classic')}") from None

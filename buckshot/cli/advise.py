@@ -7,37 +7,26 @@ import contextlib
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import buckshot
 from buckshot.cli import console, options
 from buckshot.common import storage
 from buckshot.common.errors import BuckshotError
-from buckshot.model.position import Position
 from buckshot.model.position_files import read_positions
 from buckshot.model.rules import Rules
 
-if TYPE_CHECKING:
-    from buckshot import Advice
-
-_EXAMPLE = 'buckshot advise "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"'
+_EXAMPLE = f"buckshot advise {options.EXAMPLE_POSITION}"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [LINE | --position LINE | --file FILE] [options]"
     parser.epilog = f"With no position, narrate a real round at a prompt. Example: {_EXAMPLE}"
-    parser.add_argument("line", nargs="*", metavar="LINE", help="a position, in notation")
-    parser.add_argument("--position", nargs="+", metavar="LINE", help="the same, as an option")
+    options.add_position(parser)
     parser.add_argument(
-        "--file", help="a position a line, or CSV with a position column; - is standard input"
+        "--file", help="one position per line, or CSV with a position column; - is standard input"
     )
     parser.add_argument("--out", metavar="FILE", help="with --file, also save the answers as CSV")
-    parser.add_argument(
-        "--resume",
-        nargs="?",
-        const="",
-        metavar="FILE",
-        help="go on narrating a saved round (default: the last one tracked)",
-    )
+    options.add_resume(parser, "FILE", "continue a tracked round (default: the newest one)")
     parser.add_argument("--assumptions", action="store_true", help="print the assumptions in full")
     options.add_seat(parser)
     options.add_json(parser)
@@ -58,12 +47,8 @@ def run(args: argparse.Namespace) -> int:
     rules = options.rules(args)
     if args.file is not None:
         return _advise_file(rules, args)
-    position = Position.parse(" ".join(args.line or args.position))
-
-    from buckshot import advise
-
-    with options.suggesting_classic(args):
-        advice = advise(position, rules, seat=args.seat, **options.search(args))
+    position = buckshot.Position.parse(" ".join(args.line or args.position))
+    advice = buckshot.advise(position, rules, seat=args.seat, **options.search(args))
     print(json.dumps(advice.to_dict()) if args.json else advice.report(full=args.assumptions))
     return 0
 
@@ -77,18 +62,17 @@ def _advise_file(rules: Rules, args: argparse.Namespace) -> int:
     from buckshot.analysis.file_advice import BadRow, FileAdvice, advise_rows
 
     kept, bad = [], 0
-    with options.suggesting_classic(args):
-        for row in advise_rows(file.rows, rules, seat=args.seat, **options.search(args)):
-            if isinstance(row, BadRow):
-                console.complain(f"{name}, line {row.line}: {row.error}")
-                bad += 1
-            else:
-                print(_row_answer(row.line, row.advice, args), flush=True)
-            if args.out is not None:
-                kept.append(row)
+    for row in advise_rows(file.rows, rules, seat=args.seat, **options.search(args)):
+        if isinstance(row, BadRow):
+            console.complain(f"{name}, line {row.line}: {row.error}")
+            bad += 1
+        else:
+            print(_row_answer(row.line, row.advice, args), flush=True)
+        if args.out is not None:
+            kept.append(row)
     if args.out is not None:
         FileAdvice(rules, tuple(kept), file.columns).save(args.out)
-    if 0 < bad < file.length and sys.stderr.isatty():  # They may have scrolled away.
+    if 0 < bad < file.length and sys.stderr.isatty():  # The errors may have scrolled away.
         console.complain(f"no answer for {bad:,} of {file.length:,} rows: see above")
     return console.BAD_INPUT if bad else 0
 
@@ -102,7 +86,7 @@ def _read(file: str, name: str) -> str:
 
 
 def _check_out(out: str, file: str) -> None:
-    """Refuse a slip now, and not after the searches."""
+    """Check the name of `--out` before the searches, which can take minutes."""
     from buckshot.analysis.file_advice import check_csv_name
 
     check_csv_name(out)
@@ -111,7 +95,7 @@ def _check_out(out: str, file: str) -> None:
             raise BuckshotError(f"--out would overwrite the positions in {file}")
 
 
-def _row_answer(number: int, advice: Advice, args: argparse.Namespace) -> str:
+def _row_answer(number: int, advice: buckshot.Advice, args: argparse.Namespace) -> str:
     if args.json:
         return json.dumps({**advice.to_dict(), "line": number})
     return f"# line {number}: {advice.position}\n{advice.report(full=args.assumptions)}\n"

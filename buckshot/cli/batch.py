@@ -1,23 +1,19 @@
-"""Play many seeded rounds, and report the share won and how true the quoted chances were."""
+"""Play many seeded rounds, and report the win rate and the calibration of the quoted chances."""
 
 from __future__ import annotations
 
 import argparse
 import dataclasses
-import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import buckshot
 from buckshot.cli import console, options, sampling
 from buckshot.common.errors import BuckshotError
-from buckshot.model import rule_values
-from buckshot.model.limits import PLAYER_LIMITS
-
-if TYPE_CHECKING:
-    from buckshot import Batch
+from buckshot.model.limits import BATCH_ROUNDS, PLAYER_LIMITS
 
 
-class _Against(argparse.Action):
+class _OpponentShorthand(argparse.Action):
     """`--selfplay 100` is short for `--opponent solver --rounds 100`."""
 
     def __call__(self, parser: Any, args: Any, rounds: Any, option: str | None = None) -> None:
@@ -30,21 +26,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Example: buckshot batch --rounds 500 --versus --player classic --reloads 0"
     parser.set_defaults(parse_more=parser.parse_args)
     add = parser.add_argument
-    sampling.add_players(parser, node_limit=PLAYER_LIMITS.node_limit)
+    sampling.add_players(parser, PLAYER_LIMITS)
     for option, who in (("--selfplay", "the solver"), ("--baseline", "the baseline heuristic")):
         about = f"{who} plays every other seat, for N rounds if given"
-        add(
-            option,
-            action=_Against,
-            nargs="?",
-            type=sampling.count(1, 10**7),
-            metavar="N",
-            help=about,
-        )
-    add("--seats", type=sampling.count(2, 4), metavar="N", help="2 to 4 (default 2)")
-    add(
-        "--charges", type=options.checked(rule_values.charges), metavar="N|A-B", help="at the start"
-    )
+        rounds = options.checked(sampling.read_rounds)
+        add(option, action=_OpponentShorthand, nargs="?", type=rounds, metavar="N", help=about)
+    options.add_table(parser)
     add("--position", nargs="+", metavar="LINE", help="start every round from this position")
     add("--luck", action="store_true", help="also estimate the win rate with luck taken out")
     add("--out", metavar="FILE", help="save the result as JSON")
@@ -52,10 +39,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--versus",
         nargs=argparse.REMAINDER,
-        help="compare, on the same seeds, with the set-up that the options after this change",
+        help="compare, on the same seeds, with this set-up as changed by the later options",
     )
     options.add_json(parser)
-    sampling.add_job(parser, 1000, "rounds to play")
+    sampling.add_job(parser, BATCH_ROUNDS, "rounds to play")
     options.add_rules(parser)
 
 
@@ -74,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     checkpoint = Checkpoint(keep=True) if job.pop("resume") else None
     results = [plan(**job, checkpoint=checkpoint) if callable(plan) else plan for plan in plans]
     shown = results[0] if len(results) == 1 else results[0].compare(results[1])
-    print(json.dumps(shown.to_dict()) if sides[-1].json else shown.report())
+    console.print_result(shown, sides[-1].json)
     for side, result in zip(sides, results, strict=True):
         if side.out is not None:
             result.save(side.out)
@@ -95,24 +82,17 @@ def _second_side(first: argparse.Namespace) -> argparse.Namespace:
     return second
 
 
-def _plan(args: argparse.Namespace) -> Batch | Callable[..., Batch]:
-    """A saved result, or the call that plays one."""
+def _plan(args: argparse.Namespace) -> buckshot.Batch | Callable[..., buckshot.Batch]:
+    """Load a saved result, or validate a set-up and return a function that plays it."""
     from buckshot.analysis.batches.lineups import line_up
-    from buckshot.analysis.batches.results import Batch
     from buckshot.analysis.batches.running import play_batch
 
     if args.load is not None:
-        return Batch.load(args.load)
-    rules = options.rules(args)
-    with options.suggesting_classic(args):
-        lineup = line_up(
-            rules if args.charges is None else rules.replace(charges=args.charges),
-            seats=args.seats,
-            start=args.position and " ".join(args.position),
-            **sampling.players(args),
-        )
+        return buckshot.Batch.load(args.load)
+    start = args.position and " ".join(args.position)
+    lineup = line_up(options.rules(args), seats=args.seats, start=start, **sampling.players(args))
 
-    def play(**job: Any) -> Batch:
+    def play(**job: Any) -> buckshot.Batch:
         label = f"Playing {args.player}"
         result = play_batch(lineup, luck=args.luck, progress=label, **job)
         return dataclasses.replace(result, command=console.command_line(args.argv))

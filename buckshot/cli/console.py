@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import errno
 import io
+import json
 import os
 import re
 import shlex
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 FAILED = 1
 BAD_INPUT = 2
@@ -16,11 +18,16 @@ INTERRUPTED = 130
 CLOSED_PIPE = 141
 
 
-def tolerate_any_text() -> None:
+def escape_unencodable_text() -> None:
     """Print an escape for a character that the console's encoding lacks, instead of failing."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+def print_result(result: Any, as_json: bool) -> None:
+    """Print a result's `report()`, or its `to_dict()` as JSON."""
+    print(json.dumps(result.to_dict()) if as_json else result.report())
 
 
 def complain(message: str) -> None:
@@ -48,14 +55,15 @@ def is_closed_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError) or on_windows
 
 
-def command_line(argv: Sequence[str]) -> str:
-    """A `buckshot` command, quoted so that it can be pasted into this system's shell."""
-    words = ["buckshot", *argv]
+def command_line(argv: Sequence[str], *more_options: str) -> str:
+    """Return a `buckshot` command, quoted so that it can be pasted into this system's shell."""
+    end = argv.index("--") if "--" in argv else len(argv)
+    words = ["buckshot", *argv[:end], *more_options, *argv[end:]]
     return " ".join(map(_quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
 
 
 def _quoted_for_windows(word: str) -> str:
-    """Double quotes suit both shells, but PowerShell would expand `$` and a backtick in them."""
+    """Quote for cmd and PowerShell. The latter expands `$` and backticks in double quotes."""
     if re.fullmatch(r"[\w./\\:=-]+", word):
         return word
     return "'" + word.replace("'", "''") + "'" if re.search('[$`"]', word) else f'"{word}"'

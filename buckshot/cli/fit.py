@@ -5,41 +5,34 @@ from __future__ import annotations
 import argparse
 import json
 
+import buckshot
 from buckshot.cli import options
-from buckshot.cli.sampling import count
-from buckshot.model import rule_values
-from buckshot.model.opponents import read_opponent
+from buckshot.common import settings
+from buckshot.model.limits import ADVICE_LIMITS, read_node_limit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Example: buckshot fit --quick --med-success 0.4"
     add = parser.add_argument
     add("--quick", action="store_true", help="adjust the nearest shipped fit, in about a minute")
-    add("--samples", type=count(100, 10**6), metavar="N", help="reloads to search in all")
-    add(
-        "--opponent", type=options.checked(read_opponent), metavar="dealer|solver", help="as advise"
-    )
-    add("--seats", type=count(2, 4), metavar="N", default=2, help="2 to 4 (default 2)")
-    add("--charges", type=options.checked(rule_values.charges), metavar="N|A-B", help="to cover")
-    add("--node-limit", type=count(1, 10**15), metavar="N", help="states for one sample at most")
-    add("--seed", type=count(0, 10**18 - 1), metavar="N", default=0, help="the seed (default 0)")
-    add("--threads", type=count(1, 1024), metavar="N", help="threads (default: one a core)")
-    options.add_memory(parser)
+    options.add(parser, "--samples", settings.whole(100, 10**6), "the total of reloads to search")
+    options.add_opponent(parser)
+    options.add_table(parser)
+    options.add(parser, "--node-limit", read_node_limit, "the most states for one sample")
+    options.add_seed(parser)
+    options.add_threads(parser)
+    options.add_memory(parser, ADVICE_LIMITS)
     add("--out", metavar="FILE", help="write the fit there, instead of keeping it for searches")
     options.add_json(parser)
     options.add_rules(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = options.rules(args)
-    rules = rules if args.charges is None else rules.replace(charges=args.charges)
-
-    from buckshot import fit
     from buckshot.solver.horizon_store import fit_path
 
-    names = ("opponent", "seats", "quick", "samples", "seed", "node_limit", "threads")
-    given = {name: getattr(args, name) for name in names} | options.memory(args)
-    horizon = fit(rules, keep=args.out is None, **given)
+    rules = options.rules(args)
+    given = options.given(args, "seats", "quick", "samples", "seed", "threads")
+    horizon = buckshot.fit(rules, keep=args.out is None, **given, **options.search(args))
     if args.out is not None:
         horizon.save(args.out)
     path = args.out or fit_path(rules, horizon.opponent, horizon.seats)

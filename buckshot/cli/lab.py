@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def working_notebooks(shipped: Path) -> Path:
-    """The folder to open: `shipped` itself in a checkout, else a copy brought up to date."""
+    """Return the folder to open: `shipped` itself in a checkout, or else an updated copy."""
     if (shipped.parent / "pyproject.toml").is_file():
         return shipped
     # Started from inside the copy, it opens that copy and does not nest another.
@@ -56,7 +56,7 @@ def working_notebooks(shipped: Path) -> Path:
 def copy_notebooks(shipped: Path, folder: Path) -> list[str]:
     """Copy notebooks that are missing, and update those still exactly as they were copied.
 
-    Returns the names of edited notebooks that were kept in place of a version they never had.
+    Return the names of the edited notebooks of which a newer version ships.
     """
     copied = _read_record(folder / RECORD_NAME)
     kept = []
@@ -74,7 +74,7 @@ def copy_notebooks(shipped: Path, folder: Path) -> list[str]:
 
 
 def unedited_notebooks(shipped: Path, folder: Path) -> list[Path]:
-    """The notebooks in `folder` that are exactly as we ship them. In a checkout, git knows."""
+    """List the notebooks in `folder` that are exactly as shipped. In a checkout, ask git."""
     if folder == shipped:
         try:
             tracked = _git_names(folder, "ls-files", "-z")
@@ -98,47 +98,43 @@ def trust(notebooks: list[Path]) -> None:
 
 
 def jupyter_options(folder: Path, passed_on: list[str]) -> list[str]:
-    """The user's options, after those of ours that they do not replace."""
+    """Return buckshot's default options, except those that the user overrides, then the user's."""
     from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 
     from buckshot.publish.connection import can_encrypt
 
     first = min((path.name for path in folder.glob("[0-9]*.ipynb")), default=None)
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    # Each of ours, with the other names under which Jupyter takes it. It refuses a repeat.
-    ours = {
+    # Each default, with the other options that override it. Jupyter refuses a repeated option.
+    defaults = {
         "--ServerApp.ip=127.0.0.1": ["--ip"],
         f"--ServerApp.root_dir={folder}": ["--notebook-dir"],
         "--LabApp.news_url=None": [],
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate": [],
     }
     if first:
-        ours[f"--LabApp.default_url=/lab/tree/{quote(first)}"] = [
-            "--notebook-dir",
-            "--ServerApp.root_dir",
-        ]
+        start_page = f"--LabApp.default_url=/lab/tree/{quote(first)}"
+        defaults[start_page] = ["--notebook-dir", "--ServerApp.root_dir"]
     if can_encrypt(MappingKernelManager):
-        ours["--MappingKernelManager.transport_encryption=auto"] = []
+        defaults["--MappingKernelManager.transport_encryption=auto"] = []
     if as_root:
-        ours["--ServerApp.allow_root=True"] = ["--allow-root"]
+        defaults["--ServerApp.allow_root=True"] = ["--allow-root"]
     given = {option.partition("=")[0] for option in passed_on}
-    return [
-        *(
-            option
-            for option, others in ours.items()
-            if given.isdisjoint([option.partition("=")[0], *others])
-        ),
-        *passed_on,
+    kept = [
+        option
+        for option, others in defaults.items()
+        if given.isdisjoint([option.partition("=")[0], *others])
     ]
+    return kept + passed_on
 
 
 def _read_record(path: Path) -> dict[str, str]:
-    """Each notebook's hash as it was copied. Without a record, any difference counts as an edit."""
+    """Return each notebook's hash when it was copied. With none, any difference is an edit."""
     try:
-        hashes = storage.read_document(path, "copies", _RECORD_VERSION).body.get("sha256")
+        with storage.loading(path, "copies", _RECORD_VERSION, {"sha256": {str: str}}) as body:
+            return dict(body["sha256"])
     except FileFormatError:
         return {}
-    return hashes if isinstance(hashes, dict) else {}
 
 
 def _git_names(folder: Path, *command: str) -> set[str]:

@@ -1,131 +1,61 @@
-"""The options that several commands share, each defined once."""
+"""The options that several commands share, each declared once.
+
+An option that is left out is usually None. `given` drops it, so that the default of the function
+that the command calls applies.
+"""
 
 from __future__ import annotations
 
 import argparse
-import contextlib
-import dataclasses
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from buckshot.cli import console
 from buckshot.common import settings
 from buckshot.common.errors import RulesError
-from buckshot.model.limits import ADVICE_LIMITS, Limits, read_memory
-from buckshot.model.opponents import read_opponent
+from buckshot.common.jobs.options import read_threads
+from buckshot.model import rule_values
+from buckshot.model.limits import (
+    ADVICE_LIMITS,
+    SESSION_LIMITS,
+    Limits,
+    read_memory,
+    read_node_limit,
+)
+from buckshot.model.opponents import MINIMISER, OPPONENT_NAMES, read_opponent
 from buckshot.model.presets import MODES
 from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules, read_mode, read_reloads
 from buckshot.model.seats import Seat
 
-_FLAG_VALUES = {
+# A parser, or a group of its options.
+Parser = argparse._ActionsContainer
+
+EXAMPLE_POSITION = '"p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"'
+
+_RULE_METAVARS = {
     "reload_turn": "keep|p1|dealer",
     "saw_survives": "yes|no",
     "clear_cuffs": "yes|no",
     "items_per_load": "N|A-B",
     "med_success": "CHANCE",
 }
-_SEARCH_SETTINGS = ("opponent", "reloads", "node_limit", "memory")
 
 
-def add_rules(parser: argparse.ArgumentParser) -> None:
-    """Add the options that `rules` reads."""
-    group = parser.add_argument_group("rules", "An option overrides the file, and both the mode.")
-    group.add_argument("--mode", type=checked(read_mode), help=f"{', '.join(MODES)} (default don)")
-    group.add_argument(
-        "--classic",
-        action="store_true",
-        help="the classic model, with its fixed deal, instead of the game as shipped",
-    )
-    group.add_argument("--rules", metavar="FILE", help="a JSON file of rule settings")
-    for name in RULE_FLAGS:
-        group.add_argument(
-            "--" + name.replace("_", "-"),
-            type=checked(functools.partial(_read_rule, name)),
-            metavar=_FLAG_VALUES.get(name, "N"),
-            help=Rules.about(name),
-        )
-
-
-def add_search(parser: argparse.ArgumentParser, limits: Limits = ADVICE_LIMITS) -> None:
-    """Add the options that `search` reads."""
-    group = parser.add_argument_group("search")
-    group.add_argument(
-        "--opponent",
-        type=checked(read_opponent),
-        metavar="dealer|solver",
-        help="the game's scripted dealer, or seats that minimise your chance (default: by rules)",
-    )
-    group.add_argument(
-        "--reloads",
-        type=checked(read_reloads),
-        metavar="N",
-        help=f"reloads to look through, 0 to {MAX_RELOADS} (default 0, or 2 with --classic)",
-    )
-    group.add_argument(
-        "--node-limit",
-        type=checked(settings.whole(1, 10**15)),
-        metavar="N",
-        help=f"states to examine at most (default {limits.node_limit})",
-    )
-    add_memory(group, limits)
-
-
-def add_memory(parser: argparse._ActionsContainer, limits: Limits = ADVICE_LIMITS) -> None:
-    parser.add_argument(
-        "--memory",
-        type=checked(read_memory),
-        metavar="MB",
-        help=f"megabytes for each search's table at most (default {limits.memory})",
-    )
-
-
-def add_seat(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--seat", type=checked(Seat.parse), default=Seat.P1, help="your seat, p1 to p4 (default p1)"
-    )
-
-
-def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
-
-
-def rules(args: argparse.Namespace) -> Rules:
-    changes = _given(args, ("mode", *RULE_FLAGS)) | ({"preset": "classic"} if args.classic else {})
-    return Rules.from_dict(changes) if args.rules is None else Rules.load(args.rules, **changes)
-
-
-def memory(args: argparse.Namespace) -> dict[str, Any]:
-    return _given(args, ("memory",))
-
-
-def limits(args: argparse.Namespace, defaults: Limits) -> Limits:
-    """Return `defaults` with the limits that were given as options."""
-    return dataclasses.replace(defaults, **_given(args, ("node_limit", "memory")))
-
-
-def search(args: argparse.Namespace) -> dict[str, Any]:
-    """Keyword arguments for `advise`. Those not given are left to its defaults."""
-    return _given(args, _SEARCH_SETTINGS)
-
-
-@contextlib.contextmanager
-def suggesting_classic(args: argparse.Namespace) -> Iterator[None]:
-    """When a search cannot look through a random deal, show the same command with --classic."""
-    from buckshot.knowledge.request import DealNotEnumerableError
-
-    try:
-        yield
-    except DealNotEnumerableError as error:
-        if args.classic:
-            raise
-        words = list(args.argv)
-        words.insert(words.index("--") if "--" in words else len(words), "--classic")
-        raise RulesError(f"{error}\n  {console.command_line(words)}") from None
+def add(
+    parser: Parser,
+    flag: str,
+    read: Callable[[str], Any],
+    about: str,
+    default: object = None,
+    metavar: str = "N",
+) -> None:
+    """Add an option whose value `read` parses. A `default` is added to the help, `about`."""
+    about += "" if default is None else f" (default {default})"
+    parser.add_argument(flag, type=checked(read), default=default, metavar=metavar, help=about)
 
 
 def checked(read: Callable[[str], Any]) -> Callable[[str], Any]:
-    """An argparse `type` that keeps the reader's own complaint."""
+    """Return an argparse `type` that reports the error message of `read`."""
 
     def convert(text: str) -> Any:
         try:
@@ -136,6 +66,33 @@ def checked(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
+def given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Return those of the named options that have a value, as keyword arguments."""
+    return {name: vars(args)[name] for name in names if vars(args).get(name) is not None}
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    """Add the options that `rules` reads, except `--charges`."""
+    about = "An option overrides the rules file, and the file overrides the mode."
+    group = parser.add_argument_group("rules", about)
+    add(group, "--mode", read_mode, f"{', '.join(MODES)} (default {Rules.mode})", metavar="MODE")
+    group.add_argument(
+        "--classic",
+        action="store_true",
+        help="the classic model, with its fixed deal, instead of the game as shipped",
+    )
+    group.add_argument("--rules", metavar="FILE", help="a JSON file of rule settings")
+    for name in RULE_FLAGS:
+        flag, read = "--" + name.replace("_", "-"), functools.partial(_read_rule, name)
+        add(group, flag, read, Rules.about(name), metavar=_RULE_METAVARS.get(name, "N"))
+
+
+def rules(args: argparse.Namespace) -> Rules:
+    changes = given(args, "mode", *RULE_FLAGS) | ({"preset": "classic"} if args.classic else {})
+    chosen = Rules.from_dict(changes) if args.rules is None else Rules.load(args.rules, **changes)
+    return chosen.replace(**given(args, "charges"))
+
+
 def _read_rule(name: str, text: str) -> Any:
     try:
         return getattr(Rules.from_dict({name: text}), name)
@@ -143,5 +100,75 @@ def _read_rule(name: str, text: str) -> Any:
         raise RulesError(str(error).removeprefix(f"{name}: ")) from None
 
 
-def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: vars(args)[name] for name in names if vars(args).get(name) is not None}
+def add_search(parser: argparse.ArgumentParser, limits: Limits = ADVICE_LIMITS) -> None:
+    """Add the options that `search` reads."""
+    group = parser.add_argument_group("search")
+    add_opponent(group)
+    add_search_limits(group, limits)
+
+
+def search(args: argparse.Namespace) -> dict[str, Any]:
+    return given(args, "opponent", "reloads", "node_limit", "memory")
+
+
+def add_opponent(parser: Parser) -> None:
+    about = (
+        f"how the other seats play: {', '.join(OPPONENT_NAMES.values())}, {MINIMISER} (default: by "
+        "rules). The dealer follows the game's script, and the minimiser minimises your chance. "
+        f"{MINIMISER} is another name for the minimiser"
+    )
+    add(parser, "--opponent", read_opponent, about, metavar="NAME")
+
+
+def add_search_limits(parser: Parser, limits: Limits) -> None:
+    """Add `--reloads`, `--node-limit` and `--memory`."""
+    usual = f"default {Rules.default_reloads}, or {Rules.classic().default_reloads} if classic"
+    about = f"reloads that a search looks through, 0 to {MAX_RELOADS} ({usual})"
+    add(parser, "--reloads", read_reloads, about)
+    add(parser, "--node-limit", read_node_limit, "the most states in a search", limits.node_limit)
+    add_memory(parser, limits)
+
+
+def add_memory(parser: Parser, limits: Limits) -> None:
+    add(parser, "--memory", read_memory, "the most memory for each search", limits.memory, "MB")
+
+
+def add_table(parser: Parser) -> None:
+    """Add `--seats`, and `--charges`, which `rules` reads."""
+    add(parser, "--seats", settings.whole(2, len(Seat)), "the number of seats, 2 to 4 (default 2)")
+    about = "each seat's charges at the start (default: by mode)"
+    add(parser, "--charges", rule_values.charges, about, metavar="N|A-B")
+
+
+def add_round(parser: argparse.ArgumentParser) -> None:
+    """Add the options of a single round that is played or watched."""
+    add_seed(parser, "the seed (default: a random one, shown at the end)", None)
+    add_table(parser)
+    add_search(parser, SESSION_LIMITS)
+    add_rules(parser)
+
+
+def add_position(parser: Parser) -> None:
+    parser.add_argument("line", nargs="*", metavar="LINE", help="a position, in notation")
+    parser.add_argument("--position", nargs="+", metavar="LINE", help="the same, as an option")
+
+
+def add_resume(parser: Parser, metavar: str, about: str) -> None:
+    """Add `--resume`, which is an empty string if it is given with no value."""
+    parser.add_argument("--resume", nargs="?", const="", metavar=metavar, help=about)
+
+
+def add_seat(parser: Parser) -> None:
+    add(parser, "--seat", Seat.parse, "your seat, p1 to p4", Seat.P1, "SEAT")
+
+
+def add_seed(parser: Parser, about: str = "the seed", default: int | None = 0) -> None:
+    add(parser, "--seed", settings.whole(0, 10**18 - 1), about, default)
+
+
+def add_threads(parser: Parser) -> None:
+    add(parser, "--threads", read_threads, "how many workers to use (default: one for each core)")
+
+
+def add_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")

@@ -6,9 +6,9 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
-from buckshot.cli import console, options, seating
+from buckshot.cli import console, options
 from buckshot.common.errors import BuckshotError, IllegalMoveError
-from buckshot.model.limits import SESSION_LIMITS
+from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
 from buckshot.model.text import board_text
 
@@ -19,16 +19,11 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tutor", action="store_true", help="warn before a blunder")
-    parser.add_argument(
-        "--resume",
-        nargs="?",
-        const="",
-        metavar="NAME",
-        help="go on with a saved round, under its own rules (default: the newest unfinished one)",
-    )
+    about = "continue a saved round, under its own rules (default: the newest unfinished one)"
+    options.add_resume(parser, "NAME", about)
     parser.add_argument("--list", action="store_true", help="list the unfinished rounds")
     options.add_seat(parser)
-    seating.add_table(parser)
+    options.add_round(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -39,26 +34,27 @@ def run(args: argparse.Namespace) -> int:
         lines = [f"{saved.name}  {saved.saved_at:%d %b %H:%M}" for saved in _unfinished()]
         print("\n".join(lines) or "No played round is unfinished.")
         return 0
-    limits = options.limits(args, SESSION_LIMITS)
-    with options.suggesting_classic(args):
-        if args.resume is None:
-            setup = Setup(seating.rules(args), args.opponent, args.seats, args.seat, args.seed)
-            session = PlaySession.start(setup, limits, args.reloads)
-        else:
-            session = PlaySession.resume(_saved(args.resume), limits, args.reloads)
+    limits = Limits(args.node_limit, args.memory)
+    if args.resume is None:
+        table = options.given(args, "opponent", "seats", "seat", "seed")
+        session = PlaySession.start(Setup(options.rules(args), **table), limits, args.reloads)
+    else:
+        session = PlaySession.resume(_saved(args.resume), limits, args.reloads)
     _Terminal(session, tutor=args.tutor).play()
     return 0
 
 
 class _Terminal:
+    """Plays a session in the terminal: prints its events, and asks for the user's moves."""
+
     def __init__(self, session: PlaySession, *, tutor: bool) -> None:
         self._session, self._tutor = session, tutor
         self._printed = 0
-        self._save_fault: str | None = None
+        self._save_error: str | None = None
 
     def play(self) -> None:
         session = self._session
-        while (seen := self._catch_up()).winner is None:
+        while (seen := self._print_new_events()).winner is None:
             if session.others_to_move:
                 session.advance()
             elif (move := self._choose(seen)) is not None:
@@ -68,18 +64,18 @@ class _Terminal:
                 return
         print(f"\n{seen.result} The seed was {seen.seed}.")
 
-    def _catch_up(self) -> Observation:
+    def _print_new_events(self) -> Observation:
         seen = self._session.observe()
         for at, event in enumerate(seen.events[self._printed :], start=self._printed):
             remark = f" ({seen.remarks[at]})" if at in seen.remarks else ""
             print(f"{event}{remark}", flush=True)
-        if seen.save_error and seen.save_error != self._save_fault:
+        if seen.save_error and seen.save_error != self._save_error:
             console.complain(seen.save_error)
-        self._printed, self._save_fault = len(seen.events), seen.save_error
+        self._printed, self._save_error = len(seen.events), seen.save_error
         return seen
 
     def _choose(self, seen: Observation) -> Move | None:
-        """The person's move, or None to stop."""
+        """Ask for the user's move. Return None to quit."""
         print(f"\n{board_text(seen.position, seen.seat)}\n\nYour move, {seen.seat}:")
         for number, move in enumerate(seen.moves, start=1):
             print(f"  {number}) {move}")
@@ -111,7 +107,7 @@ def _from_menu(reply: str, moves: tuple[Move, ...]) -> Move:
 
 
 def _ask(prompt: str) -> str | None:
-    """A reply in lower case, or None at the end of the input."""
+    """Return a reply in lower case, or None at the end of the input."""
     try:
         reply = input(prompt)
     except EOFError:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from buckshot.cli import console, options
 from buckshot.common import settings, storage
 from buckshot.common.errors import BuckshotError, FileFormatError, NotationError
+from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.model.text import board_text
 from buckshot.play import saves
@@ -31,16 +32,18 @@ def run(args: argparse.Namespace) -> int:
     if sys.stdin is None:
         raise BuckshotError("there is no input to narrate from, so give a position")
     interactive = sys.stdin.isatty()
-    with options.suggesting_classic(args):
-        session = Session(_tracker(args, autosave=interactive), args, interactive=interactive)
+    session = Session(_tracker(args, autosave=interactive), args, interactive=interactive)
     if interactive:
         session.greet()
     # With the output redirected, the prompt would draw into the file, and on Windows fail.
-    lines = _typed(session) if interactive and sys.stdout.isatty() else _piped()
+    if interactive and sys.stdout.isatty():
+        lines = _typed_lines(session.tracker)
+    else:
+        lines = storage.stream_lines(sys.stdin.buffer, "standard input")
     exit_code = 0
     for number, line in enumerate(lines, start=1):
         try:
-            if not session.obey(line):
+            if not session.execute(line):
                 break
         except BuckshotError as error:
             console.flush()
@@ -55,17 +58,17 @@ def run(args: argparse.Namespace) -> int:
 
 
 class Session:
-    """Carries out lines. With `--json`, only advice is printed on standard output."""
+    """Executes typed lines. With `--json`, only advice is printed on standard output."""
 
     def __init__(self, tracker: Tracker, args: argparse.Namespace, *, interactive: bool) -> None:
         self.tracker, self._args, self._interactive = tracker, args, interactive
-        self._plain: dict[str, Callable[[], None]] = {
+        self._bare_commands: dict[str, Callable[[], None]] = {
             "advise": self._advise,
             "go": self._advise,
             "state": lambda: self._say(str(tracker.position)),
             "board": self.show_board,
             "rules": self._show_rules,
-            "opponent": lambda: self._say(f"opponent {state_of(tracker).ledger.opponent}"),
+            "opponent": self._show_opponent,
             "log": self._show_log,
             "help": lambda: self._say(manual.HELP),
             "undo": lambda: self._change(tracker.undo),
@@ -76,16 +79,16 @@ class Session:
         self._say(_GREETING)
         self.show_board()
 
-    def obey(self, typed: str) -> bool:
-        """Whether to go on."""
+    def execute(self, typed: str) -> bool:
+        """Execute one line, and return False if it asks to quit."""
         line = without_comment(typed)
         verb, _, rest = line.partition(" ")
         verb = verb.lower() if typed.strip() else "advise"
         if verb in ("quit", "exit"):
             return False
-        if verb in self._plain and not rest:
-            self._plain[verb]()
-        elif verb in self._plain and verb not in commands.COMMANDS:
+        if verb in self._bare_commands and not rest:
+            self._bare_commands[verb]()
+        elif verb in self._bare_commands and verb not in commands.COMMANDS:
             raise NotationError(f"{verb} takes nothing after it")
         elif verb in ("fix", "insert", "delete"):
             self._rewrite(verb, rest)
@@ -135,23 +138,23 @@ class Session:
             from buckshot.analysis.doubling import doubling_advice
 
             self._say(doubling_advice(run.position, run.settings.rules))
-        elif self._interactive and self._is_worth_advising():
+        elif self._interactive and self._advises_unasked():
             self._advise()
 
-    def _is_worth_advising(self) -> bool:
-        """Unasked advice must be quick, and looking through reloads can take minutes."""
+    def _advises_unasked(self) -> bool:
+        """Advise on the user's turn, unless the search looks through reloads, which is slow."""
         run = state_of(self.tracker)
         settings = run.settings
         deep = settings.rules.default_reloads if settings.reloads is None else settings.reloads
         return bool(run.ledger.choices()) and run.ledger.mover is settings.seat and not deep
 
     def _advise(self) -> None:
-        given = options.search(self._args)
-        advice = self.tracker.advise(
-            **{n: given[n] for n in ("node_limit", "memory") if n in given}
-        )
+        advice = self.tracker.advise(**options.given(self._args, "node_limit", "memory"))
         report = advice.report(full=self._args.assumptions, board=False)
         print(json.dumps(advice.to_dict()) if self._args.json else report)
+
+    def _show_opponent(self) -> None:
+        self._say(f"opponent {OPPONENT_NAMES[state_of(self.tracker).ledger.opponent]}")
 
     def _show_rules(self) -> None:
         rules = self.tracker.rules
@@ -168,7 +171,7 @@ class Session:
 
 
 def prompt_session(tracker: Tracker) -> PromptSession[str]:
-    """A prompt that remembers earlier runs' lines, and completes what is possible now."""
+    """Return a prompt with a saved history, which completes the words that are valid now."""
     from prompt_toolkit import PromptSession
     from prompt_toolkit.completion import DynamicCompleter, WordCompleter
     from prompt_toolkit.history import FileHistory, History, InMemoryHistory
@@ -190,8 +193,8 @@ def prompt_session(tracker: Tracker) -> PromptSession[str]:
     return session
 
 
-def _typed(session: Session) -> Iterator[str]:
-    prompt = prompt_session(session.tracker)
+def _typed_lines(tracker: Tracker) -> Iterator[str]:
+    prompt = prompt_session(tracker)
     while True:
         try:
             yield prompt.prompt()
@@ -199,10 +202,6 @@ def _typed(session: Session) -> Iterator[str]:
             continue
         except EOFError:
             return
-
-
-def _piped() -> Iterator[str]:
-    return storage.stream_lines(sys.stdin.buffer, "standard input")
 
 
 def _tracker(args: argparse.Namespace, *, autosave: bool) -> Tracker:

@@ -32,12 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="write one HTML file: DIR/index.html, or --out itself if that ends in .html",
     )
     parser.add_argument("--title", default="Buckshot Roulette reports", help="the index's heading")
-    parser.add_argument(
-        "--timeout",
-        type=options.checked(settings.whole(1, 10**6)),
-        metavar="SECONDS",
-        help="fail if one cell runs for longer (default: no limit)",
-    )
+    about = "fail if one cell runs for longer (default: no limit)"
+    options.add(parser, "--timeout", settings.whole(1, 10**6), about, metavar="SECONDS")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -45,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
 
     paths = [path for given in args.notebooks for path in _notebooks_at(given)]
     page = publish(
-        paths or _notebooks_at(_our_folder(), "[0-9]*.ipynb"),
+        paths or _notebooks_at(_default_folder(), "[0-9]*.ipynb"),
         args.out,
         title=args.title,
         single_file=args.single_file,
@@ -63,13 +59,11 @@ def _notebooks_at(path: Path, pattern: str = "*.ipynb") -> list[Path]:
     return found
 
 
-def _our_folder() -> Path:
-    """The user's copies if `lab` made some here, since those hold their edits and clicks."""
+def _default_folder() -> Path:
+    """Prefer any copies that `lab` made here, which hold the user's edits, to the shipped ones."""
     import buckshot.notebooks
 
-    copies = (folder for folder in (Path(), Path(lab.COPY_FOLDER)) if _has_copies(folder))
-    return next(copies, Path(buckshot.notebooks.__file__).parent)
-
-
-def _has_copies(folder: Path) -> bool:
-    return (folder / lab.RECORD_NAME).is_file()
+    for folder in (Path(), Path(lab.COPY_FOLDER)):
+        if (folder / lab.RECORD_NAME).is_file():
+            return folder
+    return Path(buckshot.notebooks.__file__).parent

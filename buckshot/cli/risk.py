@@ -9,15 +9,17 @@ import json
 import sys
 from collections import Counter
 from concurrent.futures import Executor
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from buckshot.cli import console, options, risk_pages, sampling
+from buckshot.cli import console, options, risk_pages
 from buckshot.common.errors import BuckshotError
+from buckshot.common.settings import whole
 
 if TYPE_CHECKING:
-    from buckshot.risk import Match, Rules
+    from buckshot.risk import Match
 
-# Per agent, so that one that fails every game does not hide the scores among tracebacks.
+# Tracebacks printed for each agent. One that fails every game would otherwise hide the scores.
 _FORFEITS_IN_FULL = 3
 
 
@@ -27,78 +29,53 @@ def configure(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary, add_options in (
         ("match", "play agents against each other, in every seat", _configure_match),
-        (
-            "play",
-            "play on a web page, with any mix of people and agents",
-            risk_pages.configure_play,
-        ),
+        ("play", "play on a web page, with people and agents", risk_pages.configure_play),
         ("view", "step through a logged game on a web page", risk_pages.configure_view),
         ("starters", "copy three agent files to start from", _configure_starters),
     ):
-        add_options(
-            commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        )
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        add_options(command)
 
 
 def run(args: argparse.Namespace) -> int:
     return int(args.job(args) or 0)
 
 
-def add_rules(parser: argparse.ArgumentParser) -> None:
-    """Add the options that `rules` reads."""
-    presets = ("toolkit", "board-game")
-    parser.add_argument("--rules", choices=presets, default="toolkit", help="default toolkit")
-    parser.add_argument("--map", metavar="FILE", help="a map, as JSON or the toolkit's zip")
-
-
-def rules(args: argparse.Namespace) -> Rules:
-    from buckshot.risk import Map, Rules
-
-    preset = Rules.toolkit() if args.rules == "toolkit" else Rules.board_game()
-    return preset if args.map is None else preset.replace(map=Map.load(args.map))
-
-
 def _configure_match(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(job=_match)
     parser.epilog = "Agent files are trusted code: each has its own process, but no sandbox."
-    add, count = parser.add_argument, sampling.count
+    add = parser.add_argument
     add(
         "players",
         nargs="+",
         metavar="AGENT NAME",
         help="for each of 2 to 8 players: a file, or random, attacker or planner; then a name",
     )
-    add(
-        "-n",
-        "--num",
-        type=count(1, 10**6),
-        default=5,
-        metavar="N",
-        help="games in which each player goes first (default 5)",
-    )
+    about = "games in which each player goes first (default 5)"
+    cycles = options.checked(whole(1, 10**6))
+    add("-n", "--num", dest="cycles", type=cycles, metavar="N", help=about)
     add("-w", "--write", action="store_true", help="write each game's log to the folder logs")
     add("--logs", metavar="DIR", help="write the logs to this folder instead")
     add("-v", "--verbose", action="store_true", help="print each action, and what agents print")
-    add("--seed", type=count(0, 10**18 - 1), default=0, metavar="N", help="default 0")
+    options.add_seed(parser)
     add("--executor", choices=("threads", "processes"), default="threads", help="default threads")
-    add("--threads", type=count(1, 1024), metavar="N", help="workers (default: one a core)")
+    options.add_threads(parser)
     add("--clock", metavar="SECONDS", help="each player's time for a game (default 600)")
-    add("--action-limit", type=count(1, 10**6), metavar="N", help="in a game (default 5000)")
-    add(
-        "--sitting",
-        type=count(1, 10**6),
-        metavar="N",
-        help="games in each seat for which an agent file keeps its globals (default 25)",
-    )
-    add("--game", type=count(0, 10**7), metavar="N", help="replay this game alone; the first is 0")
-    add_rules(parser)
+    options.add(parser, "--action-limit", whole(1, 10**6), "actions in a game (default 5000)")
+    about = "games in each seat for which an agent file keeps its globals (default 25)"
+    options.add(parser, "--sitting", whole(1, 10**6), about)
+    options.add(parser, "--game", whole(0, 10**7), "replay only this game; the first is 0")
+    add("--rules", choices=("toolkit", "board-game"), default="toolkit", help="default toolkit")
+    add("--map", metavar="FILE", help="a map, as JSON or the toolkit's zip")
     options.add_json(parser)
 
 
 def _match(args: argparse.Namespace) -> None:
-    from buckshot.risk import match
+    from buckshot.risk import Map, Rules, match
 
-    given = {name: vars(args)[name] for name in ("clock", "action_limit", "sitting", "game")}
+    rules = Rules.toolkit() if args.rules == "toolkit" else Rules.board_game()
+    if args.map is not None:
+        rules = rules.replace(map=Map.load(args.map))
     # With --json, what -v prints must not end up inside it.
     with (
         _executor(args) as pool,
@@ -106,14 +83,11 @@ def _match(args: argparse.Namespace) -> None:
     ):
         result = match(
             _players(args.players),
-            cycles=args.num,
-            rules=rules(args),
-            seed=args.seed,
+            rules=rules,
             executor=pool,
-            threads=args.threads,
             logs=args.logs or ("logs" if args.write else None),
-            verbose=args.verbose,
-            **{name: value for name, value in given.items() if value is not None},
+            **options.given(args, "cycles", "clock", "action_limit", "sitting"),
+            **options.given(args, "seed", "game", "threads", "verbose"),
         )
     result = _with_replay_commands(result, args)
     seen: Counter[str] = Counter()
@@ -153,8 +127,7 @@ def _with_replay_commands(result: Match, args: argparse.Namespace) -> Match:
     for place, game in enumerate(games):
         if game.forfeit:
             only = ["--game", str(game.number)] if args.game is None else []
-            end = args.argv.index("--") if "--" in args.argv else len(args.argv)
-            command = console.command_line([*args.argv[:end], *only, *args.argv[end:]])
+            command = console.command_line(args.argv, *only)
             games[place] = game._replace(forfeit=dataclasses.replace(game.forfeit, replay=command))
     return dataclasses.replace(result, games=tuple(games))
 
@@ -165,8 +138,6 @@ def _configure_starters(parser: argparse.ArgumentParser) -> None:
 
 
 def _starters(args: argparse.Namespace) -> None:
-    from pathlib import Path
-
     from buckshot.risk.toolkit.starters import STARTERS, copy_starters
 
     copied = copy_starters(args.folder)

@@ -9,7 +9,8 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from buckshot.cli import options, sampling
+from buckshot.cli import options
+from buckshot.common import settings
 
 if TYPE_CHECKING:
     from buckshot.tournament import Duel
@@ -25,13 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--live", nargs="+", metavar="N", help="live shells in a load")
     add("--blank", nargs="+", metavar="N", help="blank shells in a load")
     add("--health", nargs="+", metavar="N", help="each seat's health at the start")
-    add(
-        "--trials",
-        type=sampling.count(0, 10**8),
-        default=100_000,
-        metavar="N",
-        help="matches a pairing (default 100000; 0 for exact values alone)",
-    )
+    about = "matches for each pairing, or 0 for exact values alone (default 100000)"
+    options.add(parser, "--trials", settings.whole(0, 10**8), about)
     add(
         "--strategy",
         action="append",
@@ -40,8 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="run this Python file and enter its strategies (may be repeated)",
     )
     add("--only", nargs="+", metavar="NAMES", help="the strategies that play, such as greedy,safe")
-    add("--seed", type=sampling.count(0, 10**18 - 1), default=0, metavar="N", help="default 0")
-    add("--threads", type=sampling.count(1, 1024), metavar="N", help="default: one a core")
+    options.add_seed(parser)
+    options.add_threads(parser)
     add("--out", metavar="FILE", help="save every pairing, as CSV if FILE ends in .csv, or JSON")
     options.add_json(parser)
 
@@ -49,12 +45,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from buckshot import tournament
 
-    duels = _duels(args)
+    duels, given = _duels(args), options.given(args, "trials", "seed", "threads")
     # What a user's strategy prints must not end up inside the JSON.
     with contextlib.redirect_stdout(sys.stderr):
-        result = tournament.run(
-            _strategies(args), duels, trials=args.trials, seed=args.seed, threads=args.threads
-        )
+        result = tournament.run(_strategies(args), duels, **given)
     try:
         print(json.dumps([cell.to_dict() for cell in result.cells]) if args.json else result)
     finally:
@@ -66,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 def _duels(args: argparse.Namespace) -> list[Duel]:
     from buckshot.tournament import EXPERIMENTS, Duel
 
-    given = {name: vars(args)[name] for name in ("live", "blank", "health") if vars(args)[name]}
+    given = options.given(args, "live", "blank", "health")
     if not given:
         return list(EXPERIMENTS)
     combinations = itertools.product(*given.values())
@@ -77,11 +71,11 @@ def _strategies(args: argparse.Namespace) -> dict[str, Strategy]:
     from buckshot.tournament import STRATEGIES, load_strategies
     from buckshot.tournament.strategies import entrants, find_name
 
-    field: dict[str, Strategy] = {name: name for name in STRATEGIES}
+    strategies: dict[str, Strategy] = {name: name for name in STRATEGIES}
     if own := [strategy for path in args.strategy for strategy in load_strategies(path)]:
-        # One that shares a built-in's name takes its place.
-        field |= {one.name: one.source for one in entrants(own)}
+        # A user's strategy replaces a built-in one of the same name.
+        strategies |= {one.name: one.source for one in entrants(own)}
     if args.only is None:
-        return field
-    wanted = (find_name(name, field) for name in ",".join(args.only).split(",") if name.strip())
-    return {name: field[name] for name in wanted}
+        return strategies
+    wanted = [find_name(name, strategies) for name in settings.sequence(",".join(args.only))]
+    return {name: strategies[name] for name in wanted}

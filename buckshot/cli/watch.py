@@ -1,4 +1,4 @@
-"""Watch the solver play a round, with its best moves and the rule behind each of the dealer's."""
+"""Watch the solver play a round, showing its best moves and the dealer's reason for each of his."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from buckshot.cli import options, seating
-from buckshot.cli.sampling import count
-from buckshot.model.limits import SESSION_LIMITS
+from buckshot.cli import options
+from buckshot.common import settings
+from buckshot.model.limits import Limits
 from buckshot.model.text import board_text
 
 if TYPE_CHECKING:
@@ -18,30 +18,24 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--pace",
-        type=count(0, 60_000),
-        default=0,
-        metavar="MS",
-        help="milliseconds to wait before each move (default 0)",
-    )
+    about = "milliseconds to wait before each move"
+    options.add(parser, "--pace", settings.whole(0, 60_000), about, 0, "MS")
     parser.add_argument("--save", metavar="FILE", help="write the round's record here")
-    seating.add_table(parser)
+    options.add_round(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from buckshot.play.setup import Setup
     from buckshot.play.watching import WatchSession
 
-    setup = Setup(seating.rules(args), args.opponent, args.seats, seed=args.seed)
-    with options.suggesting_classic(args):
-        session = WatchSession(setup, options.limits(args, SESSION_LIMITS), args.reloads)
-    has_explained = False
+    setup = Setup(options.rules(args), **options.given(args, "opponent", "seats", "seed"))
+    session = WatchSession(setup, Limits(args.node_limit, args.memory), args.reloads)
+    printed_assumptions = False
     for frame in session.frames():
         print("\n".join(_lines(frame)), flush=True)
-        if frame.advice and not frame.advice.exact and not has_explained:
+        if frame.advice and not frame.advice.exact and not printed_assumptions:
             print(textwrap.indent(frame.advice.assumptions, "  "), flush=True)
-            has_explained = True
+            printed_assumptions = True
         if not frame.position.is_over:
             time.sleep(args.pace / 1000)
     record = session.record()

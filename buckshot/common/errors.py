@@ -40,6 +40,10 @@ class RulesError(BuckshotError):
     """A rule or a search setting is unknown or out of range."""
 
 
+class DealNotEnumerableError(RulesError):
+    """A search was asked to look through a reload whose deal is random."""
+
+
 class IllegalMoveError(BuckshotError):
     """A move or an event is not possible in this position."""
 

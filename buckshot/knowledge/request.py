@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from buckshot.common import settings
-from buckshot.common.errors import PositionError, RulesError
+from buckshot.common.errors import DealNotEnumerableError, PositionError, RulesError
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer_inference import script_errors, why_dealer_cannot_play
 from buckshot.engine.packing import constants_of
@@ -21,10 +21,6 @@ from buckshot.model.seats import Seat
 TO_THE_END = MAX_RELOADS + 1
 # Past this many charges in all, a line to the end of the round could overflow the stack.
 MOST_CHARGES_TO_THE_END = 40
-
-
-class DealNotEnumerableError(RulesError):
-    """The search was asked to look through a reload whose deal is random."""
 
 
 @dataclass(frozen=True)

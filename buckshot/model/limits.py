@@ -1,4 +1,7 @@
-"""The limits of a search, and their defaults."""
+"""The limits of a search, and the default sizes of searches and long jobs.
+
+The defaults are kept here so that a command's help can show them without loading the solver.
+"""
 
 from __future__ import annotations
 
@@ -37,3 +40,11 @@ ADVICE_LIMITS = Limits()
 PLAYER_LIMITS = Limits(node_limit=5_000_000, memory=96)
 # A person plays or watches one round at a time, so its searches can have a full-sized table.
 SESSION_LIMITS = Limits(PLAYER_LIMITS.node_limit, ADVICE_LIMITS.memory)
+ROLLOUT_LIMITS = Limits(500_000, PLAYER_LIMITS.memory)
+
+BATCH_ROUNDS = 1000
+ROLLOUT_ROUNDS = 2000
+ROLLOUT_TOLERANCE = 0.01
+ODDS_ROUNDS = 400
+CASH_OUT_SETS = 10
+FULL_POT = 70_000

@@ -5,9 +5,15 @@ from typing import Final
 from buckshot.common import settings
 
 SCRIPTED_DEALER: Final = "dealer"
-# Users may type "minimiser", but results, files and fingerprints spell this model "solver".
-# That is also the name of a player, which is another thing: see `play.players`.
+# Help and messages call this model "minimiser", but results, files and fingerprints store "solver".
+# The player of that name, in `play.players`, is a different thing.
 MINIMISER: Final = "solver"
-OPPONENTS = (SCRIPTED_DEALER, MINIMISER)
+OPPONENT_NAMES = {SCRIPTED_DEALER: "dealer", MINIMISER: "minimiser"}
+OPPONENTS = tuple(OPPONENT_NAMES)
 
-read_opponent = settings.choice(*OPPONENTS, minimiser=MINIMISER)
+_read_name = settings.choice(*OPPONENT_NAMES.values(), solver="minimiser")
+
+
+def read_opponent(value: object) -> str:
+    """Parse a model's name, in either spelling, and return the stored one."""
+    return SCRIPTED_DEALER if _read_name(value) == "dealer" else MINIMISER

@@ -95,7 +95,7 @@ def test_options_override_a_rules_file(tmp_path):
         ([LINE, "--reloads", "7"], "--reloads: expected a whole number from 0 to 6"),
         ([LINE, "--node-limit", "0"], "--node-limit: expected"),
         ([LINE, "--memory", "1GB"], "--memory: expected"),
-        ([LINE, "--opponent", "me"], "--opponent: expected dealer or solver"),
+        ([LINE, "--opponent", "me"], "--opponent: expected dealer or minimiser"),
         ([LINE, "--seat", "1"], "--seat: '1' is not a seat"),
         ([LINE, "--seat", "p3", *QUICK], "p3"),
         ([f"{LINE} p3=2", "--opponent", "dealer", *QUICK], "dealer"),
@@ -156,7 +156,7 @@ def test_answers_go_back_to_a_spreadsheet(buckshot, tmp_path):
 
 
 @pytest.mark.parametrize(("out", "cause"), [("rows.csv", "overwrite"), ("out.json", "end in .csv")])
-def test_a_slip_in_out_is_refused_before_any_search(buckshot, tmp_path, out, cause):
+def test_a_bad_out_is_refused_before_any_search(buckshot, tmp_path, out, cause):
     path = tmp_path / "rows.csv"
     path.write_text(LINE, encoding="utf-8")
     code, printed, err = buckshot("advise", "--file", path, "--out", tmp_path / out)

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 import buckshot as bs
-from buckshot.knowledge.request import DealNotEnumerableError
+from buckshot.common.errors import DealNotEnumerableError
 
 CLASSIC = bs.Rules.classic()
 HEADLINE = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
