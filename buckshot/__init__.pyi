@@ -1,20 +1,20 @@
 # The public names. `lazy_loader` reads this file, and so do type checkers.
 from .analysis.batches.results import Batch as Batch
 from .analysis.batches.results import Comparison as Comparison
-from .analysis.batches.rollouts import Rollout as Rollout
-from .analysis.batches.rollouts import rollout as rollout
 from .analysis.batches.running import batch as batch
 from .analysis.explaining.explanation import Explanation as Explanation
 from .analysis.explaining.explanation import explain as explain
 from .analysis.file_advice import FileAdvice as FileAdvice
 from .analysis.file_advice import advise_file as advise_file
 from .analysis.fitting.iteration import fit as fit
-from .analysis.odds import SetOdds as SetOdds
-from .analysis.odds import StoryOdds as StoryOdds
-from .analysis.odds import set_odds as set_odds
-from .analysis.odds import story_odds as story_odds
+from .analysis.odds.results import SetOdds as SetOdds
+from .analysis.odds.results import StoryOdds as StoryOdds
+from .analysis.odds.running import set_odds as set_odds
+from .analysis.odds.running import story_odds as story_odds
 from .analysis.reviewing.grading import review as review
 from .analysis.reviewing.results import Review as Review
+from .analysis.rollouts.results import Rollout as Rollout
+from .analysis.rollouts.running import rollout as rollout
 from .analysis.sensitivity.results import Sensitivity as Sensitivity
 from .analysis.sensitivity.running import sensitivity as sensitivity
 from .common.errors import BuckshotError as BuckshotError

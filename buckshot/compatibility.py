@@ -14,7 +14,7 @@ _MOVED = {
         "Moments": "buckshot.common.estimates:Moments",
         "wilson": "buckshot.common.estimates:wilson",
     },
-    "buckshot.analysis.reports": {"points": "buckshot.common.reports:points"},
+    "buckshot.analysis.reports": {"points": "buckshot.common.formatting:format_difference"},
     "buckshot.draw.batches": {"estimates_figure": "buckshot.draw.figures:estimates_figure"},
     "buckshot.draw.risk_charts": {
         name: f"buckshot.risk.draw.charts:{name}"

@@ -86,7 +86,7 @@ def expect(metadata: str) -> None:
             f"version {VERSION}: upgrade buckshot-workbench"
         )
     try:
-        shapes.check(saved, {"editors": {str: {str: {"code": _VALUE, "clicked": _VALUE}}}})
+        shapes.parse(saved, {"editors": {str: {str: {"code": _VALUE, "clicked": _VALUE}}}})
     except bs.BuckshotError as error:
         raise bs.FileFormatError(f"an editor's clicks are damaged: {error}") from None
     _run.saved, _run.unused = saved["editors"], []

@@ -1,1 +1,1 @@
-"""Questions that take many rounds to answer: batches, rollouts, fits and their intervals."""
+"""Analyses built on the solver: batches, rollouts, odds, fits, explanations and reviews."""

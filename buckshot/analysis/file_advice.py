@@ -13,7 +13,7 @@ from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position, SeatState
 from buckshot.model.position_files import PositionRow, read_positions
-from buckshot.model.rules import Rules
+from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise
@@ -47,7 +47,7 @@ class BadRow:
 
 @dataclass(frozen=True, repr=False)
 class FileAdvice(Report):
-    """What `advise_file` returns. It prints a line a row, and is a table in a notebook.
+    """What `advise_file` returns. It prints a line for each row, and is a table in a notebook.
 
     Attributes:
         rows: Every row, answered or bad, in the file's order.
@@ -67,7 +67,7 @@ class FileAdvice(Report):
         return tuple(row for row in self.rows if isinstance(row, BadRow))
 
     def to_frame(self) -> DataFrame:
-        """One row for each of the file's, with its own columns. A bad row has only an `error`."""
+        """Return every row, with the file's own columns. A bad row has an `error` and no answer."""
         from pandas import DataFrame
 
         frame = DataFrame(map(_record, self.rows), columns=self._names())
@@ -121,7 +121,7 @@ def advise_file(
         progress: The label of a progress bar, a function of (done, total), or None.
         options: Any keywords of `advise`, such as `seat`, `opponent` and `node_limit`.
     """
-    rules = Rules.game() if rules is None else rules
+    rules = read_rules(rules)
     file = read_positions(storage.read_text(path), str(path))
     rows = []
     with reporting(progress, file.length) as advance:
@@ -134,8 +134,8 @@ def advise_file(
 def advise_rows(
     rows: Iterable[PositionRow], rules: Rules, **options: Any
 ) -> Iterator[AnsweredRow | BadRow]:
-    """Each row's answer or fault, as soon as it is found."""
-    # What a finished round is refused for lies in the options, and every row would repeat it.
+    """Yield each row's advice or error, as soon as it is ready."""
+    # A finished round can fail only on bad options, so raise for those once, and not for each row.
     advise(_finished_round(Seat.parse(options.get("seat", Seat.P1))), rules, **options)
     for row in rows:
         try:
@@ -177,7 +177,7 @@ def _line(row: AnsweredRow | BadRow) -> str:
 
 
 def _distinct(names: Sequence[str], reserved: Iterable[str]) -> Iterator[str]:
-    """The names, with a number after each that is reserved or repeated."""
+    """Yield the names, adding a number to each that is reserved or repeated."""
     taken = set(reserved)
     for name in names:
         free, number = name, 1

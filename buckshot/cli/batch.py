@@ -58,15 +58,14 @@ def run(args: argparse.Namespace) -> int:
     if saved:
         job |= {"rounds": saved[0].rounds, "seed": saved[0].seed}
     # Chunks stay until all is written, so a failed write or a stopped second half loses nothing.
-    checkpoint = Checkpoint(keep=True) if job.pop("resume") else None
+    checkpoint = Checkpoint(keep=True)
     results = [plan(**job, checkpoint=checkpoint) if callable(plan) else plan for plan in plans]
     shown = results[0] if len(results) == 1 else results[0].compare(results[1])
     console.print_result(shown, sides[-1].json)
     for side, result in zip(sides, results, strict=True):
         if side.out is not None:
             result.save(side.out)
-    if checkpoint:
-        checkpoint.discard()
+    checkpoint.discard()
     return 0
 
 
@@ -86,15 +85,16 @@ def _plan(args: argparse.Namespace) -> buckshot.Batch | Callable[..., buckshot.B
     """Load a saved result, or validate a set-up and return a function that plays it."""
     from buckshot.analysis.batches.lineups import line_up
     from buckshot.analysis.batches.running import play_batch
+    from buckshot.common.jobs.options import JobOptions
 
     if args.load is not None:
         return buckshot.Batch.load(args.load)
     start = args.position and " ".join(args.position)
     lineup = line_up(options.rules(args), seats=args.seats, start=start, **sampling.players(args))
 
-    def play(**job: Any) -> buckshot.Batch:
-        label = f"Playing {args.player}"
-        result = play_batch(lineup, luck=args.luck, progress=label, **job)
+    def play(resume: bool, threads: int | None = None, **rest: Any) -> buckshot.Batch:
+        job = JobOptions(threads, progress=f"Playing {args.player}", resume=resume)
+        result = play_batch(lineup, job=job, luck=args.luck, **rest)
         return dataclasses.replace(result, command=console.command_line(args.argv))
 
     return play

@@ -135,7 +135,7 @@ class Session:
         if run.ledger.is_over:
             self._say(f"{run.ledger.winner} wins. {manual.what_follows(run)}")
         if run.may_double and run.against_dealer:
-            from buckshot.analysis.doubling import doubling_advice
+            from buckshot.analysis.odds.running import doubling_advice
 
             self._say(doubling_advice(run.position, run.settings.rules))
         elif self._interactive and self._advises_unasked():

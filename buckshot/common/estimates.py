@@ -96,6 +96,11 @@ def wilson(wins: int, trials: int, confidence: float = CONFIDENCE) -> Interval:
     return Interval(centre - margin if wins else 0.0, centre + margin if wins < trials else 1.0)
 
 
+def proportion(wins: int, trials: int) -> Estimate:
+    """Return the share of trials won, with Wilson's interval."""
+    return Estimate(wins / trials, *wilson(wins, trials))
+
+
 def paired_difference(
     only_first: int, only_second: int, pairs: int, confidence: float = CONFIDENCE
 ) -> Estimate:

@@ -22,6 +22,16 @@ def format_estimate(
     return template.format(value=value, low=low, high=high, margin=margin)
 
 
+def format_rate(rate: Estimate) -> str:
+    """Format a win rate with its interval, as a report gives it."""
+    return format_estimate(rate, "{value}% (95% interval {low}% to {high}%)", 2)
+
+
+def format_difference(change: Estimate) -> str:
+    """Format a difference between win rates with its interval, as a report gives it."""
+    return format_estimate(change, "{value} points (95% interval {low} to {high})", 2, signed=True)
+
+
 def percent(chance: float) -> str:
     """Format a probability to two decimals. Only an exact 0 or 1 shows as 0.00% or 100.00%."""
     if 1e-12 < chance < 1 - 1e-12:

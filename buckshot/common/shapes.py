@@ -23,8 +23,6 @@ from typing import Any
 
 from buckshot.common.errors import BuckshotError, quoted, shortened
 
-ESTIMATE = {"value": float, "low": float, "high": float}
-
 _TYPE_NAMES = {
     bool: "true or false",
     int: "a whole number",
@@ -81,9 +79,6 @@ def parse(value: Any, shape: Any, place: str = "") -> Any:
         return shape(value)
     except ValueError as error:
         raise BuckshotError(f"{place}: {error}" if place else str(error)) from None
-
-
-check = parse
 
 
 def _parse_object(value: Mapping[str, Any], shape: Object, place: str) -> Any:

@@ -17,7 +17,7 @@ from buckshot.draw.figures import (
 
 if TYPE_CHECKING:
     from buckshot.analysis.batches.calibration import Tenth
-    from buckshot.analysis.odds import CashOut
+    from buckshot.analysis.odds.results import CashOut
 
 
 def calibration_figure(tenths: Sequence[Tenth], title: str) -> Figure:

@@ -6,7 +6,8 @@ import textwrap
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from buckshot.analysis.sensitivity.results import OLD_HORIZON, written
+from buckshot.analysis.sensitivity.results import UNFITTED_NOTE
+from buckshot.analysis.sensitivity.variants import format_setting
 from buckshot.draw import theme
 from buckshot.draw.markup import div, tag
 
@@ -30,7 +31,7 @@ _FOOTNOTE = {
     "y": 0,
     "yanchor": "top",
     "yshift": -56,
-    "text": f"* {OLD_HORIZON}",
+    "text": f"* {UNFITTED_NOTE}",
     "font": {"size": 11},
     "showarrow": False,
 }
@@ -136,7 +137,7 @@ def effects_markup(result: Sensitivity) -> str:
         rows.append(_row("td", label, *effect.change_text, effect.moves_text))
     notes = [f"{result.seat} wins {result.base:.1%} unchanged. Method: {result.how}."]
     if not all(effect.own_horizon for effect in result.effects):
-        notes.append(f"* {OLD_HORIZON}")
+        notes.append(f"* {UNFITTED_NOTE}")
     return tag("table", "", *rows) + "".join(div("bs-note", escape(note)) for note in notes)
 
 
@@ -180,7 +181,7 @@ def _short(label: str) -> str:
 
 
 def _values_axis(name: str, values: list[Any]) -> dict[str, Any]:
-    labels = [_short(written(name, value)) for value in values]
+    labels = [_short(format_setting(name, value)) for value in values]
     return _axis(name, tickvals=list(range(len(values))), ticktext=labels)
 
 

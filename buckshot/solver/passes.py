@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from buckshot.common.formatting import counted
 from buckshot.knowledge.slices import Slices, run_slices
+from buckshot.knowledge.starts import starts_of
 from buckshot.model.limits import NO_NODE_LIMIT
 from buckshot.model.rules import MAX_RELOADS
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT
@@ -32,6 +33,12 @@ def deepest_pass(search: Search, run: Callable[[], T]) -> Pass[T]:
         return run()
 
     return run_slices(deepest_pass_in_slices(search, as_one_slice))
+
+
+def deepest_value(search: Search) -> float:
+    """Return the value of the search's own position, without ranking its moves."""
+    starts = starts_of(search.request)
+    return deepest_pass(search, lambda: search.value(starts)).result
 
 
 def deepest_pass_in_slices(search: Search, run: Callable[[], Slices[T]]) -> Slices[Pass[T]]:

@@ -19,7 +19,7 @@ from buckshot.analysis.batches.lineups import Lineup, line_up
 from buckshot.analysis.batches.results import Batch, Comparison
 from buckshot.analysis.batches.running import play_batch
 from buckshot.common.estimates import CONFIDENCE, z_score
-from buckshot.common.jobs.checkpoints import Checkpoint
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.model.limits import PLAYER_LIMITS
@@ -55,7 +55,7 @@ class StoredBatch:
             f"--rounds {self.rounds} --seed {self.seed} --node-limit {self.node_limit}"
         )
         if recompute:
-            played = self.play(self.rounds, progress=self.name, checkpoint=Checkpoint())
+            played = self.play(self.rounds, progress=self.name, resume=True)
             dataclasses.replace(played, command=command).save(own)
         faults = ["not stored"]
         for path in filter(Path.exists, (own, shipped)):
@@ -66,7 +66,7 @@ class StoredBatch:
 
     def play(self, rounds: int, progress: Progress = None, **job: Any) -> Batch:
         """The first `rounds` of it, afresh."""
-        return play_batch(self._lineup(), rounds, self.seed, progress=progress, **job)
+        return play_batch(self._lineup(), rounds, self.seed, JobOptions(progress=progress, **job))
 
     def _lineup(self) -> Lineup:
         rules = Rules.game(self.mode)

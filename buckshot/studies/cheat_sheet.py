@@ -16,6 +16,7 @@ from buckshot.analysis.batches.running import batch
 from buckshot.common.errors import BuckshotError
 from buckshot.common.estimates import Estimate, paired_difference, wilson
 from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.engine.packing import pack
 from buckshot.engine.tube import fire_chance
@@ -220,7 +221,7 @@ def _sheet_winners(
 ) -> dict[str, str]:
     """`tips` is their wording, which is here so that rewording one makes the result stale."""
     work = functools.partial(_chunk, rules, seed)
-    chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), progress=progress)
+    chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), JobOptions(progress=progress))
     rows = [row for chunk in chunks for row in chunk]
     return {name: "".join(row[name] for row in rows) for name in rows[0]}
 

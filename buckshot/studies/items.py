@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from buckshot.common.estimates import Estimate, Moments
 from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import pack
@@ -64,7 +65,7 @@ def _rows(
     measure: Measure, rules: Rules, *, seed: int, progress: Progress, rounds: int
 ) -> list[Row]:
     work = functools.partial(_chunk_rows, measure, rules, seed)
-    chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), progress=progress)
+    chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), JobOptions(progress=progress))
     return [row for chunk in chunks for row in chunk]
 
 

@@ -122,7 +122,7 @@ def test_a_position_met_again_is_not_searched_again(monkeypatch):
 
     result = play()
     assert len(set(searched)) == len(searched) < result.searches
-    monkeypatch.setattr(lineups, "REMEMBERED_CHOICES", 0)
+    monkeypatch.setattr(lineups, "CACHED_CHOICES", 0)
     assert play() == result
     assert len(searched) == result.searches
 

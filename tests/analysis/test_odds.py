@@ -1,7 +1,5 @@
 import dataclasses
 import math
-from importlib import resources
-from types import SimpleNamespace
 
 import pytest
 
@@ -50,7 +48,7 @@ def test_carried_items_change_the_next_set():
 
 def test_asking_again_plays_nothing(monkeypatch):
     odds = bs.set_odds(SMALL, rounds=5)
-    monkeypatch.delattr("buckshot.analysis.odds._value")
+    monkeypatch.delattr("buckshot.analysis.odds.openings._value")
     assert bs.set_odds(SMALL, rounds=5) == odds
 
 
@@ -60,8 +58,7 @@ def test_multiplayer_has_no_sets():
 
 
 def test_the_shipped_odds_answer_only_their_own_question(tmp_path, monkeypatch):
-    package = SimpleNamespace(files=lambda name: tmp_path, as_file=resources.as_file)
-    monkeypatch.setattr("buckshot.analysis.odds.resources", package)
+    monkeypatch.setattr("buckshot.common.storage.shipped_folder", lambda: tmp_path)
     odds = bs.set_odds(SMALL, rounds=5)
     marked = dataclasses.replace(odds, fresh=Estimate(0.5, 0.4, 0.6))
     marked.save(tmp_path / "odds/don.json")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import buckshot as bs
-from buckshot.analysis.batches.rollouts import Race
+from buckshot.analysis.rollouts.race import Race
 from buckshot.common.estimates import wilson
 
 STORY1 = bs.Rules.game("story1")
@@ -43,7 +43,8 @@ def test_repeated_looks_seldom_find_a_winner_among_equals():
         race, played = Race(moves=2, rounds=4096, tolerance=0), 0
         for look in race.looks:
             wins = (rng.random((2, look - played)) < 0.5).tolist()
-            race.results = [old.followed_by(w) for old, w in zip(race.results, wins, strict=True)]
+            for so_far, more in zip(race.won, wins, strict=True):
+                so_far.extend(more)
             played = look
             if race.look():
                 false_winners += 1

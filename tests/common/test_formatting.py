@@ -1,12 +1,17 @@
 from buckshot.common.estimates import Estimate
-from buckshot.common.formatting import counted, format_estimate, percent
-from buckshot.common.reports import points, share
+from buckshot.common.formatting import (
+    counted,
+    format_difference,
+    format_estimate,
+    format_rate,
+    percent,
+)
 
 
 def test_estimates():
     estimate = Estimate(0.025, -0.00001, 0.05)
-    assert share(estimate) == "2.50% (95% interval 0.00% to 5.00%)"
-    assert points(estimate) == "+2.50 points (95% interval +0.00 to +5.00)"
+    assert format_rate(estimate) == "2.50% (95% interval 0.00% to 5.00%)"
+    assert format_difference(estimate) == "+2.50 points (95% interval +0.00 to +5.00)"
     assert format_estimate(estimate, "{value} ± {margin}", signed=True) == "+2.5 ± 2.5"
 
 

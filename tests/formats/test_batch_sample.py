@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from buckshot import Batch, Rules
-from buckshot.analysis.odds import SetOdds
+from buckshot.analysis.odds.results import SetOdds
 
 SAMPLES = Path(__file__).parent
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import buckshot as bs
 from buckshot import risk
-from buckshot.analysis.odds import SetOdds
+from buckshot.analysis.odds.results import SetOdds
 from buckshot.common import storage
 from buckshot.model.position_files import read_positions
 from buckshot.play.tracking import acts, commands

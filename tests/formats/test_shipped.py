@@ -7,7 +7,7 @@ import pytest
 
 import buckshot as bs
 from buckshot import risk
-from buckshot.analysis.odds import SetOdds
+from buckshot.analysis.odds.results import SetOdds
 from buckshot.studies.stored import read_parts
 
 DATA = Path(__file__).parents[2] / "data"

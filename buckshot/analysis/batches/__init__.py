@@ -1,1 +1,1 @@
-"""Many seeded rounds: batches, their comparison and calibration, and rollouts."""
+"""Batches of seeded rounds: their win rates, calibration and paired comparison."""

@@ -1,4 +1,4 @@
-"""Whether quoted chances come true, a tenth of the range at a time."""
+"""Calibration: quoted win chances against results, in ten bins of equal width."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ RESAMPLES = 500
 
 
 class Tenth(NamedTuple):
-    """The decisions quoted from `low` up to `high`, and how their rounds ended.
+    """One bin: the decisions with a quote from `low` to `high`, and how their rounds ended.
 
-    `error` is the standard error of `won - quoted`. It is None when one round holds them all.
+    `error` is the standard error of `won - quoted`. It is None if all come from one round.
     """
 
     low: float
@@ -33,9 +33,9 @@ class Tenth(NamedTuple):
 
 
 class CalibrationTally:
-    """Running sums, of one size however many rounds are added.
+    """Accumulates the bins in constant memory.
 
-    A round's decisions share its result, so the bootstrap draws whole rounds.
+    A round's decisions share its result, so the bootstrap resamples whole rounds.
     """
 
     def __init__(self, seed: int) -> None:
@@ -60,7 +60,7 @@ class CalibrationTally:
             self._drawn_decisions[tenth] += weights * decisions[tenth]
 
     def tenths(self) -> tuple[Tenth, ...]:
-        """Those that hold a decision."""
+        """Return the bins that are not empty."""
         return tuple(self._tenth(index) for index in range(TENTHS) if self._decisions[index])
 
     def _tenth(self, index: int) -> Tenth:
@@ -75,3 +75,14 @@ class CalibrationTally:
             won=float(self._won[index]) / decisions,
             error=error if rounds > 1 else None,
         )
+
+
+def calibration_table(tenths: Iterable[Tenth]) -> str:
+    """Format the bins as a text table."""
+    lines = ["  Tenth  Decisions  Rounds  Quoted     Won  Standard error"]
+    for tenth in tenths:
+        span = f"{100 * tenth.low:.0f}-{tenth.high:.0%}"
+        error = "-" if tenth.error is None else f"{tenth.error:.1%}"
+        counts = f"{tenth.decisions:>10,} {tenth.rounds:>7,}"
+        lines.append(f"{span:>7} {counts} {tenth.quoted:>7.1%} {tenth.won:>7.1%} {error:>15}")
+    return "\n".join(lines)

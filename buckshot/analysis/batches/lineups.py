@@ -1,4 +1,4 @@
-"""Who plays, and under what: everything that decides a round but its seed."""
+"""The players, rules and starting position that all the rounds of a job share."""
 
 from __future__ import annotations
 
@@ -26,10 +26,9 @@ from buckshot.play.runs import Carry
 from buckshot.play.table import Table, read_seats
 from buckshot.solver.choose import Choice, Chooser
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.horizon_store import choose_horizon
+from buckshot.solver.horizon_store import choose_horizon, was_fitted_to
 
-MOST_ROUNDS = 10**7
-REMEMBERED_CHOICES = 4096
+CACHED_CHOICES = 4096
 
 Opponents = Player | str | Sequence[Player | str] | None
 
@@ -43,11 +42,13 @@ class Played(NamedTuple):
 
 @dataclass(frozen=True)
 class Lineup:
-    """It holds every horizon itself, so a worker elsewhere plays as this machine would.
+    """Everything that determines a round except its seed.
+
+    It includes the horizons, so that a worker on another machine plays the same moves.
 
     Attributes:
-        seat: Whose results are counted, and whose view `start` is.
-        horizon: For valuing positions for that seat, whoever plays it.
+        seat: The seat whose results are counted. `start` is that seat's view.
+        horizon: Values positions for that seat, even if its player is not a solver.
     """
 
     rules: Rules
@@ -58,6 +59,11 @@ class Lineup:
     opponent: str
     limits: Limits
     horizon: Horizon
+
+    @property
+    def has_own_fit(self) -> bool:
+        """Whether `horizon` was fitted to these rules, this opponent and this many seats."""
+        return was_fitted_to(self.horizon, self.rules, self.opponent, len(self.players))
 
     def table(self, seed: Seed, carry: Carry | None = None) -> Table:
         return Table(
@@ -89,25 +95,19 @@ class Lineup:
         player = self.players[position.turn]
         at_start = self.start is not None and position.load == self.start.load
         if player.cacheable and (at_start or not self.rules.deals_items):
-            # Many rounds meet this position. Which comes first is up to the threads, so it is
-            # searched apart from any round's table.
-            return self._recall(position, moves)
+            # Many rounds reach this position. Its cached move is searched without any round's
+            # transposition table, so that it does not depend on which thread gets here first.
+            return self._cached_choice(position, moves)
         return player.choose(position, moves, rng, chooser)
 
     @functools.cached_property
-    def _recall(self) -> Callable[[Position, tuple[Move, ...]], Choice]:
-        return functools.lru_cache(REMEMBERED_CHOICES)(
-            functools.partial(_choose_alone, self.players)
-        )
+    def _cached_choice(self) -> Callable[[Position, tuple[Move, ...]], Choice]:
+        players = self.players
+        cached = functools.lru_cache(CACHED_CHOICES)
+        return cached(lambda position, moves: players[position.turn].choose(position, moves))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_recall"}
-
-
-def _choose_alone(
-    players: Sequence[SeatedPlayer], position: Position, moves: tuple[Move, ...]
-) -> Choice:
-    return players[position.turn].choose(position, moves)
+        return {name: value for name, value in vars(self).items() if name != "_cached_choice"}
 
 
 def line_up(
@@ -123,7 +123,7 @@ def line_up(
     horizon: Horizon | None = None,
     memory: int = PLAYER_LIMITS.memory,
 ) -> Lineup:
-    """Fill in the defaults, and refuse what does not fit together before anything is played."""
+    """Build a lineup from `batch`'s keywords, and validate it before any round is played."""
     rules, seat = read_rules(rules), Seat.parse(seat)
     record(rules=rules)  # One call may play under several rule sets, as story mode does.
     start = None if start is None else Position.parse(start)
@@ -132,7 +132,7 @@ def line_up(
         raise PositionError(f"the round is already over in {start}")
     if start is not None and seats is None:
         seats = len(start.seats)
-    given = _seated(player, opponent, rules, seats, seat)
+    given = _players_by_seat(player, opponent, rules, seats, seat)
     kind = opponent_of(given)
     table = Table(rules, seats=len(given), opponent=kind, start=start, seat=seat)
     own_horizon = choose_horizon(table.request(seat, 0), horizon)
@@ -150,13 +150,12 @@ def line_up(
 
 
 def read_job(rounds: int, seed: int) -> tuple[int, int]:
-    return (
-        settings.named("rounds", settings.whole(1, MOST_ROUNDS), rounds),
-        settings.named("seed", settings.whole(0, 10**18 - 1), seed),
-    )
+    """Validate a job's number of rounds and its seed."""
+    rounds = settings.named("rounds", settings.whole(1, 10**7), rounds)
+    return rounds, settings.named("seed", settings.whole(0, 10**18 - 1), seed)
 
 
-def _seated(
+def _players_by_seat(
     player: Player | str, opponent: Opponents, rules: Rules, seats: int | None, seat: Seat
 ) -> list[Player | str]:
     listed = list(opponent) if isinstance(opponent, list | tuple) else None

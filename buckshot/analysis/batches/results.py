@@ -1,19 +1,19 @@
-"""What a batch found, its file, and the comparison of two."""
+"""The result of a batch, and the paired comparison of two batches."""
 
 from __future__ import annotations
 
-import dataclasses
 import functools
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from buckshot.analysis.batches.calibration import Tenth
-from buckshot.common import shapes, storage
-from buckshot.common.errors import BuckshotError, FileFormatError
-from buckshot.common.estimates import Estimate, Interval, paired_difference, wilson
-from buckshot.common.reports import Report, points, share
+from buckshot.analysis.batches.calibration import Tenth, calibration_table
+from buckshot.analysis.batches.files import FILE_VERSION, read_batch
+from buckshot.common import storage
+from buckshot.common.errors import BuckshotError
+from buckshot.common.estimates import Estimate, Interval, paired_difference, proportion
+from buckshot.common.formatting import format_difference, format_rate
+from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -23,35 +23,16 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from plotly.graph_objects import Figure
 
-_FILE_VERSION = 1
-_TENTH_SHAPE = {
-    **dict.fromkeys(("low", "high", "quoted", "won"), float),
-    **dict.fromkeys(("decisions", "rounds"), int),
-    "error": (float, None),
-}
-_SHAPE = {
-    **dict.fromkeys(("rounds", "wins", "seed", "node_limit", "searches", "limited_searches"), int),
-    **dict.fromkeys(("horizon", "start", "command"), (str, None)),
-    "rules": dict,
-    "players": [str],
-    "seat": str,
-    "reloads": (int, None),
-    "winners": str,
-    "mean_quoted": (float, None),
-    "calibration": [_TENTH_SHAPE],
-    "luck_adjusted": (shapes.ESTIMATE, None),
-}
-
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Batch(Report):
     """Seeded rounds and how they ended. Wins and quotes are those of `seat`.
 
     Attributes:
-        players: Who sat in each seat.
+        players: The name of each seat's player.
         horizon: The identity of the solver's horizon.
         command: The command line that made this, if one did.
-        winners: A digit a round: the number of the seat that won it.
+        winners: One digit for each round: the number of the seat that won it.
         mean_quoted: The mean chance quoted at the first move. None if the player quotes none.
         searches: How many chances were quoted. `limited_searches` of them met the node limit.
         calibration: Every quote against its round's result, by tenth of the range.
@@ -89,11 +70,11 @@ class Batch(Report):
     @property
     def interval(self) -> Interval:
         """Wilson's 95% interval for the win rate."""
-        return wilson(self.wins, self.rounds)
+        return self.estimate.interval
 
     @property
     def estimate(self) -> Estimate:
-        return Estimate(self.win_rate, *self.interval)
+        return proportion(self.wins, self.rounds)
 
     @property
     def _digit(self) -> str:
@@ -101,11 +82,11 @@ class Batch(Report):
 
     @recorded
     def compare(self, other: Batch) -> Comparison:
-        """This batch less another of the same seed and length, round by round."""
+        """Compare with another batch of the same seed and length, round by round."""
         return Comparison(self, other)
 
     def to_frame(self) -> DataFrame:
-        """One row a round: its number, the seat that won it, and whether that was `seat`."""
+        """Return a row for each round: its number, its winner, and whether that was `seat`."""
         from pandas import DataFrame
 
         winners = [f"p{digit}" for digit in self.winners]
@@ -118,24 +99,22 @@ class Batch(Report):
         return DataFrame(self.calibration, columns=Tenth._fields)
 
     def plot(self) -> Figure:
-        """The calibration chart, or the win rate for a player that quotes no chances."""
+        """Plot the calibration, or the win rate for a player that quotes no chances."""
         from buckshot.draw.figures import estimates_figure
         from buckshot.draw.rounds import calibration_figure
 
-        title = f"{self._lineup}, {self.rounds:,} rounds"
+        title = f"{self._matchup}, {self.rounds:,} rounds"
         if self.calibration:
             return calibration_figure(self.calibration, title)
         return estimates_figure([(str(self.seat), self.estimate)], title, "Rounds won")
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything but `winners`, in forms that JSON can hold."""
-        plain = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        del plain["winners"]
+        """Return everything but `winners` as plain JSON values."""
         return {
             "rounds": self.rounds,
             "wins": self.wins,
             "interval": list(self.interval),
-            **plain,
+            **{name: value for name, value in vars(self).items() if name != "winners"},
             "rules": self.rules.to_dict(),
             "seat": str(self.seat),
             "start": self.start and str(self.start),
@@ -145,51 +124,27 @@ class Batch(Report):
 
     def save(self, path: storage.PathLike) -> None:
         body = self.to_dict() | {"winners": self.winners}
-        storage.write_document(path, "batch", _FILE_VERSION, body)
+        storage.write_document(path, "batch", FILE_VERSION, body)
 
     @classmethod
     @recorded
     def load(cls, path: storage.PathLike) -> Batch:
-        body = storage.read_document(path, "batch", _FILE_VERSION).body
-        try:
-            return cls._from_dict(body)
-        except ValueError as error:
-            raise FileFormatError(f"{path} is damaged: {error}") from None
-
-    @classmethod
-    def _from_dict(cls, body: dict[str, Any]) -> Batch:
-        shapes.check(body, _SHAPE)
-        adjusted, tenths = body["luck_adjusted"], body["calibration"]
-        values = {field.name: body[field.name] for field in dataclasses.fields(cls)}
-        values |= {
-            "rules": Rules.from_dict(body["rules"]),
-            "players": tuple(body["players"]),
-            "seat": Seat.parse(body["seat"]),
-            "start": body["start"] and Position.parse(body["start"]),
-            "calibration": tuple(Tenth(*map(tenth.get, Tenth._fields)) for tenth in tenths),
-            "luck_adjusted": adjusted and Estimate(*map(adjusted.get, Estimate._fields)),
-        }
-        result = cls(**values)
-        counts_agree = (result.rounds, result.wins) == (body["rounds"], body["wins"])
-        if not (re.fullmatch("[1-4]+", result.winners) and counts_agree):
-            raise ValueError("its winners do not agree with its rounds and wins")
-        if result.seat >= len(result.players):
-            raise ValueError(f"its players do not include {result.seat}")
-        return result
+        return cls(**read_batch(path))
 
     @property
-    def _lineup(self) -> str:
+    def _matchup(self) -> str:
         others = [name for seat, name in enumerate(self.players) if seat != self.seat]
         return f"{self.players[self.seat]} against {', '.join(others)}"
 
     def report(self, *, calibration: bool = True) -> str:
+        rate = format_rate(self.estimate)
         lines = [
-            f"{self._lineup}; {self.rules!r}; seed {self.seed}",
+            f"{self._matchup}; {self.rules!r}; seed {self.seed}",
             *([f"From {self.start}"] if self.start else []),
-            f"{self.seat} won {self.wins:,} of {self.rounds:,} rounds: {share(self.estimate)}",
+            f"{self.seat} won {self.wins:,} of {self.rounds:,} rounds: {rate}",
         ]
         if self.luck_adjusted:
-            lines.append(f"Adjusted for luck: {share(self.luck_adjusted)}")
+            lines.append(f"Adjusted for luck: {format_rate(self.luck_adjusted)}")
         if self.mean_quoted is not None:
             lines += [
                 f"Mean chance quoted at the first move: {self.mean_quoted:.2%}",
@@ -197,8 +152,7 @@ class Batch(Report):
                 f"{self.node_limit:,} states",
             ]
         if calibration and self.calibration:
-            lines += ["", "  Tenth  Decisions  Rounds  Quoted     Won  Standard error"]
-            lines += map(_tenth_line, self.calibration)
+            lines += ["", calibration_table(self.calibration)]
         return "\n".join(lines)
 
 
@@ -212,7 +166,12 @@ class Comparison(Report):
     def __post_init__(self) -> None:
         if not isinstance(self.second, Batch):
             raise BuckshotError(f"a batch is compared with a batch, unlike {self.second!r}")
-        check_pairing(self.first.rounds, self.first.seed, self.second)
+        first, second = self.first, self.second
+        if (first.rounds, first.seed) != (second.rounds, second.seed):
+            raise BuckshotError(
+                f"paired batches need the same seed and length, but one has {first.rounds:,} "
+                f"rounds of seed {first.seed} and the other {second.rounds:,} of seed {second.seed}"
+            )
 
     @functools.cached_property
     def _pairs(self) -> Counter[tuple[bool, bool]]:
@@ -231,7 +190,7 @@ class Comparison(Report):
 
     @property
     def difference(self) -> Estimate:
-        """The first win rate less the second, with its paired 95% interval."""
+        """The first win rate minus the second, with its paired 95% interval."""
         return paired_difference(self.only_first, self.only_second, self.first.rounds)
 
     def to_frame(self) -> DataFrame:
@@ -244,11 +203,13 @@ class Comparison(Report):
         from buckshot.draw.figures import estimates_figure
 
         sides = {"First": self.first, "Second": self.second}
-        rows = [(f"{name}: {side._lineup}", side.estimate) for name, side in sides.items()]
-        return estimates_figure(rows, f"Difference: {points(self.difference)}", "Rounds won")
+        rows = [(f"{name}: {side._matchup}", side.estimate) for name, side in sides.items()]
+        return estimates_figure(
+            rows, f"Difference: {format_difference(self.difference)}", "Rounds won"
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        """The first batch's keys, with the second under `versus`."""
+        """Return the first batch's keys, with the second under `versus`."""
         return self.first.to_dict() | {
             "versus": self.second.to_dict(),
             "difference": self.difference.value,
@@ -261,22 +222,7 @@ class Comparison(Report):
         return (
             f"First: {self.first.report(calibration=False)}\n\n"
             f"Second: {self.second.report(calibration=False)}\n\n"
-            f"First less second: {points(self.difference)}\n"
+            f"First less second: {format_difference(self.difference)}\n"
             f"Only the first won {self.only_first:,} rounds, and only the second "
             f"{self.only_second:,}"
         )
-
-
-def check_pairing(rounds: int, seed: int, other: Batch) -> None:
-    if (rounds, seed) != (other.rounds, other.seed):
-        raise BuckshotError(
-            f"paired batches need the same seed and length, but one has {rounds:,} rounds of "
-            f"seed {seed} and the other {other.rounds:,} of seed {other.seed}"
-        )
-
-
-def _tenth_line(tenth: Tenth) -> str:
-    span = f"{100 * tenth.low:.0f}-{tenth.high:.0%}"
-    error = "-" if tenth.error is None else f"{tenth.error:.1%}"
-    counts = f"{tenth.decisions:>10,} {tenth.rounds:>7,}"
-    return f"{span:>7} {counts} {tenth.quoted:>7.1%} {tenth.won:>7.1%} {error:>15}"

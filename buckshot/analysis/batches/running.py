@@ -1,4 +1,4 @@
-"""Play many seeded rounds."""
+"""`batch`: plays many seeded rounds."""
 
 from __future__ import annotations
 
@@ -9,25 +9,26 @@ from typing import NamedTuple
 
 from buckshot.analysis.batches.calibration import CalibrationTally
 from buckshot.analysis.batches.lineups import Lineup, Opponents, line_up, read_job
+from buckshot.analysis.batches.luck import luck_of
 from buckshot.analysis.batches.results import Batch
-from buckshot.analysis.luck import luck_of
 from buckshot.common.estimates import Moments
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks, spans
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
-from buckshot.model.limits import PLAYER_LIMITS
+from buckshot.model.limits import BATCH_ROUNDS, PLAYER_LIMITS
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.players import Player, SolverPlayer
 from buckshot.solver.horizon import Horizon
 
-CHUNK_ROUNDS = 25
+_CHUNK_ROUNDS = 25
 
 
 class _Summary(NamedTuple):
-    """One round, in values that JSON can hold."""
+    """One round's result, as JSON values so that it can be checkpointed."""
 
     winner: int
     quotes: list[float]
@@ -37,7 +38,7 @@ class _Summary(NamedTuple):
 
 @recorded
 def batch(
-    rounds: int = 1000,
+    rounds: int = BATCH_ROUNDS,
     rules: Rules | None = None,
     *,
     seed: int = 0,
@@ -83,38 +84,23 @@ def batch(
         memory=memory,
         horizon=horizon,
     )
-    return play_batch(
-        lineup,
-        rounds,
-        seed,
-        luck=luck,
-        threads=threads,
-        executor=executor,
-        progress=progress,
-        checkpoint=Checkpoint() if resume else None,
-    )
+    job = JobOptions(threads, executor, progress, resume)
+    return play_batch(lineup, rounds, seed, job, luck=luck)
 
 
 def play_batch(
     lineup: Lineup,
     rounds: int,
     seed: int,
+    job: JobOptions,
     *,
     luck: bool = False,
-    threads: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress = None,
     checkpoint: Checkpoint | None = None,
 ) -> Batch:
+    """Play a batch with a lineup that is already built."""
     rounds, seed = read_job(rounds, seed)
-    chunks = run_chunks(
-        functools.partial(_play_chunk, lineup, seed, bool(luck)),
-        spans(rounds, CHUNK_ROUNDS),
-        executor=executor,
-        threads=threads,
-        progress=progress,
-        checkpoint=checkpoint,
-    )
+    work = functools.partial(_play_chunk, lineup, seed, bool(luck))
+    chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), job, checkpoint=checkpoint)
     winners, calibration = bytearray(), CalibrationTally(seed)
     first_quotes = adjusted = Moments()
     searches = limited_searches = 0

@@ -1,4 +1,4 @@
-"""Why a move is worth what it is."""
+"""`explain`: a move's outcomes, its risk and the likely replies."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.analysis.explaining.lines import Forecast
-from buckshot.analysis.explaining.tree import Grower, Node, Tree
+from buckshot.analysis.explaining.tree import Node, NodeBuilder, Tree
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.formatting import counted
 from buckshot.common.usage import recorded
@@ -47,13 +47,13 @@ class Explanation:
 
     Attributes:
         value: The advised seat's chance of winning after the move.
-        outcomes: What that seat can see come of it. Their values average to `value`, and
-            `children()` leads on from each.
+        outcomes: The outcomes that this seat can tell apart. Their values average to `value`, and
+            `children()` continues from each.
         risk: The chance that the seat is out before its next turn or the next reload, if it plays
             the rest of this turn well.
-        replies: The next act of another seat, likeliest first. What their chances leave over is
-            the chance that none acts before then.
-        limit: What limit the search met, and what was done about it; None if none was.
+        replies: The next move of another seat, likeliest first. Their chances sum to less than 1
+            if it is possible that no other seat moves before then.
+        limit: A sentence on the limit that was reached and the fallback used, or None.
     """
 
     position: Position
@@ -68,20 +68,20 @@ class Explanation:
     limit: str | None
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each outcome, likeliest first."""
+        """Return a row for each outcome, likeliest first."""
         import pandas as pd
 
         rows = [(node.label, node.chance, node.value, str(node.position)) for node in self.outcomes]
         return pd.DataFrame(rows, columns=["outcome", "chance", "value", "position"])
 
     def plot(self) -> go.Figure:
-        """Each outcome as a block, as wide as its chance and as high as its value."""
+        """Plot each outcome as a block, as wide as its chance and as high as its value."""
         from buckshot.draw.explain import explanation_figure
 
         return explanation_figure(self)
 
     def report(self) -> str:
-        """The explanation as plain text."""
+        """Return the explanation as plain text."""
         lines = [f"{self.move}: {self.seat}'s chance of winning is {self.value:.4f}", ""]
         lines += ["  chance   value  outcome"]
         lines += [f"  {node.chance:.4f}  {node.value:.4f}  {node.label}" for node in self.outcomes]
@@ -118,20 +118,20 @@ def explain(
     horizon: Horizon | None = None,
     cancel: threading.Event | None = None,
 ) -> Explanation:
-    """Show what can come of a move that `advise` ranks, given as a `Move` or its label.
+    """Show the outcomes of a move that `advise` ranks, given as a `Move` or its label.
 
-    The other arguments are `advise`'s.
+    The other arguments are as for `advise`.
     """
     request = make_request(position, rules, opponent, seat, reloads)
     tree = Tree(request, Limits(node_limit, memory), choose_horizon(request, horizon))
     starts = starts_of(request, most_starts(tree.limits.node_limit))
     code = _ranked_move(request, starts, move)
 
-    def grow(grower: Grower) -> tuple[tuple[Node, ...], Forecast]:
-        lines = grower.lines.of_move(starts, code)
-        return grower.outcomes(lines, Sights(request.position)), grower.lines.forecast(lines)
+    def build(builder: NodeBuilder) -> tuple[tuple[Node, ...], Forecast]:
+        lines = builder.lines.of_move(starts, code)
+        return builder.outcomes(lines, Sights(request.position)), builder.lines.forecast(lines)
 
-    deepest = tree.searched(grow, cancel)
+    deepest = tree.search(build, cancel)
     outcomes, forecast = deepest.result
     replies = (Reply(*act, chance) for act, chance in forecast.replies.items())
     limits = []

@@ -1,4 +1,4 @@
-"""How play goes on from a state, as the search expects it to. Its values come from the search."""
+"""The lines of play that the search expects from a state."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from buckshot.engine import calls
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.state import DEALER, MOVER, State, is_alive, living_count, shared
 from buckshot.engine.tube import is_blind, shell_count, view_of
-from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts
 from buckshot.knowledge.steps import Step, event_of
 from buckshot.model.events import Acted
@@ -23,7 +22,7 @@ from buckshot.solver.search import Search
 
 
 class Line(NamedTuple):
-    """One way that the next act can go: any thoughts of the dealer's, and then the act itself."""
+    """One outcome of the next visible move, with any hidden steps of the dealer's before it."""
 
     chance: float
     steps: tuple[Step, ...]
@@ -40,26 +39,28 @@ class Forecast(NamedTuple):
     replies: dict[tuple[Seat, Move], float]
 
 
-class _Stage(NamedTuple):
+class _ForecastState(NamedTuple):
     state: State
     turn_passed: bool
-    answered: bool
+    replied: bool
 
 
 class Lines:
-    """The lines of one request. `search` is asked whenever a seat has to choose."""
+    """Lists the lines of play for a search's request. The search picks each seat's moves."""
 
-    def __init__(self, request: Request, search: Search) -> None:
+    def __init__(self, search: Search) -> None:
+        request = search.request
         self._request, self._search, self._rules = request, search, request.constants
         self._maxima = [seat.maximum for seat in request.position.seats]
         self._chosen: dict[tuple[State, bool], list[int]] = {}
 
     def has_stopped(self, state: State) -> bool:
+        """Whether the round is over for the advised seat, or the tube is empty."""
         alive = is_alive(state, self._request.seat)
         return not alive or living_count(state) <= 1 or not shell_count(state)
 
     def seen(self, line: Line) -> Acted:
-        """The line as the advised seat sees it."""
+        """Return the line as the advised seat sees it."""
         event = event_of(line.steps[-1], self._maxima, self._request.rules)
         assert isinstance(event, Acted)
         return event.seen_by(self._request.seat)
@@ -68,13 +69,13 @@ class Lines:
         return [
             line
             for state, chance in zip(starts.states, starts.chances, strict=True)
-            for line in self._taking(state, move, chance)
+            for line in self._outcomes(state, move, chance)
         ]
 
     def onward(self, state: State, chance: float) -> Iterator[Line]:
-        """Every way that the mover's next act can go, out of `chance` in all."""
+        """Yield the outcomes of the mover's next visible move. Their chances sum to `chance`."""
         for move, share in self._moves(state):
-            for line in self._taking(state, move, chance * share):
+            for line in self._outcomes(state, move, chance * share):
                 if is_thought(move):
                     for rest in self.onward(line.after, line.chance):
                         yield Line(rest.chance, line.steps + rest.steps)
@@ -87,27 +88,27 @@ class Lines:
         pending = [(line, False, False) for line in lines]
         first = True
         while pending:
-            reached: defaultdict[_Stage, float] = defaultdict(float)
-            for line, passed, answered in pending:
+            reached: defaultdict[_ForecastState, float] = defaultdict(float)
+            for line, passed, replied in pending:
                 event, after = self.seen(line), line.after
-                if event.seat is not seat and not (answered or first):
+                if event.seat is not seat and not (replied or first):
                     replies[event.seat, event.move] += line.chance
-                    answered = True
+                    replied = True
                 ours = shared(after, MOVER) == seat
                 passed = passed or event.seat is not seat or not ours or bool(event.skipped)
                 if not is_alive(after, seat):
                     risk += line.chance
                 elif not self.has_stopped(after) and not (passed and ours):
-                    reached[_Stage(after, passed, answered)] += line.chance
+                    reached[_ForecastState(after, passed, replied)] += line.chance
             pending = [
-                (line, stage.turn_passed, stage.answered)
+                (line, stage.turn_passed, stage.replied)
                 for stage, chance in reached.items()
                 for line in self.onward(stage.state, chance)
             ]
             first = False
         return Forecast(min(risk, 1.0), dict(replies))
 
-    def _taking(self, state: State, move: int, chance: float) -> Iterator[Line]:
+    def _outcomes(self, state: State, move: int, chance: float) -> Iterator[Line]:
         for outcome in calls.outcomes(state, move, self._rules):
             step = Step(state, move, outcome.branch, outcome.state, self._request.position.load)
             yield Line(chance * outcome.chance, (step,))
@@ -116,7 +117,8 @@ class Lines:
         mover = shared(state, MOVER)
         if self._request.scripted and mover == DEALER:
             return calls.dealer_moves(state, self._rules)
-        # Only a blind opponent's ties differ in value to us, so only those are all followed.
+        # An opponent that cannot see what we know may tie moves whose values differ for us.
+        # Only then is every tied move followed.
         key = view_of(state, mover), mover != self._request.seat and is_blind(state, mover)
         if key not in self._chosen:
             self._chosen[key] = self._choose(*key)
@@ -129,7 +131,7 @@ class Lines:
             scores = self._search.move_values(starts, moves, 2 * TIE)
         else:
             moves = calls.legal_moves(view, self._rules, choices.MINIMISER_ITEMS)
-            scores = [-worth for worth in self._search.move_values(starts, moves)]
+            scores = [-value for value in self._search.move_values(starts, moves)]
         tied = tied_groups(scores)[0]
         if every_tie:
             return [moves[index] for index in tied if max(scores) - scores[index] <= BLIND_TIE]

@@ -6,7 +6,7 @@ import copy
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from buckshot.analysis.explaining.lines import Line, Lines
@@ -35,17 +35,9 @@ class Tree(NamedTuple):
     limits: Limits
     horizon: Horizon
 
-    def searched(self, work: Callable[[Grower], T], cancel: threading.Event | None) -> Pass[T]:
+    def search(self, work: Callable[[NodeBuilder], T], cancel: threading.Event | None) -> Pass[T]:
         with Search(self.request, self.limits, self.horizon, cancel) as search:
-            return deepest_pass(search, lambda: work(Grower(self, search)))
-
-
-class Place(NamedTuple):
-    """Where a node stands. `move` is set once the advised seat has chosen, and not yet seen."""
-
-    starts: Starts
-    sights: Sights
-    move: int | None = None
+            return deepest_pass(search, lambda: work(NodeBuilder(self, search)))
 
 
 @dataclass(frozen=True)
@@ -67,43 +59,45 @@ class Node:
     position: Position
     is_leaf: bool
     _tree: Tree = field(repr=False, compare=False)
-    _place: Place = field(repr=False, compare=False)
+    _starts: Starts = field(repr=False, compare=False)
+    _sights: Sights = field(repr=False, compare=False)
+    _chosen: int | None = field(default=None, repr=False, compare=False)  # `move`, packed
 
     @property
     def label(self) -> str:
         return str(self.move) if self.event is None else event_label(self.event)
 
     def children(self, *, cancel: threading.Event | None = None) -> tuple[Node, ...]:
-        """What can happen next, likeliest first, or the seat's moves, best first. It searches."""
+        """Search for the next outcomes, likeliest first, or the seat's moves, best first."""
         if self.is_leaf:
             return ()
-        return self._tree.searched(lambda grower: grower.children(self), cancel).result
+        return self._tree.search(lambda builder: builder.children(self), cancel).result
 
 
 def event_label(event: Acted) -> str:
-    """An event that is already one seat's own, on one line."""
+    """Describe on one line an event that holds only what one seat saw."""
     found = event.private_text
     return event.public_text + (f" {found.capitalize()}." if found else "")
 
 
-class Grower:
+class NodeBuilder:
     """Makes nodes, during one pass of a search."""
 
     def __init__(self, tree: Tree, search: Search) -> None:
         self._tree, self._request, self._search = tree, tree.request, search
-        self.lines = Lines(tree.request, search)
+        self.lines = Lines(search)
 
     def children(self, node: Node) -> tuple[Node, ...]:
-        starts, sights, move = node._place
-        if move is not None:
-            return self.outcomes(self.lines.of_move(starts, move), sights)
+        starts, sights = node._starts, node._sights
+        if node._chosen is not None:
+            return self.outcomes(self.lines.of_move(starts, node._chosen), sights)
         if shared(starts.states[0], MOVER) == self._request.seat:
             return self._choices(node)
-        worlds = zip(starts.states, starts.chances, strict=True)
-        return self.outcomes((line for at in worlds for line in self.lines.onward(*at)), sights)
+        possible = zip(starts.states, starts.chances, strict=True)
+        return self.outcomes((line for at in possible for line in self.lines.onward(*at)), sights)
 
     def outcomes(self, lines: Iterable[Line], sights: Sights) -> tuple[Node, ...]:
-        """One node for each group of lines that look alike to the advised seat."""
+        """Return a node for each group of lines that look alike to the advised seat."""
         alike: defaultdict[Acted, list[Line]] = defaultdict(list)
         for line in lines:
             alike[self.lines.seen(line)].append(line)
@@ -129,25 +123,22 @@ class Grower:
             request.scripted,
         )
         value, stopped = self._search.value(starts), self.lines.has_stopped(likeliest.after)
-        place = Place(starts, sights)
-        return Node(event.move, event, chance, value, position, stopped, self._tree, place)
+        return Node(event.move, event, chance, value, position, stopped, self._tree, starts, sights)
 
     def _choices(self, parent: Node) -> tuple[Node, ...]:
-        starts, rules = parent._place.starts, self._request.constants
+        starts, rules = parent._starts, self._request.constants
         moves = legal_moves(starts.states[0], rules)
-        worths = self._search.move_values(starts, moves)
+        values = self._search.move_values(starts, moves)
         spends = [only_spends(move, starts.states, rules) for move in moves]
-        groups = (useful_first(group, spends.__getitem__) for group in tied_groups(worths))
+        groups = (useful_first(group, spends.__getitem__) for group in tied_groups(values))
         return tuple(
-            Node(
+            replace(
+                parent,
                 move=unpack_move(moves[index], starts.states[0]),
                 event=None,
                 chance=None,
-                value=worths[index],
-                position=parent.position,
-                is_leaf=False,
-                _tree=self._tree,
-                _place=parent._place._replace(move=moves[index]),
+                value=values[index],
+                _chosen=moves[index],
             )
             for leading, trailing in groups
             for index in leading + trailing

@@ -1,4 +1,4 @@
-"""Fitted value iteration: learning what a reload is worth under any rules."""
+"""`fit`: learns the value of a reload under any rules, by fitted value iteration."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from buckshot.common import settings
 from buckshot.common.errors import RulesError
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks, spans
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import engine_charges
@@ -24,7 +25,7 @@ from buckshot.model.limits import ADVICE_LIMITS, Limits, read_memory
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.table import read_seats
-from buckshot.solver.horizon import CHARGE_SHARE, FitPass, Horizon
+from buckshot.solver.horizon import CHARGE_SHARE, FitPass, Horizon, Weights
 from buckshot.solver.horizon_store import fit_path, nearest_shipped
 from buckshot.solver.kernels.horizon import LEVELS
 
@@ -32,15 +33,15 @@ from buckshot.solver.kernels.horizon import LEVELS
 class _Plan(NamedTuple):
     samples: int
     node_limit: int
-    shares: tuple[float, ...]  # of the samples, pass by pass
-    firmness: float  # how hard the weights are held to where they began
+    shares: tuple[float, ...]  # each pass's share of the samples
+    shrinkage: float  # how strongly the weights are pulled towards their starting values
 
 
 # Small passes carry values back through the reloads cheaply; the last two are fitted together.
-_FULL = _Plan(30_000, 500_000, (0.02, 0.02, 0.02, 0.03, 0.03, 0.08, 0.4, 0.4), firmness=1.0)
-_QUICK = _Plan(4_000, 100_000, (0.1, 0.15, 0.35, 0.4), firmness=3.0)
+_FULL = _Plan(30_000, 500_000, (0.02, 0.02, 0.02, 0.03, 0.03, 0.08, 0.4, 0.4), shrinkage=1.0)
+_QUICK = _Plan(4_000, 100_000, (0.1, 0.15, 0.35, 0.4), shrinkage=3.0)
 _CHUNK = 25
-# Batches are seeded by shorter tuples, so no fit ever meets a round that a batch measures.
+# Batches use shorter tuples as seeds, so a fit is never trained on the rounds that test it.
 _FIT_STREAM = (0, 0)
 
 
@@ -76,51 +77,40 @@ def fit(
     if not rules.for_seats(seats).deals_items:
         raise RulesError("these rules deal no items, so they are solved to the end with no horizon")
     plan = _QUICK if quick else _FULL
-    samples = _whole("samples", plan.samples if samples is None else samples, 100, 10**6)
-    node_limit = _whole(
-        "node_limit", plan.node_limit if node_limit is None else node_limit, 1, 10**12
-    )
-    seed = _whole("seed", seed, 0, 10**18 - 1)
+    samples = plan.samples if samples is None else samples
+    samples = settings.named("samples", settings.whole(100, 10**6), samples)
+    node_limit = plan.node_limit if node_limit is None else node_limit
+    node_limit = settings.named("node_limit", settings.whole(1, 10**12), node_limit)
+    seed = settings.named("seed", settings.whole(0, 10**18 - 1), seed)
     limits = Limits(node_limit, settings.named("memory", read_memory, memory))
+    job, checkpoint = JobOptions(threads, executor, resume=True), Checkpoint(keep=True)
 
     start = nearest_shipped(rules, opponent, seats) if quick else CHARGE_SHARE
-    played = _over_usual_charges(rules, seats)
-    horizon = scale = Horizon(
-        start.weights, rules, opponent, seats, _most_charges(played, seats), seed
-    )
-    firmness = plan.firmness if start.is_fitted else _FULL.firmness
+    played = _with_all_charges(rules, seats)
+    horizon = Horizon(start.weights, rules, opponent, seats, _most_charges(played, seats), seed)
+    shrinkage = plan.shrinkage if start.is_fitted else _FULL.shrinkage
     passes = [spans(round(samples * share), _CHUNK) for share in plan.shares]
-    checkpoint = Checkpoint(repr((scale, horizon.identity, samples, seed, node_limit)), keep=True)
     gathered: list[list[Sample]] = []
     with reporting(progress, sum(map(len, passes))) as advance:
         for number, chunks in enumerate(passes):
-            sampler = Sampler(
-                played, opponent, seats, horizon, limits, (*_FIT_STREAM, seed, number)
-            )
+            pass_seed = (*_FIT_STREAM, seed, number)
+            sampler = Sampler(played, opponent, seats, horizon, limits, pass_seed)
             gathered.append([])
-            for found in run_chunks(
-                sampler, chunks, executor=executor, threads=threads, checkpoint=checkpoint
-            ):
+            for found in run_chunks(sampler, chunks, job, checkpoint=checkpoint):
                 gathered[-1] += itertools.starmap(Sample, found)
                 advance(resumed=False)
             pooled = gathered[-1] + (gathered[-2] if len(gathered) == len(passes) else [])
-            refitted = dataclasses.replace(
-                scale, weights=regress(pooled, scale.weights, firmness, opponent)
-            )
-            report = _report(horizon, refitted, gathered[-1])
-            horizon = dataclasses.replace(refitted, passes=(*horizon.passes, report))
+            weights = regress(pooled, start.weights, shrinkage, opponent)
+            history = (*horizon.passes, _pass_statistics(horizon.weights, weights, gathered[-1]))
+            horizon = dataclasses.replace(horizon, weights=weights, passes=history)
     if keep:
         horizon.save(fit_path(rules, opponent, seats))
     checkpoint.discard()
     return horizon
 
 
-def _whole(name: str, value: int, low: int, high: int) -> int:
-    return settings.named(name, settings.whole(low, high), value)
-
-
-def _over_usual_charges(rules: Rules, seats: int) -> Rules:
-    """One fit serves every starting charge, so it covers the mode's as well as those asked for."""
+def _with_all_charges(rules: Rules, seats: int) -> Rules:
+    """Widen the starting charges to include the mode's usual ones, since one fit serves all."""
     usual = Rules.from_dict({"preset": rules.preset, "mode": rules.mode}).for_seats(seats).charges
     asked = rules.for_seats(seats).charges
     return rules.replace(charges=(min(*usual, *asked), max(*usual, *asked)))
@@ -131,9 +121,9 @@ def _most_charges(rules: Rules, seats: int) -> tuple[int, int]:
     return min(top, LEVELS - 1), min(top * (seats - 1), LEVELS - 1)
 
 
-def _report(before: Horizon, after: Horizon, samples: Sequence[Sample]) -> FitPass:
+def _pass_statistics(before: Weights, after: Weights, samples: Sequence[Sample]) -> FitPass:
     values = np.array([sample.value for sample in samples])
-    old, new = predictions(before.weights, samples), predictions(after.weights, samples)
+    old, new = predictions(before, samples), predictions(after, samples)
     figures = (
         values.mean(),
         (old - values).mean(),

@@ -14,8 +14,7 @@ from buckshot.solver.horizon import ITEM_BLOCKS, Weights, block_of
 from buckshot.solver.kernels import horizon as layout
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 
-# How firmly each table of weights is held to the prior. Main effects are nearly free, and
-# interactions move only on good evidence.
+# The ridge penalty of each table of weights: weak for main effects, and strong for interactions.
 _RIDGE = {
     "standing": 0.5,
     "rivals": 0.02,
@@ -29,7 +28,7 @@ _RIDGE = {
     "item_exposed": 2.0,
 }
 _MOST_STEPS = 40
-_SETTLED = 1e-4
+_CONVERGED = 1e-4
 _ROWS_AT_ONCE = 4096
 _DECIMALS = 4
 
@@ -43,8 +42,8 @@ def predictions(weights: Weights, samples: Sequence[Sample]) -> Weights:
     return _logistic(np.array([weights[sample.features].sum() for sample in samples]))
 
 
-def regress(samples: Sequence[Sample], prior: Weights, firmness: float, opponent: str) -> Weights:
-    """The weights with the least cross-entropy, by projected Newton steps.
+def regress(samples: Sequence[Sample], prior: Weights, shrinkage: float, opponent: str) -> Weights:
+    """Return the weights that minimise the cross-entropy, by projected Newton steps.
 
     Cross-entropy makes the mean prediction match the mean value wherever a feature is present.
     """
@@ -54,7 +53,7 @@ def regress(samples: Sequence[Sample], prior: Weights, firmness: float, opponent
         np.add.at(row, np.searchsorted(seen, sample.features), 1)
     values = np.array([sample.value for sample in samples])
     low, high = (bound[seen] for bound in _bounds(opponent))
-    ridge, centre = firmness * _ridge()[seen], prior[seen]
+    ridge, centre = shrinkage * _ridge()[seen], prior[seen]
 
     def loss(weights: Weights) -> float:
         log_odds = (design @ weights.astype(np.float32)).astype(np.float64)
@@ -64,18 +63,19 @@ def regress(samples: Sequence[Sample], prior: Weights, firmness: float, opponent
     weights = np.clip(centre, low, high)
     for _ in range(_MOST_STEPS):
         predicted = _logistic(design @ weights.astype(np.float32))
-        slope = design.T @ (predicted - values).astype(np.float32) + ridge * (weights - centre)
-        free = ~((weights <= low) & (slope > 0) | (weights >= high) & (slope < 0)) & (low < high)
-        curvature = _gram(design, predicted * (1 - predicted)) + np.diag(ridge)
+        gradient = design.T @ (predicted - values).astype(np.float32) + ridge * (weights - centre)
+        blocked = (weights <= low) & (gradient > 0) | (weights >= high) & (gradient < 0)
+        free = ~blocked & (low < high)
+        hessian = _gram(design, predicted * (1 - predicted)) + np.diag(ridge)
         step = np.zeros(len(seen))
-        step[free] = -np.linalg.solve(curvature[np.ix_(free, free)], slope[free])
+        step[free] = -np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
         before = loss(weights)
         while (
             loss(moved := np.clip(weights + step, low, high)) > before and np.abs(step).max() > 1e-9
         ):
             step /= 2
         weights = moved
-        if before - loss(weights) < _SETTLED:
+        if before - loss(weights) < _CONVERGED:
             break
     fitted = prior.copy()
     fitted[seen] = weights.round(_DECIMALS)
@@ -103,9 +103,10 @@ def _ridge() -> Weights:
 
 
 def _bounds(opponent: str) -> tuple[Weights, Weights]:
-    """A seat that chooses is never worse off for an item, so the search may skip wasting one.
+    """Return the lowest and highest value of each weight.
 
-    The dealer's items are unbounded: his script makes some of them a liability.
+    An item may never count against a seat that chooses its moves, because the search assumes that
+    discarding one cannot help. The dealer's are unbounded: his script uses some to his own harm.
     """
     low, high = np.full(layout.FEATURE_COUNT, -np.inf), np.full(layout.FEATURE_COUNT, np.inf)
     chosen = [item for item in range(ITEM_CODES) if contains(MINIMISER_ITEMS, item)]
@@ -113,7 +114,7 @@ def _bounds(opponent: str) -> tuple[Weights, Weights]:
         block_of(low, block)[layout.OURS] = 0
         if opponent == MINIMISER:
             block_of(high, block)[layout.THEIRS, chosen] = 0
-    # An item's holder gains by its being safe from theft, and an exposed one is the baseline.
+    # An item that can be stolen is the baseline. One that cannot is worth no less to its holder.
     safe, exposed = 0, 1
     block_of(high, layout.ITEM_EXPOSED)[layout.THEIRS, :, safe] = 0
     for bound in (low, high):

@@ -1,4 +1,4 @@
-"""The reloads that a horizon is fitted to: met in played rounds, and valued by searching on."""
+"""Training data for a horizon: reloads from played rounds, each with its searched value."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from buckshot.engine.packing import pack, unpack_move
 from buckshot.engine.state import State
 from buckshot.engine.tube import view_of
 from buckshot.knowledge.request import Request
-from buckshot.knowledge.starts import Starts, starts_of
+from buckshot.knowledge.starts import Starts
 from buckshot.model.limits import Limits
 from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position, SeatState
@@ -29,13 +29,13 @@ from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import MOST_FEATURES
 from buckshot.solver.kernels.horizon import list_features
-from buckshot.solver.passes import deepest_pass
+from buckshot.solver.passes import deepest_value
 from buckshot.solver.ranking import TIE
 from buckshot.solver.search import OutOfNodes, Search
 
-# The search asks about reloads that good play never reaches, so the rounds wander on purpose.
+# A search also values reloads that good play never reaches, so the rounds are partly random.
 _RANDOM_MOVES = 0.08
-_MADE_UP_STARTS = 0.6
+_RANDOM_STARTS = 0.6
 _UNEVEN_MAXIMA = 0.25
 _SAWED_STARTS = 0.05
 _MOST_CARRIED = 5
@@ -54,7 +54,7 @@ class Sampler:
     seed: tuple[int, ...]
 
     def __call__(self, chunk: range) -> list[Sample]:
-        """At least as many samples as the chunk is long."""
+        """Play rounds until there are at least `len(chunk)` samples."""
         samples: list[Sample] = []
         round_number = 0
         while len(samples) < len(chunk):
@@ -68,21 +68,17 @@ class Sampler:
         seat = Seat(
             0 if self.opponent == SCRIPTED_DEALER else draw_from((0, self.seats - 1), rng.random)
         )
-        start = self._made_up_start(rng) if rng.random() < _MADE_UP_STARTS else None
+        start = self._random_start(rng) if rng.random() < _RANDOM_STARTS else None
         table = Table(self.rules, seed=seed, seats=self.seats, opponent=self.opponent, start=start)
         reloaded = None if start is None else pack(start, self.rules)
         while not table.is_over and table.view(seat).seat(seat).alive:
             request = table.request(seat, 0)
             with Search(request, self.limits, self.horizon) as search:
-                value = self._value(search, request)
+                value = deepest_value(search)
                 if reloaded is not None:
                     yield Sample(self._features(reloaded, request), value)
                 _play_load(table, search, seat, rng)
             reloaded = table.steps[-1].after
-
-    def _value(self, search: Search, request: Request) -> float:
-        starts = starts_of(request)
-        return deepest_pass(search, lambda: search.value(starts)).result
 
     def _features(self, state: State, request: Request) -> list[int]:
         features = np.empty(MOST_FEATURES, np.int64)
@@ -90,22 +86,15 @@ class Sampler:
         count = list_features(state, seat, rules, self.horizon.record, features)
         return list(features[:count].tolist())
 
-    def _made_up_start(self, rng: random.Random) -> Position:
-        """An empty tube, with any charges and any hands that the caps allow."""
+    def _random_start(self, rng: random.Random) -> Position:
+        """Return a position with an empty tube, and random charges and hands within the limits."""
         rules, draw = self.rules.for_seats(self.seats), rng.random
         maxima = [draw_from(rules.charges, draw)] * self.seats
         if draw() < _UNEVEN_MAXIMA:
             maxima = [draw_from((1, rules.charges[1]), draw) for _ in maxima]
         pool, empty = dealt_pool(2, maxima, rules), ((),) * self.seats
-        dealt = deal(
-            empty,
-            _MOST_CARRIED,
-            pool,
-            {},
-            rules,
-            dict.fromkeys(list(Seat)[: self.seats], draw),
-            draw,
-        )
+        draws = dict.fromkeys(list(Seat)[: self.seats], draw)
+        dealt = deal(empty, _MOST_CARRIED, pool, {}, rules, draws, draw)
         seats = [
             SeatState(draw_from((1, top), draw), top, hand[: draw_from((0, _MOST_CARRIED), draw)])
             for top, hand in zip(maxima, dealt, strict=True)
@@ -119,7 +108,7 @@ class Sampler:
 
 
 def _play_load(table: Table, search: Search, seat: Seat, rng: random.Random) -> None:
-    """Play to the next reload as the search would, which its table mostly knows already."""
+    """Play to the next reload, mostly with the search's best moves, reusing its table."""
     load = table.load
     while table.load == load and not table.is_over:
         if table.dealer_to_move:

@@ -1,20 +1,20 @@
-"""A round gone over again: what each decision cost, and what was luck."""
+"""`review`: splits a round's result into the cost of each decision, and luck."""
 
 from __future__ import annotations
 
 import os
 import threading
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from buckshot.analysis.reviewing.results import Decision, Moment, Review
+from buckshot.analysis.reviewing.results import GradedMove, Moment, Review
 from buckshot.common.errors import FileFormatError, PositionError
 from buckshot.common.storage import PathLike
 from buckshot.common.usage import recorded
 from buckshot.engine.state import MOVER, shared
+from buckshot.knowledge.request import make_request
 from buckshot.knowledge.steps import UNSEEN
 from buckshot.model.events import Acted, Loaded
-from buckshot.model.limits import SESSION_LIMITS
+from buckshot.model.limits import SESSION_LIMITS, Limits
 from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
@@ -24,16 +24,9 @@ from buckshot.play.replay import enter
 from buckshot.play.round import Round
 from buckshot.play.table import Table
 from buckshot.solver.advice import Advice
-from buckshot.solver.advise import advise
+from buckshot.solver.advise import answer
 
 Reviewable = Record | Table | Round | PathLike
-
-
-class _Stretch(NamedTuple):
-    """What a seat saw happen between two positions that can be valued, and the later of them."""
-
-    events: tuple[Acted | Loaded, ...]
-    view: Position
 
 
 @recorded
@@ -50,24 +43,16 @@ def review(
 
     Args:
         played: A `Record`, the path of one, a `Table` or a `Round`. It need not be finished.
-        seat: Whose round it is. By default the tracked seat, or the first that can be judged.
+        seat: The seat to review. By default the tracked seat, or the first that can be judged.
         reloads, node_limit, memory, cancel: As for `advise`, for each position.
     """
     record = record_of(played)
-    chosen = _reviewed_seat(record, seat)
+    chosen, limits = _reviewed_seat(record, seat), Limits(node_limit, memory)
     moments: list[Moment] = []
     before: Advice | None = None
-    for events, view in _stretches(record, chosen):
-        advice = advise(
-            view,
-            record.rules,
-            opponent=record.opponent,
-            seat=chosen,
-            reloads=reloads,
-            node_limit=node_limit,
-            memory=memory,
-            cancel=cancel,
-        )
+    for events, view in _moments(record, chosen):
+        request = make_request(view, record.rules, record.opponent, chosen, reloads)
+        advice = answer(request, limits, cancel=cancel)
         decision, luck = None, 0.0
         if before is not None:
             decision = _decision(before, events[0])
@@ -88,9 +73,9 @@ def record_of(played: Reviewable) -> Record:
 
 
 def reviewable_seats(record: Record) -> list[Seat]:
-    """The seats that chose their own moves, and all of whose sights are in the record."""
+    """Return the seats that chose their own moves, and whose observations are all recorded."""
     ledger = record.replay()
-    return [seat for seat in Seat if _obstacle(ledger, seat) is None]
+    return [seat for seat in Seat if _why_not_reviewable(ledger, seat) is None]
 
 
 def _reviewed_seat(record: Record, seat: Seat | str | None) -> Seat:
@@ -100,12 +85,12 @@ def _reviewed_seat(record: Record, seat: Seat | str | None) -> Seat:
     if seat is None:
         seat = next(iter(reviewable_seats(record)), Seat.P1)
     seat = Seat.parse(seat)
-    if obstacle := _obstacle(ledger, seat):
-        raise PositionError(f"{seat} cannot be reviewed: {obstacle}")
+    if reason := _why_not_reviewable(ledger, seat):
+        raise PositionError(f"{seat} cannot be reviewed: {reason}")
     return seat
 
 
-def _obstacle(ledger: Ledger, seat: Seat) -> str | None:
+def _why_not_reviewable(ledger: Ledger, seat: Seat) -> str | None:
     if seat >= ledger.seats:
         return f"the table has {ledger.seats} seats"
     if ledger.opponent == SCRIPTED_DEALER and seat is Seat.P2:
@@ -118,13 +103,13 @@ def _obstacle(ledger: Ledger, seat: Seat) -> str | None:
     return None
 
 
-def _stretches(record: Record, seat: Seat) -> Iterator[_Stretch]:
-    """The round in steps, from the first loaded gun until it is over for `seat`."""
+def _moments(record: Record, seat: Seat) -> Iterator[tuple[tuple[Acted | Loaded, ...], Position]]:
+    """Yield the events that `seat` saw in each `Moment`, with its view after them."""
     ledger = record.replay(1)
     seen: list[Acted | Loaded] = []
     view = ledger.view(seat)
     if len(view.tube) or not any(isinstance(event, Loaded) for event in record.events):
-        yield _Stretch((), view)
+        yield (), view
     for event in record.events[1:]:
         if not view.seat(seat).alive:
             return
@@ -134,20 +119,20 @@ def _stretches(record: Record, seat: Seat) -> Iterator[_Stretch]:
         seen.append(event.seen_by(seat) if isinstance(event, Acted) else event)
         view = ledger.view(seat)
         if not _is_mid_turn(event, view, seat):
-            yield _Stretch(tuple(seen), view)
+            yield tuple(seen), view
             seen = []
     if seen:
-        yield _Stretch(tuple(seen), view)
+        yield tuple(seen), view
 
 
 def _is_mid_turn(event: Acted | Loaded, view: Position, seat: Seat) -> bool:
-    """Another seat's items are valued with its shot, since a view hides what it has in mind."""
+    """Whether another seat has used an item and is still to shoot. A view cannot show its plan."""
     if isinstance(event, Loaded) or event.seat is seat or event.move.item is None:
         return False
     return view.turn is event.seat and len(view.tube) > 0 and not view.is_over
 
 
-def _decision(advice: Advice, event: Acted | Loaded) -> Decision | None:
+def _decision(advice: Advice, event: Acted | Loaded) -> GradedMove | None:
     if not isinstance(event, Acted) or event.seat is not advice.seat:
         return None
-    return Decision(advice, next(row for row in advice.moves if row.move == event.move))
+    return GradedMove(advice, next(row for row in advice.moves if row.move == event.move))

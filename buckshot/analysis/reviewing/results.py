@@ -1,4 +1,4 @@
-"""What `review` returns."""
+"""The result of `review`."""
 
 from __future__ import annotations
 
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 GRADES = {"best": 0.0, "good": TIE, "doubtful": 0.01, "mistake": 0.03, "blunder": BLUNDER}
-"""The least loss that earns each grade."""
+"""The smallest loss that earns each grade."""
 
 
 @dataclass(frozen=True)
-class Decision:
+class GradedMove:
     """A move that the reviewed seat made, and the `advice` for what it saw at the time."""
 
     advice: Advice
@@ -55,7 +55,7 @@ class Moment:
         events: What the reviewed seat saw happen.
         position: What it saw afterwards.
         value: Its chance of winning from there.
-        luck: The change in that chance which was not the seat's own doing.
+        luck: The change in that chance that was not due to the seat's decision.
         complete: The search for `value` met no limit.
     """
 
@@ -63,7 +63,7 @@ class Moment:
     position: Position
     value: float
     luck: float
-    decision: Decision | None
+    decision: GradedMove | None
     complete: bool
 
     @property
@@ -84,7 +84,7 @@ class Review:
     moments: tuple[Moment, ...]
 
     @property
-    def decisions(self) -> tuple[Decision, ...]:
+    def decisions(self) -> tuple[GradedMove, ...]:
         return tuple(moment.decision for moment in self.moments if moment.decision)
 
     @property
@@ -132,7 +132,7 @@ class Review:
         return tuple(notes)
 
     def to_dict(self) -> dict[str, Any]:
-        """The review in forms that JSON can hold."""
+        """Return the review as plain JSON values."""
         totals = ("outcome", "start", "luck", "skill", "result")
         return {
             "seat": str(self.seat),
@@ -143,19 +143,19 @@ class Review:
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each moment."""
+        """Return a row for each moment."""
         import pandas as pd
 
         return pd.DataFrame(map(_row, self.moments))
 
     def plot(self) -> go.Figure:
-        """The chance of winning over the round, with the costly decisions marked."""
+        """Plot the chance of winning over the round, with the costly decisions marked."""
         from buckshot.draw.review import review_figure
 
         return review_figure(self)
 
     def report(self) -> str:
-        """The review as plain text. Luck and losses are in percentage points."""
+        """Return the review as plain text. Luck and losses are in percentage points."""
         lines = [f"{'chance':>8} {'luck':>7} {'loss':>6}  {'grade':8}  event"]
         for moment in self.moments:
             decision = moment.decision
@@ -185,7 +185,7 @@ class Review:
 
 
 def _points(change: float) -> str:
-    return f"{round(100 * change, 2) + 0.0:+.2f}"
+    return f"{100 * change:+z.2f}"
 
 
 def _row(moment: Moment) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What a sweep of the rules found, and its file."""
+"""The result of `sensitivity`: the effect of each variant of the rules."""
 
 from __future__ import annotations
 
@@ -6,13 +6,16 @@ import dataclasses
 import functools
 import statistics
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from buckshot.common import settings, shapes, storage
-from buckshot.common.errors import FileFormatError, RulesError
-from buckshot.common.estimates import Estimate, Moments, paired_difference, wilson
+from buckshot.analysis.sensitivity.files import FILE_VERSION, pack_moved, pack_values, parse_fields
+from buckshot.analysis.sensitivity.variants import label_of
+from buckshot.common import storage
+from buckshot.common.errors import RulesError
+from buckshot.common.estimates import Estimate, Moments, paired_difference, proportion
+from buckshot.common.formatting import format_estimate
 from buckshot.common.reports import Report
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position
@@ -23,23 +26,10 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from plotly.graph_objects import Figure
 
-_FILE_VERSION = 1
-_MOVED_MARKS = {True: "1", False: "0", None: "-"}
-# A searched change smaller than this is rounding.
+# A searched change smaller than this is a rounding error.
 _NOISE = 1e-9
-_VALUES_SHAPE = (str, [float])
-_SHAPE = {
-    **dict.fromkeys(("seed", "seats", "node_limit", "limited"), int),
-    **dict.fromkeys(("method", "opponent", "seat"), str),
-    "rules": dict,
-    "refitted": bool,
-    "positions": [str],
-    "reloads": (int, None),
-    "effects": [{"changes": dict, "own_horizon": bool, "values": _VALUES_SHAPE, "moved": str}],
-    "base_values": _VALUES_SHAPE,
-}
 
-OLD_HORIZON = "Moves were chosen and compared with a horizon that is not fitted to this variant."
+UNFITTED_NOTE = "Moves were chosen and compared with a horizon that is not fitted to this variant."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,9 +37,9 @@ class Effect:
     """One variant of the rules against the unchanged ones, trial by trial.
 
     Attributes:
-        played: A trial is a round, worth 1 or 0. Otherwise it is a position's searched value.
-        moved: Whether the best move stopped being best. None where none was compared.
-        own_horizon: The solver valued reloads under this variant's own rules.
+        played: Whether the trials are rounds, each worth 1 or 0, or the values of positions.
+        moved: For each trial, whether the best move changed. None if no move was compared.
+        own_horizon: Whether the solver valued reloads under this variant's own rules.
     """
 
     changes: Mapping[str, Any]
@@ -70,7 +60,7 @@ class Effect:
 
     @functools.cached_property
     def change(self) -> Estimate:
-        """The variant's win chance less the unchanged one, with its paired 95% interval."""
+        """The variant's win chance minus the unchanged one, with its paired 95% interval."""
         gains = [new - old for new, old in zip(self.values, self.base_values, strict=True)]
         if self.played:
             counts = Counter(gains)
@@ -79,7 +69,7 @@ class Effect:
 
     @property
     def clear(self) -> bool:
-        """The interval leaves out zero."""
+        """Whether the interval of `change` excludes zero."""
         return self.change.low > _NOISE or self.change.high < -_NOISE
 
     @property
@@ -93,13 +83,13 @@ class Effect:
     @property
     def move_change(self) -> Estimate | None:
         """The share of decisions whose best move changed, with Wilson's 95% interval."""
-        changed, compared = self.moves_changed, self.moves_compared
-        return Estimate(changed / compared, *wilson(changed, compared)) if compared else None
+        return proportion(self.moves_changed, self.moves_compared) if self.moves_compared else None
 
     @property
     def change_text(self) -> tuple[str, str]:
         """The change and its interval, in points. The interval is a dash if nothing was sampled."""
-        value, low, high = (f"{round(100 * end, 2) + 0.0:+.2f}" for end in self.change)
+        ends = format_estimate(self.change, "{value} {low} {high}", 2, signed=True)
+        value, low, high = ends.split()
         return value, "-" if low == high else f"{low} to {high}"
 
     @property
@@ -179,7 +169,7 @@ class Sensitivity(Report):
         raise RulesError(f"there is no variant {label!r}, only {labels}")
 
     def to_frame(self) -> DataFrame:
-        """One row a variant."""
+        """Return a row for each variant."""
         from pandas import DataFrame
 
         names = ["variant", "value", "change", "low", "high"]
@@ -191,7 +181,7 @@ class Sensitivity(Report):
         return DataFrame(rows, columns=names + counts)
 
     def plot(self) -> Figure:
-        """A heatmap for a grid of two rules, and otherwise a tornado chart."""
+        """Plot a heatmap for a grid of two rules, and otherwise a tornado chart."""
         from buckshot.draw.sensitivity import sensitivity_figure
 
         return sensitivity_figure(self)
@@ -206,116 +196,45 @@ class Sensitivity(Report):
         ]
         notes = []
         if not all(effect.own_horizon for effect in self.effects):
-            notes.append(f"* {OLD_HORIZON}")
+            notes.append(f"* {UNFITTED_NOTE}")
         if self.limited:
             notes.append(f"{self.limited:,} searches met the limit of {self.node_limit:,} states.")
         return "\n".join([*lines, "", *notes]).rstrip()
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything, in forms that JSON can hold."""
-        plain = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        """Return the whole result as plain JSON values."""
         effects = [
             {
                 "changes": dict(effect.changes),
                 "own_horizon": effect.own_horizon,
-                "values": self._packed(effect.values),
-                "moved": "".join(_MOVED_MARKS[moved] for moved in effect.moved),
+                "values": pack_values(effect.values, effect.played),
+                "moved": pack_moved(effect.moved),
             }
             for effect in self.effects
         ]
-        return plain | {
+        return vars(self) | {
             "rules": self.rules.to_dict(),
             "positions": list(map(str, self.positions)),
             "seat": str(self.seat),
             "effects": effects,
-            "base_values": self._packed(self.effects[0].base_values),
+            "base_values": pack_values(self.effects[0].base_values, self.method == "play"),
         }
 
     @classmethod
     @recorded
     def from_dict(cls, body: Mapping[str, Any]) -> Sensitivity:
-        meanings = {mark: moved for moved, mark in _MOVED_MARKS.items()}
-        effects = tuple(
-            Effect(
-                changes={name: _tuples(value) for name, value in each["changes"].items()},
-                played=body["method"] == "play",
-                values=tuple(map(float, each["values"])),
-                base_values=tuple(map(float, body["base_values"])),
-                moved=tuple(meanings[mark] for mark in each["moved"]),
-                own_horizon=each["own_horizon"],
-            )
-            for each in body["effects"]
-        )
-        values = {field.name: body[field.name] for field in dataclasses.fields(cls)}
-        values |= {
-            "rules": Rules.from_dict(body["rules"]),
-            "positions": tuple(map(Position.parse, body["positions"])),
-            "seat": Seat.parse(body["seat"]),
-            "effects": effects,
-        }
-        return cls(**values)
+        fields = parse_fields(body)
+        effects = tuple(Effect(**effect) for effect in fields.pop("effects"))
+        return cls(effects=effects, **fields)
 
     def save(self, path: storage.PathLike) -> None:
-        storage.write_document(path, "sensitivity", _FILE_VERSION, self.to_dict())
+        storage.write_document(path, "sensitivity", FILE_VERSION, self.to_dict())
 
     @classmethod
     @recorded
     def load(cls, path: storage.PathLike) -> Sensitivity:
-        body = storage.read_document(path, "sensitivity", _FILE_VERSION).body
-        try:
-            shapes.check(body, _SHAPE)
-            _check_effects(body)
-            result = cls.from_dict(body)
-            result.report()  # This spells out every change, so it refuses one that it cannot.
-        except (TypeError, ValueError) as error:
-            raise FileFormatError(f"{path} is damaged: {error}") from None
-        return result
-
-    def _packed(self, values: Sequence[float]) -> str | list[float]:
-        return "".join(f"{won:.0f}" for won in values) if self.method == "play" else list(values)
-
-
-def label_of(changes: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={written(name, value)}" for name, value in changes.items())
-
-
-def written(name: str, value: Any) -> str:
-    """A setting's value as a flag would give it, with long ones spelled out."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if value is None or value == ():
-        return "none"
-    if not isinstance(value, tuple):
-        return f"{value:g}" if isinstance(value, float) else str(value)
-    if name in ("items_per_load", "charges"):
-        return "-".join(map(str, sorted(set(value))))
-    if name == "loads":
-        return " ".join(f"{live}L{blank}B" + f"x{n}" * (n != 1) for live, blank, n in value)
-    return " ".join(":".join(map(str, part)) if isinstance(part, tuple) else part for part in value)
-
-
-def _check_effects(body: Mapping[str, Any]) -> None:
-    if not body["effects"] or not body["base_values"]:
-        raise ValueError("it has no effects, or no base_values")
-    for value in body["base_values"]:
-        settings.named("base_values", _read_value, value)
-    for each in body["effects"]:
-        Rules.from_dict(each["changes"])
-        if len(each["values"]) != len(body["base_values"]):
-            raise ValueError("an effect's values do not pair up with the base_values")
-        if not set(each["moved"]) <= set(_MOVED_MARKS.values()):
-            raise ValueError(f"moved: expected only the marks {' '.join(_MOVED_MARKS.values())}")
-        for value in each["values"]:
-            settings.named("values", _read_value, value)
-
-
-def _read_value(value: str | float) -> float:
-    # A searched chance can pass 1 by a rounding error.
-    return settings.chance(value if isinstance(value, str) else round(value, 9))
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list | tuple) else value
+        with storage.loading(path, "sensitivity", FILE_VERSION) as body:
+            return cls.from_dict(body)
 
 
 def _effect_line(effect: Effect) -> str:

@@ -1,20 +1,20 @@
-"""What a rule is worth: change it, and measure the win chance and the best move again."""
+"""`sensitivity`: measures how changes of rules affect the win chance and the best move."""
 
 from __future__ import annotations
 
 import functools
-import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
 from buckshot.analysis.batches.lineups import Lineup, line_up, read_job
 from buckshot.analysis.fitting.iteration import fit
-from buckshot.analysis.sensitivity.results import Effect, Sensitivity, label_of
-from buckshot.analysis.sensitivity.trials import played, searched
+from buckshot.analysis.sensitivity.results import Effect, Sensitivity
+from buckshot.analysis.sensitivity.trials import play_trials, search_trials, solver_of
+from buckshot.analysis.sensitivity.variants import label_of, list_variants
 from buckshot.common import settings
 from buckshot.common.errors import BuckshotError, PositionError, RulesError
-from buckshot.common.jobs.checkpoints import Checkpoint
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.knowledge.request import choose_opponent
@@ -22,9 +22,8 @@ from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import SolverPlayer
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.horizon_store import was_fitted_to
+from buckshot.solver.horizon_store import uses_fit
 
 Positions = Position | str | Iterable[Position | str] | None
 
@@ -52,7 +51,7 @@ def sensitivity(
     progress: Progress = "Pricing rules",
     resume: bool = True,
 ) -> Sensitivity:
-    """Price changes to `rules` by what they do to one seat's win chance and best move.
+    """Measure how changes to `rules` affect one seat's win chance and best move.
 
     Args:
         changes: For each setting, a list of values to try, or one value.
@@ -63,47 +62,48 @@ def sensitivity(
             refused unless every variant can value a reload under its own rules. "auto" searches
             where it can, and plays otherwise.
         refit: First give `rules` and each variant a quick fit of its own, which is not kept.
-        opponent: "dealer" or "solver". The other arguments are as for `batch`.
+        opponent: "dealer" or "minimiser". The other arguments are as for `batch`.
     """
     rules, starts, seat = read_rules(rules), _read_positions(positions), Seat.parse(seat)
     rounds, seed = read_job(rounds, seed)
     method = settings.named("method", _read_method, method)
-    variants = [{}, *_variants(changes, rules, grid)]
+    variants = [{}, *list_variants(changes, rules, grid)]
     if seats is None:
         seats = len(starts[0].seats) if starts else 2
     opponent = choose_opponent(rules, seats, seat, opponent)
     if method == "search" and not starts:
         raise PositionError('method="search" needs positions to search')
 
-    seated = functools.partial(
+    make_lineup = functools.partial(
         line_up, opponent=opponent, seats=seats, seat=seat, reloads=reloads, node_limit=node_limit
     )
 
     def lineups_of(changed: Mapping[str, Any], horizon: Horizon | None = None) -> list[Lineup]:
         try:
             varied = rules.replace(**changed)
-            return [seated(varied, start=start, horizon=horizon) for start in starts or [None]]
+            return [make_lineup(varied, start=start, horizon=horizon) for start in starts or [None]]
         except BuckshotError as error:
             if not changed:
                 raise
             raise type(error)(*(f"{label_of(changed)}: {why}" for why in error.faults)) from None
 
     lineups = [lineups_of(changed) for changed in variants]
-    job: dict[str, Any] = {"threads": threads, "executor": executor, "progress": progress}
+    job = JobOptions(threads, executor, progress, resume)
     if refit:
         horizons = [_refitted(first, seed, job) for first, *_ in lineups]
         lineups = list(map(lineups_of, variants, horizons))
-    sighted = [_values_its_own_reloads(first) for first, *_ in lineups]
-    if method == "search" and not all(sighted):
-        unfitted = lineups[sighted.index(False)][0].rules
+    own_horizons = [_values_own_reloads(first) for first, *_ in lineups]
+    if method == "search" and not all(own_horizons):
+        unfitted = lineups[own_horizons.index(False)][0].rules
         raise RulesError(
             f"a search cannot tell what a reload is worth under {unfitted!r}. "
             'Use method="play", refit=True, or the classic rules with reloads of 1 or more'
         )
 
-    searches = method != "play" and bool(starts) and all(sighted)
-    job["checkpoint"] = Checkpoint() if resume else None
-    by_variant = searched(lineups, job) if searches else played(lineups, rounds, seed, job)
+    searches = method != "play" and bool(starts) and all(own_horizons)
+    by_variant = (
+        search_trials(lineups, job) if searches else play_trials(lineups, rounds, seed, job)
+    )
     base_values = tuple(trial.value for trial in by_variant[0])
     effects = [
         Effect(
@@ -114,12 +114,12 @@ def sensitivity(
             moved=tuple(trial.moved for trial in trials),
             own_horizon=own_horizon,
         )
-        for changed, trials, own_horizon in zip(variants, by_variant, sighted, strict=True)
+        for changed, trials, own_horizon in zip(variants, by_variant, own_horizons, strict=True)
     ]
     return Sensitivity(
         rules=rules,
         method="search" if searches else "play",
-        refitted=bool(refit) and any(_wants_fit(first) for first, *_ in lineups),
+        refitted=bool(refit) and any(_uses_fit(first) for first, *_ in lineups),
         positions=starts,
         seed=seed,
         opponent=opponent,
@@ -142,52 +142,31 @@ def _read_positions(positions: Positions) -> tuple[Position, ...]:
     raise PositionError("there are no positions; leave them out to play whole rounds")
 
 
-def _variants(changes: Mapping[str, Any], rules: Rules, grid: bool) -> list[dict[str, Any]]:
-    if not isinstance(changes, Mapping) or not changes:
-        raise RulesError(
-            f'changes are settings with values to try, like {{"saw_damage": [1, 3]}}, '
-            f"not {changes!r}"
-        )
-    axes = [_values_to_try(name, values, rules) for name, values in changes.items()]
-    combinations = itertools.product(*axes) if grid else ([pair] for axis in axes for pair in axis)
-    return list(map(dict, combinations))
+def _uses_fit(lineup: Lineup) -> bool:
+    return uses_fit(lineup.rules, len(lineup.players))
 
 
-def _values_to_try(name: str, values: Any, rules: Rules) -> Sequence[tuple[str, Any]]:
-    """Each distinct value once, in a form that JSON can hold."""
-    Rules.about(str(name))
-    values = values.tolist() if hasattr(values, "tolist") else values
-    listed = values if isinstance(values, list | range) else [values]
-    if not listed:
-        raise RulesError(f"{name}: there are no values to try")
-    distinct = dict.fromkeys(rules.replace(**{name: value}) for value in listed)
-    return [(name, _plain(getattr(varied, name))) for varied in distinct]
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return tuple(map(_plain, value))
-    return getattr(value, "token", value)
-
-
-def _wants_fit(lineup: Lineup) -> bool:
-    rules = lineup.rules.for_seats(len(lineup.players))
-    return rules.horizon == "fitted" and rules.deals_items
-
-
-def _refitted(lineup: Lineup, seed: int, job: Mapping[str, Any]) -> Horizon | None:
-    """The unchanged rules are refitted too, on the same seed, so that fits differ by rule alone."""
-    if not _wants_fit(lineup):
+def _refitted(lineup: Lineup, seed: int, job: JobOptions) -> Horizon | None:
+    """Fit a quick horizon. Every variant uses the same seed, so that fits differ only by rule."""
+    if not _uses_fit(lineup):
         return None
-    table: dict[str, Any] = {"opponent": lineup.opponent, "seats": len(lineup.players)}
-    return fit(lineup.rules, quick=True, seed=seed, keep=False, **table, **job)
+    return fit(
+        lineup.rules,
+        opponent=lineup.opponent,
+        seats=len(lineup.players),
+        quick=True,
+        seed=seed,
+        keep=False,
+        executor=job.executor,
+        threads=job.threads,
+        progress=job.progress,
+    )
 
 
-def _values_its_own_reloads(lineup: Lineup) -> bool:
-    """By a horizon fitted to these very rules, or by looking through them."""
-    if _wants_fit(lineup):
-        return was_fitted_to(lineup.horizon, lineup.rules, lineup.opponent, len(lineup.players))
-    solver = lineup.players[lineup.seat]
-    assert isinstance(solver, SolverPlayer)
-    reloads = lineup.rules.default_reloads if solver.reloads is None else solver.reloads
+def _values_own_reloads(lineup: Lineup) -> bool:
+    """Whether the solver has a horizon fitted to these rules, or searches through a reload."""
+    if _uses_fit(lineup):
+        return lineup.has_own_fit
+    given = solver_of(lineup).reloads
+    reloads = lineup.rules.default_reloads if given is None else given
     return lineup.rules.horizon == "fitted" or reloads > 0

@@ -1,15 +1,16 @@
-"""One round or position under every variant of the rules, of which the first is unchanged."""
+"""Plays a round or searches a position under every variant. The first variant is unchanged."""
 
 from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from buckshot.analysis.batches.lineups import Lineup
 from buckshot.common.errors import PositionError
 from buckshot.common.jobs.chunks import run_chunks, spans
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.streams import stream
 from buckshot.engine.deals import draw_from
 from buckshot.knowledge.request import Request
@@ -31,7 +32,7 @@ Lineups = Sequence[Sequence[Lineup]]
 
 
 class Trial(NamedTuple):
-    """What one variant gave.
+    """The result of one round or position under one variant.
 
     Attributes:
         value: The win chance searched, or 1 for a round won and 0 for one lost.
@@ -49,11 +50,11 @@ class _Round(NamedTuple):
     choices: dict[Position, Choice]
 
 
-def searched(lineups: Lineups, job: Mapping[str, Any]) -> list[list[Trial]]:
-    """For each variant, a trial a position. `job` holds the options of `run_chunks`."""
+def search_trials(lineups: Lineups, job: JobOptions) -> list[list[Trial]]:
+    """Return each variant's trials, one for each starting position."""
     starts = len(lineups[0])
     places = list(itertools.product(range(len(lineups)), range(starts)))
-    found = list(run_chunks(functools.partial(_search, lineups), places, **job))
+    found = list(run_chunks(functools.partial(_search, lineups), places, job))
     trials = [
         Trial(value, usual[0] not in best if usual else None, limited)
         for (value, best, limited), (_, usual, _) in zip(found, itertools.cycle(found[:starts]))
@@ -61,16 +62,16 @@ def searched(lineups: Lineups, job: Mapping[str, Any]) -> list[list[Trial]]:
     return [trials[first : first + starts] for first in range(0, len(trials), starts)]
 
 
-def played(lineups: Lineups, rounds: int, seed: int, job: Mapping[str, Any]) -> list[list[Trial]]:
-    """For each variant, a trial a round. Round `n` has the seed `(seed, n)`, as in a batch."""
+def play_trials(lineups: Lineups, rounds: int, seed: int, job: JobOptions) -> list[list[Trial]]:
+    """Return each variant's trials, one for each round. Round `n` has the seed `(seed, n)`."""
     work = functools.partial(_play_chunk, lineups, seed)
-    chunks = run_chunks(work, spans(rounds * len(lineups[0]), _CHUNK_ROUNDS), **job)
+    chunks = run_chunks(work, spans(rounds * len(lineups[0]), _CHUNK_ROUNDS), job)
     by_variant = zip(*itertools.chain.from_iterable(chunks), strict=True)
     return [list(itertools.starmap(Trial, trials)) for trials in by_variant]
 
 
 def _search(lineups: Lineups, place: tuple[int, int]) -> tuple[float, list[str], int]:
-    """The value, the seat's best moves if it is to move, and whether a limit was met."""
+    """Return the value, the seat's best moves if it is to move, and whether a limit was met."""
     variant, start = place
     lineup = lineups[variant][start]
     assert lineup.start is not None
@@ -91,11 +92,15 @@ def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -
     distinct = {lineup.rules: lineup for lineup in lineups}
     rounds = {rules: _play_round(lineup, seed) for rules, lineup in distinct.items()}
     base = rounds[lineups[0].rules]
-    decision = _decision(lineups[0], base, seed, first_visit)
+    decision = _position_to_compare(lineups[0], base, seed, first_visit)
     trials = []
     for lineup in lineups:
         own = rounds[lineup.rules]
-        moved = _moved(lineup, own, decision, base.choices[decision].move) if decision else None
+        moved = (
+            _best_move_changed(lineup, own, decision, base.choices[decision].move)
+            if decision
+            else None
+        )
         limited = sum(not choice.complete for choice in own.choices.values())
         trials.append(Trial(float(own.won), moved, limited))
     return trials
@@ -103,17 +108,17 @@ def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -
 
 def _play_round(lineup: Lineup, seed: tuple[int, int]) -> _Round:
     def choose_alone(position: Position, moves: tuple[Move, ...], *_: object) -> Choice:
-        """Search without the round's shared table, as `_moved` does."""
+        """Search without the round's shared table, as `_best_move_changed` does."""
         return lineup.players[lineup.seat].choose(position, moves)
 
     winner, decisions = lineup.finish(lineup.table(seed), choose_alone)
     return _Round(winner is lineup.seat, {made.position: made.choice for made in decisions})
 
 
-def _decision(
+def _position_to_compare(
     lineup: Lineup, base: _Round, seed: tuple[int, int], first_visit: bool
 ) -> Position | None:
-    """Where to compare best moves: once at a given position, else anywhere in the round."""
+    """Pick where to compare best moves: a given start (once), or else a random decision."""
     faced, start = list(base.choices), lineup.start
     if not faced:
         return None
@@ -124,7 +129,7 @@ def _decision(
     return None
 
 
-def _moved(lineup: Lineup, own: _Round, position: Position, move: Move) -> bool | None:
+def _best_move_changed(lineup: Lineup, own: _Round, position: Position, move: Move) -> bool | None:
     try:
         arguments = _search_arguments(lineup, position)
         choice = own.choices.get(position) or best_move(*arguments)
@@ -139,7 +144,13 @@ def _best_moves(advice: Advice) -> list[str]:
     return [str(row.move) for row in advice.moves if row.loss <= _TIE]
 
 
-def _search_arguments(lineup: Lineup, position: Position) -> tuple[Request, Limits, Horizon | None]:
+def solver_of(lineup: Lineup) -> SolverPlayer:
+    """Return the player of the lineup's own seat, which here is always the solver."""
     solver = lineup.players[lineup.seat]
     assert isinstance(solver, SolverPlayer)
+    return solver
+
+
+def _search_arguments(lineup: Lineup, position: Position) -> tuple[Request, Limits, Horizon | None]:
+    solver = solver_of(lineup)
     return solver.request(position, lineup.seat), Limits(lineup.limits.node_limit), solver.horizon

@@ -45,20 +45,19 @@ class ChunkStore:
 
 
 class Checkpoint:
-    """What a job's results depend on, besides its function, its chunks and this package.
+    """The stored chunks of one or more jobs, each under the fingerprint of its function.
 
     The chunks are deleted when the job ends. With `keep` they stay until `discard`, for work that
     is made of several jobs. If anything cannot be fingerprinted, nothing is stored.
     """
 
-    def __init__(self, *depends_on: object, keep: bool = False) -> None:
+    def __init__(self, *, keep: bool = False) -> None:
         self.keep = keep
-        self._depends_on = depends_on
         self._folders: set[Path] = set()
 
     def store(self, work: object) -> ChunkStore:
         """Return the store for the chunks of the function `work`."""
-        key = fingerprint(work, self._depends_on)
+        key = fingerprint(work)
         if key is None:
             return ChunkStore(None)
         jobs = storage.cache_folder() / "jobs"

@@ -12,8 +12,7 @@ from typing import Any, TypeVar
 
 from buckshot.common.jobs.checkpoints import Checkpoint, ChunkStore
 from buckshot.common.jobs.options import JobOptions
-from buckshot.common.jobs.options import read_threads as read_threads
-from buckshot.common.jobs.progress import Advance, Progress, reporting
+from buckshot.common.jobs.progress import Advance, reporting
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -34,9 +33,6 @@ def run_chunks(
     options: JobOptions | None = None,
     *,
     checkpoint: Checkpoint | None = None,
-    executor: Executor | None = None,
-    threads: int | None = None,
-    progress: Progress = None,
 ) -> Generator[Result, None, None]:
     """Yield `work(chunk)` for each chunk, in order. Closing the generator cancels the job.
 
@@ -46,10 +42,9 @@ def run_chunks(
         work: A plain function, or a `functools.partial` of one. It should call
             `stop_if_cancelled` often, since Python waits for running chunks before it exits.
         options: With `resume`, results must be JSON values, and come back as JSON reads them.
-        checkpoint: Used only with `resume`. Give one if the results depend on more than `work`
-            and the chunk, or if they must be kept after this call.
+        checkpoint: Used only with `resume`. Give one to keep the chunks after this call.
     """
-    options = options or JobOptions(threads, executor, progress, resume=checkpoint is not None)
+    options = options or JobOptions()
     checkpoint = (checkpoint or Checkpoint()) if options.resume else None
     store = checkpoint.store(work) if checkpoint else ChunkStore(None)
     with reporting(options.progress, len(chunks)) as advance:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
-from buckshot.analysis.doubling import doubling_advice
+from buckshot.analysis.odds.running import doubling_advice
 from buckshot.common.errors import BuckshotError, IllegalMoveError
 from buckshot.draw import forms
 from buckshot.draw.forms import Action, text_button

@@ -1,8 +1,8 @@
 """How much of a round's result was luck: a control variate, as in backgammon rollouts.
 
-A step's luck is the value of what happened, less the exact mean value of everything that could
-have. That has mean zero for any function of the state, so a poor horizon takes out less of the
-variance and adds no bias. Loads and deals have too many outcomes to list, so their luck stays in.
+A step's luck is the value of its outcome minus the expected value over all its outcomes. Its mean
+is zero for any value function, so a poor horizon removes less variance but adds no bias. Loads and
+deals have too many outcomes to enumerate, so their luck is not removed.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ from buckshot.solver.search import Depth, OutOfNodes, Search
 
 
 def luck_of(steps: Sequence[Step], request: Request, limits: Limits, horizon: Horizon) -> float:
-    """The advised seat's luck over these steps, as a change in its chance of winning."""
+    """Return the advised seat's luck over these steps, as a change in its chance of winning."""
     luck, rules, depth = 0.0, request.constants, Depth(request.search_reloads)
     with Search(request, limits, horizon) as search:
         for _, load in itertools.groupby(steps, lambda step: step.load):
@@ -33,13 +33,13 @@ def luck_of(steps: Sequence[Step], request: Request, limits: Limits, horizon: Ho
                 try:
                     luck += _step_luck(step, rules, search)
                 except OutOfNodes:
-                    # Skipping is fair: whether a step is too large does not depend on its outcome.
+                    # Skipping adds no bias, since a step's size does not depend on its outcome.
                     search.begin(depth, limits.node_limit)
     return luck
 
 
 def _step_luck(step: Step, rules: Constants, search: Search) -> float:
-    possible = _possible(step, rules)
+    possible = _outcomes(step, rules)
     if len(possible) == 1:
         return 0.0
     values = {key: search.value_of(state) for key, (_, state) in possible.items()}
@@ -47,8 +47,8 @@ def _step_luck(step: Step, rules: Constants, search: Search) -> float:
     return values[step.move, step.branch] - expected
 
 
-def _possible(step: Step, rules: Constants) -> dict[tuple[int, int], tuple[float, State]]:
-    """The chance and state of each move and branch. The dealer's coin is luck, a choice is not."""
+def _outcomes(step: Step, rules: Constants) -> dict[tuple[int, int], tuple[float, State]]:
+    """Map each (move, branch) to its chance and state. The dealer's random choices are luck too."""
     moves = calls.dealer_moves(step.before, rules) if is_scripted(step.move) else [(step.move, 1.0)]
     return {
         (move, outcome.branch): (chance * outcome.chance, outcome.state)

@@ -1,0 +1,1 @@
+"""The odds of several rounds: clearing story mode, and surviving sets of Double or Nothing."""

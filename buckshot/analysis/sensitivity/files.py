@@ -1,0 +1,70 @@
+"""The stored form of a `Sensitivity`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from buckshot.analysis.sensitivity.variants import label_of, plain_value
+from buckshot.common import settings, shapes
+from buckshot.model.position import Position
+from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
+
+FILE_VERSION = 1
+
+_MOVED_BY_MARK = {"1": True, "0": False, "-": None}
+
+
+def pack_values(values: Iterable[float], played: bool) -> str | list[float]:
+    """Store played rounds as a digit each, and searched values as a list."""
+    return "".join(f"{won:.0f}" for won in values) if played else list(values)
+
+
+def pack_moved(moved: Iterable[bool | None]) -> str:
+    marks = {meaning: mark for mark, meaning in _MOVED_BY_MARK.items()}
+    return "".join(marks[each] for each in moved)
+
+
+def parse_fields(body: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the fields of a stored `Sensitivity`, with each effect as a dict of its own fields."""
+    effect_shape = {"changes": _changes, "own_horizon": bool, "values": _values, "moved": _moved}
+    shape = {
+        **dict.fromkeys(("seed", "seats", "node_limit", "limited"), int),
+        **dict.fromkeys(("method", "opponent"), str),
+        "rules": Rules.from_dict,
+        "refitted": bool,
+        "positions": [Position.parse],
+        "seat": Seat.parse,
+        "reloads": (int, None),
+        "effects": [shapes.Object(effect_shape)],
+    }
+    parsed = shapes.parse(body, shape | {"base_values": _values})
+    base_values, effects = parsed["base_values"], parsed["effects"]
+    if not effects or not base_values:
+        raise ValueError("it has no effects, or no base_values")
+    for effect in effects:
+        if len(effect["values"]) != len(base_values):
+            raise ValueError("an effect's values do not pair up with the base_values")
+        effect.update(played=parsed["method"] == "play", base_values=base_values)
+    return {name: parsed[name] for name in shape}
+
+
+def _changes(stored: Any) -> dict[str, Any]:
+    changes = shapes.parse(stored, {str: plain_value})
+    Rules.from_dict(stored)
+    label_of(changes)  # Raises for a value that is not in the form that a label needs.
+    return dict(changes)
+
+
+def _values(stored: Any) -> tuple[float, ...]:
+    values = tuple(map(float, shapes.parse(stored, (str, [float]))))
+    for value in set(values):
+        settings.chance(round(value, 9))  # A searched chance can pass 1 by a rounding error.
+    return values
+
+
+def _moved(stored: Any) -> tuple[bool | None, ...]:
+    if not set(shapes.parse(stored, str)) <= set(_MOVED_BY_MARK):
+        raise ValueError(f"expected only the marks {' '.join(_MOVED_BY_MARK)}")
+    return tuple(_MOVED_BY_MARK[mark] for mark in stored)
