@@ -113,7 +113,7 @@ def test_a_forbidden_import_is_found(module, source):
 
 @pytest.mark.parametrize("game", SEPARATE_GAMES)
 def test_a_separate_game_loads_nothing_of_the_main_one(game):
-    code = f"import sys, buckshot.{game}; print(*sys.modules)"
+    code = f"import sys; from buckshot.{game} import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = [name.removeprefix("buckshot.") for name in loaded if name.startswith("buckshot.")]
     allowed = (game, "compatibility", "data", *SHARED)

@@ -1,4 +1,4 @@
-"""Reading and writing games in the toolkit's log format, which docs/formats.md describes."""
+"""Reads and writes games in the toolkit's log format, described in docs/reference/formats.md."""
 
 from __future__ import annotations
 

@@ -7,7 +7,6 @@ import functools
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from importlib import resources
 from typing import Any, NamedTuple
 
 from buckshot.common import shapes, storage
@@ -59,7 +58,7 @@ class Map:
             object.__setattr__(self, field, value)
         # Each check relies on the ones before it.
         for check in (self._list_errors, self._border_errors, self._connectivity_errors):
-            _raise_if_any(list(check()))
+            _raise_if_any(check())
 
     def __repr__(self) -> str:
         return f"<Map {self.name!r}: {len(self.territories)} territories, {self.borders} borders>"
@@ -89,8 +88,7 @@ class Map:
     @functools.cache
     def world() -> Map:
         """Return the toolkit's world map, which has 42 territories and 82 borders."""
-        with resources.as_file(resources.files("buckshot.data") / "maps/world.json") as path:
-            return Map.load(path)
+        return Map.load(storage.shipped_folder() / "maps/world.json")
 
     @classmethod
     def load(cls, path: storage.PathLike) -> Map:
@@ -130,14 +128,12 @@ class Map:
         except BuckshotError as error:
             raise RulesError(*error.faults) from None
         bonuses, rows = fields["continents"], fields["territories"]
-        _raise_if_any(list(_size_errors(len(rows))))
+        _check_size(len(rows))
         if len(bonuses) > MAX_TERRITORIES:
             raise RulesError(f"a map has at most {MAX_TERRITORIES} continents, not {len(bonuses)}")
         names = tuple(_read_name("territory", row["name"]) for row in rows)
-        _raise_if_any(list(_duplicate_errors("territory", names)))
-        _raise_if_any(
-            [error for row in rows for error in _unknown_names(row, names, tuple(bonuses))]
-        )
+        _raise_if_any(_duplicate_errors("territory", names))
+        _raise_if_any(error for row in rows for error in _unknown_names(row, names, tuple(bonuses)))
         homes = [row["continent"] for row in rows]
         return cls(
             names,
@@ -153,7 +149,7 @@ class Map:
         names = tuple(
             _read_name("territory", each) for each in _read_list("territories", self.territories)
         )
-        _raise_if_any(list(_size_errors(len(names))))
+        _check_size(len(names))
 
         def ids(what: str, values: Any) -> tuple[int, ...]:
             return tuple(named(what, whole(0, len(names) - 1), v) for v in _read_list(what, values))
@@ -224,16 +220,17 @@ def distances(neighbours: Neighbours, sources: Iterable[int]) -> dict[int, int]:
     return found
 
 
-def _raise_if_any(errors: list[str]) -> None:
+def _raise_if_any(found: Iterable[str]) -> None:
+    errors = list(found)
     if len(errors) > _MAX_ERRORS:
         raise RulesError(*errors[:_MAX_ERRORS], f"and {len(errors) - _MAX_ERRORS} more")
     if errors:
         raise RulesError(*errors)
 
 
-def _size_errors(count: int) -> Iterator[str]:
+def _check_size(count: int) -> None:
     if not 2 <= count <= MAX_TERRITORIES:
-        yield f"a map needs 2 to {MAX_TERRITORIES} territories, not {count}"
+        raise RulesError(f"a map needs 2 to {MAX_TERRITORIES} territories, not {count}")
 
 
 def _duplicate_errors(kind: str, names: tuple[str, ...]) -> Iterator[str]:

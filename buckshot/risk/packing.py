@@ -21,25 +21,21 @@ def check_lists(**values: Any) -> None:
             raise PositionError(f"{name}: expected a list, not {value!r:.80}")
 
 
-def empty_array(game_map: Map, reserves: Sequence[int]) -> at.StateArray:
-    seats = len(reserves)
+def board_array(
+    game_map: Map, owners: Sequence[int | None], troops: Sequence[int], reserves: Sequence[int]
+) -> at.StateArray:
+    """Return a new state array that holds the board and the reserves."""
+    size, seats = len(game_map.territories), len(reserves)
     if not 2 <= seats <= at.MAX_SEATS:
         raise PositionError(f"reserves: expected one for each of 2 to 8 seats, not {seats}")
-    width = max(len(game_map.territories) + at.WILD_CARDS, at.HAND_SLOTS)
-    array = np.zeros((at.HANDS + seats, width), np.int32)
+    array = np.zeros((at.HANDS + seats, max(size + at.WILD_CARDS, at.HAND_SLOTS)), np.int32)
     array[at.TURN, at.SEATS] = seats
     array[at.RESERVES, :seats] = _check_numbers("reserves", reserves, 0, at.MAX_TROOPS)
-    return array
-
-
-def write_board(
-    array: at.StateArray, game_map: Map, owners: Sequence[int | None], troops: Sequence[int]
-) -> None:
-    size, seats = len(game_map.territories), int(array[at.TURN, at.SEATS])
     if len(owners) != size or len(troops) != size:
         raise PositionError(f"owners and troops: expected one for each of {size} territories")
     array[at.OWNERS, :size] = _check_ids("owners", owners, seats)
     array[at.TROOPS, :size] = _check_numbers("troops", troops, 0, at.MAX_TROOPS)
+    return array
 
 
 def write_cards(array: at.StateArray, game_map: Map, cards: Sequence[Card]) -> None:

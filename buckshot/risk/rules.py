@@ -26,7 +26,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 @dataclass(frozen=True)
 class Rules:
-    """The settings of a game, which default to the toolkit's. docs/risk.md describes each."""
+    """The settings of a game, which default to the toolkit's. See docs/guide/risk.md."""
 
     map: Map = dataclasses.field(default_factory=Map.world)
     real_deck: bool = False
@@ -106,9 +106,7 @@ class Rules:
         return np.empty((self._max_runs, 2), np.int64)
 
 
-@functools.cache
-def _toolkit() -> Rules:
-    return Rules()
+_toolkit = functools.cache(Rules)
 
 
 @functools.cache

@@ -104,11 +104,9 @@ class Session:
         return not self.is_over and self._played_by[self._game.state.mover] != PERSON
 
     def saved(self) -> SavedGame:
-        kept = (by if isinstance(by, str) else FUNCTION for by in self._played_by)
-        game = self._game
-        return SavedGame(
-            game.rules, dict(zip(self.names, kept, strict=True)), game.seed, game.history
-        )
+        seats = zip(self.names, self._played_by, strict=True)
+        players = {name: by if isinstance(by, str) else FUNCTION for name, by in seats}
+        return SavedGame(self._game.rules, players, self._game.seed, self._game.history)
 
     def log(self) -> Log:
         """Return the game's log, which shows every hand."""
@@ -217,9 +215,8 @@ class Session:
         people, mover = self._people(), self._game.state.mover
         if len(people) == 1:
             return people[0]
-        return (
-            mover if mover in people and (self._revealed or not self._screen_is_shared()) else None
-        )
+        is_shown = self._revealed or not self._screen_is_shared()
+        return mover if mover in people and is_shown else None
 
     def _require_person(self) -> State:
         if self.agent_to_move:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -21,6 +22,7 @@ _FIELDS = (
     *("rules", "owners", "troops", "mover", "phase", "reserves", "hands", "cards", "deck"),
     *("sets_traded", "last_attack", "conquered", "bonus_taken"),
 )
+_field_values = operator.attrgetter(*_FIELDS)
 _INITIAL_CAPACITY = 512
 
 
@@ -59,8 +61,7 @@ class State:
         if deck is None:
             held = {card for hand in hands for card in hand} if rules.real_deck else set()
             deck = [card for card in range(len(cards)) if card not in held]
-        array = packing.empty_array(rules.map, reserves)
-        packing.write_board(array, rules.map, owners, troops)
+        array = packing.board_array(rules.map, owners, troops, reserves)
         packing.write_cards(array, rules.map, cards)
         packing.write_hands(array, hands, deck)
         packing.write_turn(array, rules.map, mover, phase, last_attack)
@@ -195,10 +196,10 @@ class State:
         """Return a copy with some of the constructor's arguments changed."""
         if unknown := [name for name in changes if name not in _FIELDS]:
             raise PositionError(f"a state has no {unknown[0]!r}: it has {', '.join(_FIELDS)}")
-        return State(**dict(zip(_FIELDS, self._values(), strict=True)) | changes)
+        return State(**dict(zip(_FIELDS, _field_values(self), strict=True)) | changes)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, State) and self._values() == other._values()
+        return isinstance(other, State) and _field_values(self) == _field_values(other)
 
     def __hash__(self) -> int:
         return hash((self.owners, self.troops, self.mover, self.phase, self.reserves))
@@ -206,9 +207,6 @@ class State:
     def __repr__(self) -> str:
         held = [self.owners.count(seat) for seat in range(self.players)]
         return f"<State: seat {self.mover}, {self.phase.name}, territories {held}>"
-
-    def _values(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in _FIELDS)
 
     def _row(self, row: int, size: int) -> tuple[int, ...]:
         return tuple(self._array[row, :size].tolist())

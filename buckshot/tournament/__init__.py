@@ -1,29 +1,6 @@
 """The itemless duel: strategies in a round robin, simulated and solved exactly."""
 
-from buckshot.tournament.builtin import STRATEGIES
-from buckshot.tournament.cells import Cell
-from buckshot.tournament.duel import EXPERIMENTS, Duel, GameState, Move
-from buckshot.tournament.matches import Match, play_match
-from buckshot.tournament.results import Tournament
-from buckshot.tournament.running import exploitability, plot_policies, run, sweep
-from buckshot.tournament.strategies import Stratagem, StrategyError
-from buckshot.tournament.strategy_files import load_strategies
+import lazy_loader
 
-__all__ = [
-    "EXPERIMENTS",
-    "STRATEGIES",
-    "Cell",
-    "Duel",
-    "GameState",
-    "Match",
-    "Move",
-    "Stratagem",
-    "StrategyError",
-    "Tournament",
-    "exploitability",
-    "load_strategies",
-    "play_match",
-    "plot_policies",
-    "run",
-    "sweep",
-]
+# The public names are listed in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

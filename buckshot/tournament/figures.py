@@ -5,24 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from plotly.graph_objects import Figure
 
 from buckshot.draw import theme
 from buckshot.draw.figures import DIGITS, titled_axis, titled_figure
+from buckshot.tournament.duel import Duel
 
-if TYPE_CHECKING:
-    from buckshot.tournament.duel import Duel
-
-_PALE = "#f1efe9"
+_COLOUR_SCALE = [[0, theme.LIVE], [0.5, "#f1efe9"], [1, theme.BLANK]]
 _CELL_INK = "#15191d"
 _PANELS_PER_ROW = 4
 
 
 def pairings_figure(names: Sequence[str], chances: Sequence[Sequence[float]], title: str) -> Figure:
     """Plot a heatmap with a row for each first mover and a column for each second mover."""
-    return _chance_grid(names, names, chances, title, "Moves first", "Moves second", reach=0.5)
+    return _chance_grid(names, names, chances, title, "Moves first", "Moves second", span=0.5)
 
 
 def sweep_figure(chances: Mapping[Duel, float], title: str) -> Figure:
@@ -31,8 +29,8 @@ def sweep_figure(chances: Mapping[Duel, float], title: str) -> Figure:
     loads, healths = sorted({load for load, _ in found}), sorted({health for _, health in found})
     grid = [[found.get((load, health)) for load in loads] for health in healths]
     columns = [f"{live}L{blank}B" for live, blank in loads]
-    reach = max(0.05, *(round(abs(value - 0.5), DIGITS) for value in chances.values()))
-    return _chance_grid(list(map(str, healths)), columns, grid, title, "Health", "Load", reach)
+    span = max(0.05, *(round(abs(value - 0.5), DIGITS) for value in chances.values()))
+    return _chance_grid(list(map(str, healths)), columns, grid, title, "Health", "Load", span)
 
 
 def bars_figure(labels: Sequence[str], series: Mapping[str, Sequence[float]], title: str) -> Figure:
@@ -99,7 +97,7 @@ def policies_figure(
         grid={"rows": rows, "columns": columns, "pattern": "independent", "ygap": 0.35},
         annotations=headings,
         coloraxis={
-            "colorscale": _scale(theme.LIVE, theme.BLANK),
+            "colorscale": _COLOUR_SCALE,
             "cmin": 0,
             "cmax": 1,
             "colorbar": key | {"outlinewidth": 0, "lenmode": "pixels", "len": 150},
@@ -116,13 +114,13 @@ def _chance_grid(
     title: str,
     row_title: str,
     column_title: str,
-    reach: float,
+    span: float,
 ) -> Figure:
-    """Plot a heatmap whose colour scale runs from `0.5 - reach` to `0.5 + reach`."""
+    """Plot a heatmap whose colour scale runs from `0.5 - span` to `0.5 + span`."""
     cells = _heatmap(chances) | {
-        "zmin": 0.5 - reach,
-        "zmax": 0.5 + reach,
-        "colorscale": _scale(theme.LIVE, theme.BLANK),
+        "zmin": 0.5 - span,
+        "zmax": 0.5 + span,
+        "colorscale": _COLOUR_SCALE,
         "showscale": False,
         "texttemplate": "%{z:.0%}",
         "textfont": {"size": 12, "color": _CELL_INK},
@@ -140,10 +138,6 @@ def _chance_grid(
 def _heatmap(grid: Sequence[Sequence[float | None]]) -> dict[str, Any]:
     rounded = [[None if cell is None else round(cell, DIGITS) for cell in row] for row in grid]
     return {"type": "heatmap", "z": rounded, "xgap": 2, "ygap": 2, "hoverongaps": False}
-
-
-def _scale(low: str, high: str) -> list[list[Any]]:
-    return [[0, low], [0.5, _PALE], [1, high]]
 
 
 def _labelled(title: str, labels: Sequence[str], **changes: Any) -> dict[str, Any]:

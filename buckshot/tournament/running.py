@@ -78,7 +78,7 @@ def run(
             pairings.append(pairing := _Pairing(duel, first, second))
             known = pairing.is_tabulated
             exact.append(graph.first_wins(first.policy, second.policy) if known else None)
-    # The slow ones go first, so that a broken Stratagem fails at once.
+    # Pairings played in Python go first, so that a broken Stratagem fails at once.
     chunks = [
         (pairing, span, seed)
         for pairing in sorted(pairings, key=lambda pairing: pairing.is_tabulated)
@@ -141,7 +141,7 @@ def plot_policies(
     read = settings.optional(settings.whole(1, duel.health))
     own = settings.named("health", read, health) or duel.health
     other = settings.named("opponent_health", read, opponent_health) or duel.health
-    pictures = {
+    policies = {
         one.name: {
             (seen.live_shells, seen.blank_shells): float(chance)
             for seen, chance in zip(graph.game_states, require_policy(one, graph), strict=True)
@@ -149,7 +149,7 @@ def plot_policies(
         }
         for one in entrants(strategies)
     }
-    return policies_figure(pictures, duel, f"Whom to shoot at health {own} against {other}")
+    return policies_figure(policies, duel, f"Whom to shoot at health {own} against {other}")
 
 
 def _play(chunk: tuple[_Pairing, range, int]) -> int:

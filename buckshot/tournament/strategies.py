@@ -66,7 +66,7 @@ class Entrant:
         try:
             return self.source() if isinstance(self.source, type) else copy.deepcopy(self.source)
         except USER_ERRORS as error:
-            raise StrategyError(f"strategy {self.name!r} cannot be made: {error!r}") from error
+            raise StrategyError(f"strategy {self.name!r} cannot be created: {error!r}") from error
 
     def shoots_itself(self, player: Any, seen: GameState) -> bool:
         try:
@@ -104,9 +104,9 @@ _SHOOTS_ITSELF = {name: move is Move.SHOOT_SELF for name, move in Move.__members
 def find_name(wanted: str, names: Iterable[str]) -> str:
     """Return the name that matches `wanted`, ignoring case, hyphens and underscores."""
     known = list(names)
-    for spell in (str, str.lower, lambda name: name.lower().replace("-", "").replace("_", "")):
+    for normalise in (str, str.lower, lambda name: name.lower().replace("-", "").replace("_", "")):
         for name in known:
-            if spell(name) == spell(str(wanted).strip()):
+            if normalise(name) == normalise(str(wanted).strip()):
                 return name
     raise StrategyError(f"no strategy is called {wanted!r}: choose from {', '.join(known)}")
 
@@ -119,21 +119,21 @@ def entrant(strategy: Strategy, name: str | None = None) -> Entrant:
     elif hasattr(strategy, "get_move") or (callable(strategy) and not isinstance(strategy, type)):
         own_name = getattr(strategy, "__name__", type(strategy).__name__).lower()
     else:
-        raise StrategyError(f"a strategy is a name, a function or a Stratagem, unlike {strategy!r}")
+        raise StrategyError(f"a strategy is a name, a function or a Stratagem, not {strategy!r}")
     name = own_name if name is None else name
     if not (isinstance(name, str) and name.strip() and name.isprintable()):
-        raise StrategyError(f"a strategy's name is one line of text, unlike {name!r}")
+        raise StrategyError(f"a strategy's name must be one line of text, not {name!r}")
     return Entrant(name, source)
 
 
-def entrants(field: Strategies) -> list[Entrant]:
+def entrants(strategies: Strategies) -> list[Entrant]:
     """Return the strategies as entrants, or raise if there are none or two share a name."""
-    if isinstance(field, Mapping):
-        found = [entrant(strategy, name) for name, strategy in field.items()]
-    elif isinstance(field, Iterable) and not isinstance(field, str):
-        found = [entrant(strategy) for strategy in field]
+    if isinstance(strategies, Mapping):
+        found = [entrant(strategy, name) for name, strategy in strategies.items()]
+    elif isinstance(strategies, Iterable) and not isinstance(strategies, str):
+        found = [entrant(strategy) for strategy in strategies]
     else:
-        found = [entrant(field)]
+        found = [entrant(strategies)]
     if not found:
         raise StrategyError("a tournament needs at least one strategy")
     [(name, count)] = Counter(each.name for each in found).most_common(1)

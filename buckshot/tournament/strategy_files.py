@@ -29,7 +29,7 @@ def load_strategies(path: storage.PathLike) -> list[Strategy]:
     names = vars(module)
     names.update(_PROVIDED, random=random, __file__=str(path))
     names["__builtins__"] = vars(builtins) | {"__import__": _import}
-    # Dataclasses look their module up.
+    # A dataclass in the file looks for its module in `sys.modules`.
     sys.modules[module.__name__] = module
     try:
         tree = ast.parse(source, str(path))

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from buckshot.risk import Action, Game, Map, Phase, Rules
-from buckshot.risk.draw.board import TOKENS, Overlay, board_html, map_geometry, map_markup
-from buckshot.risk.draw.geometry import geometry_of
+from buckshot.risk.draw.board import TOKENS, Overlay, board_html, map_markup
+from buckshot.risk.draw.geometry import map_geometry
 
 
 def borders(world):
@@ -63,7 +63,7 @@ def test_any_other_map_gets_islands_that_keep_apart(world):
     assert min(itertools.starmap(math.dist, itertools.combinations(layout.centres, 2))) > 80
     width, height = layout.size
     assert all(34 < x < width - 34 and 34 < y < height - 34 for x, y in layout.centres)
-    geometry_of.cache_clear()
+    map_geometry.cache_clear()
     assert map_geometry(world) == layout
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from buckshot.risk import AGENTS, Game
 from buckshot.risk.toolkit import functions as tools
-from buckshot.risk.toolkit.bridge import Bridge, unchecked_outcomes
+from buckshot.risk.toolkit.bridge import Bridge
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskPlayer
 
 
@@ -55,7 +55,7 @@ def test_a_legal_action_has_the_same_outcomes_unchecked():
     while not game.is_over:
         action = AGENTS["attacker"](game.state, rng)
         checked = game.state.outcomes(action, Random(2))
-        assert unchecked_outcomes(game.state, action, Random(2)) == checked
+        assert game.state._outcomes(action, Random(2), game.state._after_unchecked) == checked
         game.play(action)
 
 

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.theme import standalone
 from buckshot.risk.actions import troop_count
-from buckshot.risk.draw.geometry import Geometry, Line, Point, geometry_of
-from buckshot.risk.maps import Map
+from buckshot.risk.draw.geometry import Geometry, Line, Point, map_geometry
 from buckshot.risk.state import State
 
 
@@ -45,7 +44,7 @@ class Overlay:
     """The selection and annotations that a view draws over the map.
 
     Attributes:
-        offered: The territories that respond to a click, or None for a read-only map.
+        clickable: The territories that respond to a click, or None for a read-only map.
         source, target: Outlined, with an arrow if both are given.
         notes: A few characters beside a territory, such as the chance of taking it.
     """
@@ -54,10 +53,6 @@ class Overlay:
     source: int | None = None
     target: int | None = None
     notes: Mapping[int, str] = field(default_factory=dict)
-
-
-def map_geometry(game_map: Map) -> Geometry:
-    return geometry_of(game_map.neighbours, tuple(each.territories for each in game_map.continents))
 
 
 def board_html(state: State, names: Sequence[str]) -> str:

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from plotly.graph_objects import Figure
 
+from buckshot.common.estimates import Estimate
 from buckshot.draw import theme
 from buckshot.draw.figures import titled_axis, titled_figure, whisker_rows_figure
-
-if TYPE_CHECKING:
-    from buckshot.common.estimates import Estimate
 
 _PALE = "#f2f4f2"
 _DARK_INK = "#22272e"

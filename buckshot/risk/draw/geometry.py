@@ -13,10 +13,12 @@ from importlib import resources
 import numpy as np
 from numpy.typing import NDArray
 
+from buckshot.risk.maps import Map
+
 Point = tuple[float, float]
 Line = tuple[Point, ...]
 Border = tuple[int, int]
-Groups = tuple[tuple[int, ...], ...]
+Groups = Sequence[tuple[int, ...]]
 
 _ISLAND_RADIUS = 34
 _ISLAND_GAP = 96
@@ -54,8 +56,9 @@ class Geometry:
 
 
 @functools.lru_cache(maxsize=8)
-def geometry_of(neighbours: Groups, continents: Groups) -> Geometry:
+def map_geometry(game_map: Map) -> Geometry:
     """Return the drawn world if the map has its borders, and otherwise a layout of islands."""
+    neighbours, continents = game_map.neighbours, [each.territories for each in game_map.continents]
     borders = {(a, b) for a, others in enumerate(neighbours) for b in others if a < b}
     world, world_continents = _world()
     land = set(world.shared_edges)
@@ -91,7 +94,7 @@ def _lines(written: Sequence[str]) -> tuple[Line, ...]:
 
 
 def _islands(count: int, borders: Sequence[Border], continents: Groups) -> Geometry:
-    points = _relax(_distances(count, borders, continents)) * _ISLAND_GAP * 1.4
+    points = _stress_layout(_distances(count, borders, continents)) * _ISLAND_GAP * 1.4
     # Compress towards a screen's aspect ratio, since empty space only shrinks the numbers.
     room = np.array([2.1, 1.0]) * math.sqrt(count) * _ISLAND_GAP * 0.85
     points = _spread(points * room / np.maximum(np.ptp(points, axis=0), room))
@@ -135,8 +138,8 @@ def _distances(count: int, borders: Sequence[Border], continents: Groups) -> NDA
     return distances
 
 
-def _relax(distances: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Place points at about these distances by stress majorisation, with the long axis level."""
+def _stress_layout(distances: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Place points at about these distances by stress majorisation, long axis horizontal."""
     west = distances[0].argmax()
     east = distances[west].argmax()
     north = np.minimum(distances[west], distances[east]).argmax()

@@ -12,7 +12,7 @@ from buckshot.risk.actions import Action
 from buckshot.risk.matches.agent_process import AgentError, AgentProcess, Output
 from buckshot.risk.state import State, random_key
 from buckshot.risk.toolkit import protocol
-from buckshot.risk.toolkit.bridge import Bridge, pack
+from buckshot.risk.toolkit.bridge import Bridge
 from buckshot.risk.toolkit.classes import RiskAction
 
 _MIN_LOAD_SECONDS = 10.0
@@ -68,7 +68,7 @@ class FileAgent:
             names = self._names or [f"Player {seat + 1}" for seat in range(state.players)]
             self._bridge = Bridge(state.rules, state.cards, names)
             messages.append((protocol.BOARD, pickle.dumps((state, tuple(names)))))
-        messages.append((protocol.ACT, pack(state), self.seconds_left))
+        messages.append((protocol.ACT, state._array.tobytes(), self.seconds_left))
         chosen = RiskAction(*process.request(messages, self.seconds_left)[1:])
         try:
             return self._bridge.engine_action(chosen)

@@ -8,12 +8,13 @@ import itertools
 import re
 import time
 import traceback
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.jobs.chunks import stop_if_cancelled
+from buckshot.common.jobs.progress import Advance
 from buckshot.common.streams import Seed, stream
 from buckshot.risk.actions import Action
 from buckshot.risk.agents import AGENTS, COMPILED, Agent, play_compiled
@@ -57,29 +58,31 @@ class MatchSettings:
         return self.only in (None, index)
 
 
-def play_chunk(settings: MatchSettings, indices: range) -> list[MatchGame]:
-    return list(play_games(settings, indices))
-
-
-def play_games(settings: MatchSettings, indices: range) -> Generator[MatchGame, None, None]:
+def play_games(
+    settings: MatchSettings, indices: range, advance: Advance | None = None
+) -> list[MatchGame]:
     """Play these games in order, with one process for each agent file throughout."""
+    games = []
     with contextlib.ExitStack() as processes:
-        sitting = _GameRunner(settings, indices.start, processes)
+        runner = _GameRunner(settings, indices.start, processes)
         for index in indices:
             stop_if_cancelled()
-            yield sitting.play(index)
+            games.append(runner.play(index))
+            if advance:
+                advance(resumed=False)
+    return games
 
 
 class _GameRunner:
     def __init__(
         self, settings: MatchSettings, first: int, processes: contextlib.ExitStack
     ) -> None:
-        self._settings = settings
+        self._settings, self._processes = settings, processes
         self._is_shown = settings.verbose and settings.includes(first)
         self._agents: dict[str, Agent] = {}
         for name, agent in settings.agents.items():
             if isinstance(agent, Path):
-                self._agents[name] = self._start_file_agent(name, agent, first, processes)
+                self._agents[name] = self._start_file_agent(name, agent, first)
             else:
                 self._agents[name] = AGENTS[agent] if isinstance(agent, str) else agent
 
@@ -112,16 +115,13 @@ class _GameRunner:
             write_log(path, Log.of(game, names, forfeited=forfeit is not None))
         return MatchGame(index, seed, names, game.state.winner, len(game.history), forfeit, path)
 
-    def _start_file_agent(
-        self, name: str, path: Path, first: int, processes: contextlib.ExitStack
-    ) -> Agent:
-        agent = FileAgent(
-            path, self._show if self._settings.verbose else None, self._settings.clock
-        )
-        processes.callback(agent.close)
-        place = list(self._settings.agents).index(name)
+    def _start_file_agent(self, name: str, path: Path, first: int) -> FileAgent:
+        settings = self._settings
+        agent = FileAgent(path, self._show if settings.verbose else None, settings.clock)
+        self._processes.callback(agent.close)
+        position = list(settings.agents).index(name)
         try:
-            agent.start(random_key(stream(self._settings.seed, f"risk load {first} {place}")))
+            agent.start(random_key(stream(settings.seed, f"risk load {first} {position}")))
         except AgentError:
             # Only the first chunk raises, since later that would lose the finished games. There
             # the file is loaded again at its first action, and forfeits if that fails.

@@ -110,8 +110,8 @@ class Match(Report):
         less than wins.
         """
         if name not in (None, *self.names) or seat not in (None, *range(len(self.names))):
-            wanted = f"name={name!r}, seat={seat!r}"
-            raise BuckshotError(f"the players are {list(self.names)}, from seat 0, unlike {wanted}")
+            known = f"the players are {list(self.names)}, and seats count from 0"
+            raise BuckshotError(f"no result for name={name!r}, seat={seat!r}: {known}")
         points = self._points(name, seat)
         total = math.fsum(points)
         value = total / len(points) if points else math.nan
@@ -127,12 +127,9 @@ class Match(Report):
         rows = [["Player", "Points", "Share", "95% interval", *seats]]
         for name in sorted(self.names, key=lambda name: -scores[name]):
             shown = name if name.isprintable() else repr(name)
-            shares = (
-                format_estimate(self.share(name), t) for t in ("{value}%", "{low}% to {high}%")
-            )
-            rows.append(
-                [shown, _format_points(scores[name]), *shares, *map(_format_points, by_seat[name])]
-            )
+            estimate, points = self.share(name), map(_format_points, by_seat[name])
+            shares = (format_estimate(estimate, form) for form in ("{value}%", "{low}% to {high}%"))
+            rows.append([shown, _format_points(scores[name]), *shares, *points])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = [
             "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])

@@ -21,9 +21,9 @@ from buckshot.common.usage import recorded
 from buckshot.risk.agents import ACTION_LIMIT
 from buckshot.risk.game import Game
 from buckshot.risk.kernels.layout import MAX_SEATS
-from buckshot.risk.matches.games import MatchSettings, play_chunk, play_games
+from buckshot.risk.matches.games import MatchSettings, play_games
 from buckshot.risk.matches.loading import CLOCK_SECONDS, AgentSource, resolve
-from buckshot.risk.matches.results import Match, MatchGame
+from buckshot.risk.matches.results import Match
 from buckshot.risk.rules import Rules
 
 SITTING_CYCLES = 25
@@ -57,7 +57,7 @@ def match(
             Files are trusted code: each has its own process, but no sandbox.
         executor, threads: Where games run. With neither, functions run in the calling thread,
             where breakpoints work. Results depend on the seed, and on neither of these.
-        clock: Each player's seconds a game.
+        clock: The seconds that each player may use in one game.
         sitting: The number of cycles for which an agent file keeps its process, and so its globals.
         logs: A folder in which to write each game's log.
         verbose: Print each action, and what agent files print, playing one game at a time.
@@ -93,12 +93,11 @@ def match(
         chunks = [range(chunks[settings.only // size].start, settings.only + 1)]
     has_functions = any(map(callable, settings.agents.values()))
     if verbose or (executor is None and (len(chunks) == 1 or (has_functions and not threads))):
-        games = _play_in_this_thread(settings, chunks, None if verbose else progress)
+        with reporting(None if verbose else progress, sum(map(len, chunks))) as advance:
+            parts = [play_games(settings, chunk, advance) for chunk in chunks]
     else:
-        work = functools.partial(play_chunk, settings)
-        parts = run_chunks(work, chunks, job)
-        games = list(itertools.chain.from_iterable(parts))
-    counted = tuple(each for each in games if settings.includes(each.number))
+        parts = list(run_chunks(functools.partial(play_games, settings), chunks, job))
+    counted = tuple(each for part in parts for each in part if settings.includes(each.number))
     return Match(tuple(entrants), counted, settings.rules, settings.seed)
 
 
@@ -109,19 +108,6 @@ def read_clock(value: str | float) -> float:
     raise RulesError(f"expected seconds, above 0 and up to {_MAX_CLOCK:,}, not {value!r}")
 
 
-def _play_in_this_thread(
-    settings: MatchSettings, chunks: Sequence[range], progress: Progress
-) -> list[MatchGame]:
-    games = []
-    with reporting(progress, sum(map(len, chunks))) as advance:
-        for chunk in chunks:
-            with contextlib.closing(play_games(settings, chunk)) as playing:
-                for game in playing:
-                    games.append(game)
-                    advance(resumed=False)
-    return games
-
-
 def _by_name(agents: Mapping[str, AgentSource] | Sequence[AgentSource]) -> dict[str, AgentSource]:
     if isinstance(agents, str) or not isinstance(agents, Mapping | Sequence):
         raise BuckshotError(f"expected a list of agents, or a dict by name, not {agents!r:.80}")
@@ -130,12 +116,12 @@ def _by_name(agents: Mapping[str, AgentSource] | Sequence[AgentSource]) -> dict[
     if isinstance(agents, Mapping):
         for name in agents:
             if not isinstance(name, str) or not name.strip():
-                raise BuckshotError(f"a player's name must be some text, not {name!r:.80}")
+                raise BuckshotError(f"a player's name must be non-empty text, not {name!r:.80}")
         return dict(agents)
     entrants: dict[str, AgentSource] = {}
     for agent in agents:
-        own = Path(agent).stem if isinstance(agent, str | os.PathLike) else _label(agent)
-        names = (own if count == 1 else f"{own} {count}" for count in itertools.count(1))
+        base = Path(agent).stem if isinstance(agent, str | os.PathLike) else _label(agent)
+        names = (base if count == 1 else f"{base} {count}" for count in itertools.count(1))
         entrants[next(name for name in names if name not in entrants)] = agent
     return entrants
 

@@ -115,18 +115,18 @@ def _occupy(state: State, rng: Random) -> Action:
     stack = state.troops[source]
     scale = scale_for(stack)
     situation = assess(state, scale)
-    onward = _routes(situation, target, stack)
-    behind = _routes(situation, source, stack)
-    if onward and behind:
+    from_target = _routes(situation, target, stack)
+    from_source = _routes(situation, source, stack)
+    if from_target and from_source:
         # The two halves cannot both take the same territory.
-        taken = max(onward, key=lambda route: round(route.value[stack // scale], DIGITS)).steps
+        taken = max(from_target, key=lambda route: round(route.value[stack // scale], DIGITS)).steps
         left = tuple(0 if each in taken else n for each, n in enumerate(situation.defenders))
-        behind = _routes(situation._replace(defenders=left), source, stack)
-    going = _stack_values(state, target, onward, stack)
-    staying = _stack_values(state, source, behind, stack)
+        from_source = _routes(situation._replace(defenders=left), source, stack)
+    at_target = _stack_values(state, target, from_target, stack)
+    at_source = _stack_values(state, source, from_source, stack)
     return max(
         reversed(options),
-        key=lambda action: going[action.troops or 0] + staying[stack - (action.troops or 0)],
+        key=lambda action: at_target[action.troops or 0] + at_source[stack - (action.troops or 0)],
     )
 
 
@@ -139,13 +139,14 @@ def _fortify(state: State, rng: Random) -> Action:
         spare = troops[source] - 1
         if owners[source] != state.mover or not spare:
             continue
-        staying = defence_values(state, source, range(1, spare + 2))
+        at_source = defence_values(state, source, range(1, spare + 2))
         for target in neighbours[source]:
             if owners[target] != state.mover or distance[target] > away:
                 continue
-            going = defence_values(state, target, range(troops[target], troops[target] + spare + 1))
+            garrisons = range(troops[target], troops[target] + spare + 1)
+            at_target = defence_values(state, target, garrisons)
             for moved in range(1, spare + 1):
-                gain = going[moved] - going[0] + staying[spare - moved] - staying[spare]
+                gain = at_target[moved] - at_target[0] + at_source[spare - moved] - at_source[spare]
                 gain = round(gain + ADVANCE_VALUE * moved * (away - distance[target]), DIGITS)
                 if gain > best:
                     best, choice = gain, Action(Phase.FORTIFY, source, target, moved)
@@ -168,10 +169,10 @@ def _stack_values(state: State, territory: int, options: list[Route], stack: int
     """Return the value of 0 to `stack` troops here: the better of attacking and defending."""
     scale = scale_for(stack)
     attacking = best_values(options).tolist()
-    guarding = [0.0, *defence_values(state, territory, range(1, stack + 1))]
+    defending = [0.0, *defence_values(state, territory, range(1, stack + 1))]
     return [
         round(max(scale * attacking[min(count // scale, MAX_STACK)], held), DIGITS)
-        for count, held in enumerate(guarding)
+        for count, held in enumerate(defending)
     ]
 
 

@@ -46,17 +46,13 @@ def assess(state: State, scale: int = 1, *, defenders: int | None = None) -> Sit
         if foreign:
             goals.append(Goal(foreign, OWN_BONUS_WEIGHT * continent.bonus, needs_all=True))
             if len({owners[each] for each in continent.territories}) == 1:
-                goals.append(
-                    Goal(
-                        foreign, RIVAL_BONUS_WEIGHT * harm_weight * continent.bonus, needs_all=False
-                    )
-                )
+                reward = RIVAL_BONUS_WEIGHT * harm_weight * continent.bonus
+                goals.append(Goal(foreign, reward, needs_all=False))
     for rival in holdings:
         if rival is not None:
             land = tuple(each for each, owner in enumerate(owners) if owner == rival)
-            goals.append(
-                Goal(land, ELIMINATION_VALUE + card * len(state.hands[rival]), needs_all=True)
-            )
+            reward = ELIMINATION_VALUE + card * len(state.hands[rival])
+            goals.append(Goal(land, reward, needs_all=True))
 
     remaining = tuple(
         0 if owner == me else defenders or min(-(-troops // scale), 2 * MAX_STACK)
@@ -94,8 +90,8 @@ def defence_values(state: State, territory: int, garrisons: range) -> list[float
         return [0.0] * len(garrisons)
     at_stake = loss_value(state, territory)
     attackers = min(max(threats) + REINFORCEMENT, MAX_STACK)
-    falls = conquest_table(MAX_STACK)[attackers].tolist()
-    return [at_stake * (1 - falls[min(garrison, MAX_STACK)]) for garrison in garrisons]
+    loss_chances = conquest_table(MAX_STACK)[attackers].tolist()
+    return [at_stake * (1 - loss_chances[min(garrison, MAX_STACK)]) for garrison in garrisons]
 
 
 def claim_scores(state: State) -> dict[int, float]:

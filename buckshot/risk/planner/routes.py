@@ -65,11 +65,8 @@ class Route(NamedTuple):
 
 def routes(situation: Situation, source: int, length: int = ROUTE_LENGTH) -> list[Route]:
     """Return one route through each enemy neighbour of `source`."""
-    found = []
-    for first in situation.neighbours[source]:
-        if situation.defenders[first]:
-            found.append(_route(situation, first, length))
-    return found
+    targets = [target for target in situation.neighbours[source] if situation.defenders[target]]
+    return [_route(situation, first, length) for first in targets]
 
 
 def best_values(options: Iterable[Route]) -> Values:

@@ -24,7 +24,7 @@ import numpy as np
 from buckshot.risk.game import Game
 from buckshot.risk.state import State
 from buckshot.risk.toolkit import environment, protocol, source
-from buckshot.risk.toolkit.bridge import Bridge, unpack
+from buckshot.risk.toolkit.bridge import Bridge
 
 _POLL_SECONDS = 0.1
 _ACTION_FIELDS = operator.attrgetter("type", "to_territory", "from_territory", "troops")
@@ -86,7 +86,8 @@ class AgentServer:
         return (protocol.READY,)
 
     def _act(self, packed: bytes, seconds_left: float) -> protocol.Message:
-        state = self._bridge.toolkit_state(unpack(packed, self._first))
+        array = np.ndarray(self._first._array.shape, self._first._array.dtype, bytearray(packed))
+        state = self._bridge.toolkit_state(self._first._with_array(array))
         action = self._module.getAction(state, seconds_left)
         try:
             return (protocol.CHOSE, *map(_to_builtin, _ACTION_FIELDS(action)))
@@ -103,7 +104,8 @@ class AgentServer:
                     # parent's blocking read, which Ctrl-C cannot interrupt there.
                     self._channel.send(protocol.PRINTED, b"")
             frame = sys._current_frames()[threading.main_thread().ident or 0]
-            self._channel.send(protocol.TIMED_OUT, _stack_text(traceback.extract_stack(frame)))
+            stack = "".join(traceback.format_list(_agent_frames(traceback.extract_stack(frame))))
+            self._channel.send(protocol.TIMED_OUT, f"Stopped at (most recent call last):\n{stack}")
         finally:
             os._exit(1)
 
@@ -145,11 +147,6 @@ def _traceback_of(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = _agent_frames(report.stack)
     return "".join(report.format()) + source.PYTHON_2_ADVICE * source.suggests_python_2(error)
-
-
-def _stack_text(stack: traceback.StackSummary) -> str:
-    lines = traceback.format_list(_agent_frames(stack))
-    return "".join(["Stopped at (most recent call last):\n", *lines])
 
 
 def _agent_frames(stack: Iterable[traceback.FrameSummary]) -> list[traceback.FrameSummary]:

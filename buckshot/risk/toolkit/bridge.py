@@ -5,10 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Sequence
-from random import Random
 from typing import Any
-
-import numpy as np
 
 from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.risk.actions import Action, Card, Phase
@@ -51,9 +48,7 @@ class _ActionFields(dict[Action, tuple[Any, ...]]):
     def __missing__(self, action: Action) -> tuple[Any, ...]:
         if len(self) >= _ACTION_CACHE_SIZE:
             self.clear()
-        ends = [
-            None if land is None else self._names[land] for land in (action.target, action.source)
-        ]
+        ends = [None if end is None else self._names[end] for end in (action.target, action.source)]
         troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
         parts: Sequence[Any] = action.cards if action.cards else [*ends, troops]
         fields = self[action] = (TURN_TYPES[action.phase], *parts)
@@ -72,7 +67,7 @@ class Bridge:
         self.board._bridge = self
         self._ids = ByName(self.board.territory_to_id)
         self._fields = _action_fields(rules.map.territories)
-        # A cache: validating a state is slow, and agents mostly pass back states made here.
+        # A cache: validating a state is slow, and agents mostly pass back states converted here.
         self._states: dict[tuple[Any, ...], State] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -93,13 +88,13 @@ class Bridge:
 
     def toolkit_state(self, state: State, board: RiskBoard | None = None) -> RiskState:
         board = board or self.board
-        mover, conquered, players = state.mover, state.conquered, []
-        for seat, (reserve, hand) in enumerate(zip(state.reserves, state.hands, strict=True)):
-            name = board.id_to_player.get(seat, "")
-            players.append(RiskPlayer(name, seat, reserve, conquered and seat == mover))
-            players[seat].cards = list(hand)
+        mover, conquered, names = state.mover, state.conquered, board.id_to_player
+        players = [
+            RiskPlayer(names.get(seat, ""), seat, reserve, conquered and seat == mover, list(hand))
+            for seat, (reserve, hand) in enumerate(zip(state.reserves, state.hands, strict=True))
+        ]
         source, target = state.last_attack or (None, None)
-        made = RiskState(
+        converted = RiskState(
             players,
             list(state.troops),
             list(state.owners),
@@ -113,8 +108,8 @@ class Bridge:
         )
         if len(self._states) >= _STATE_CACHE_SIZE:
             self._states.clear()
-        self._states[state_key(made)] = state
-        return made
+        self._states[state_key(converted)] = state
+        return converted
 
     def engine_state(self, state: RiskState) -> State:
         return self._states.get(state_key(state)) or self._build_state(state)
@@ -181,30 +176,14 @@ def state_key(state: RiskState) -> tuple[Any, ...]:
     )
 
 
-def pack(state: State) -> bytes:
-    return state._array.tobytes()
-
-
-def unpack(data: bytes, like: State) -> State:
-    """Return the state that `pack` serialised. `like` is any state of the same game."""
-    return like._with_array(np.ndarray(like._array.shape, like._array.dtype, bytearray(data)))
-
-
-def unchecked_outcomes(state: State, action: Action, rng: Random) -> list[tuple[float, State]]:
-    """Return `State.outcomes` for an action that need not be legal."""
-    return state._outcomes(action, rng, state._after_unchecked)
-
-
 def _board(game_map: Map, cards: Sequence[Card], names: Sequence[str]) -> RiskBoard:
     board = RiskBoard()
     for seat, name in enumerate(names):
         board.add_player(RiskPlayer(name, seat, 0, False))
     for number, name in enumerate(game_map.territories):
-        board.add_territory(RiskTerritory(name, number))
-        board.territories[number].neighbors = list(game_map.neighbours[number])
+        board.add_territory(RiskTerritory(name, number, list(game_map.neighbours[number])))
     for name, bonus, territories in game_map.continents:
-        board.add_continent(RiskContinent(name, bonus))
-        board.continents[name].territories = list(territories)
+        board.add_continent(RiskContinent(name, bonus, list(territories)))
     for number, card in enumerate(cards):
         board.add_card(RiskCard(card.territory, card.picture, number))
     board.pictures = list(game_map.pictures)

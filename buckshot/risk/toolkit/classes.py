@@ -1,8 +1,12 @@
-"""The toolkit's mutable classes, under its names. Their text forms are the lines of its logs."""
+"""The toolkit's mutable classes, under its names. Their text forms are the lines of its logs.
+
+As in the toolkit, instances compare and hash by identity.
+"""
 
 from __future__ import annotations
 
 import json
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from buckshot.risk.toolkit.grammar import fields, items, join_items, quote, tagged, value, values
@@ -25,11 +29,11 @@ class ByName(dict[str, Value]):
         raise KeyError(name)
 
 
+@dataclass(eq=False, repr=False)
 class RiskTerritory:
-    def __init__(self, name: str, id: int) -> None:
-        self.name = name
-        self.id = id
-        self.neighbors: list[int] = []
+    name: str
+    id: int
+    neighbors: list[int] = field(default_factory=list)
 
     def add_neighbor(self, neighbor: int) -> None:
         self.neighbors.append(neighbor)
@@ -44,11 +48,11 @@ class RiskTerritory:
         self.neighbors = values(neighbors, "a territory's neighbours", int)
 
 
+@dataclass(eq=False, repr=False)
 class RiskContinent:
-    def __init__(self, name: str, reward: int) -> None:
-        self.name = name
-        self.reward = reward
-        self.territories: list[int] = []
+    name: str
+    reward: int
+    territories: list[int] = field(default_factory=list)
 
     def add_territory(self, territory: int) -> None:
         self.territories.append(territory)
@@ -63,21 +67,20 @@ class RiskContinent:
         self.territories = values(territories, "a continent's territories", int)
 
 
+@dataclass(eq=False, repr=False)
 class RiskPlayer:
-    def __init__(self, name: str, id: int, free_armies: int, conquered_territory: bool) -> None:
-        self.name = name
-        self.id = id
-        self.free_armies = free_armies
-        self.conquered_territory = conquered_territory
-        self.cards: list[int] = []
+    name: str
+    id: int
+    free_armies: int
+    conquered_territory: bool
+    cards: list[int] = field(default_factory=list)
 
     def add_card(self, card: int) -> None:
         self.cards.append(card)
 
     def copy_player(self) -> RiskPlayer:
-        copy = RiskPlayer(self.name, self.id, self.free_armies, self.conquered_territory)
-        copy.cards = list(self.cards)
-        return copy
+        cards = list(self.cards)
+        return RiskPlayer(self.name, self.id, self.free_armies, self.conquered_territory, cards)
 
     def to_string(self) -> str:
         parts = (self.name, self.id, self.cards, self.free_armies, self.conquered_territory)
@@ -92,11 +95,11 @@ class RiskPlayer:
         self.conquered_territory = value(conquered, "whether a player has conquered", bool)
 
 
+@dataclass(eq=False, repr=False)
 class RiskCard:
-    def __init__(self, territory: int | None, picture: str, id: int) -> None:
-        self.territory = territory
-        self.picture = picture
-        self.id = id
+    territory: int | None
+    picture: str
+    id: int
 
     def print_card(self, board: RiskBoard) -> None:
         shown = "no territory" if self.territory is None else board.territories[self.territory].name
@@ -113,14 +116,14 @@ class RiskCard:
         self.id = value(number, "a card's id", int)
 
 
+@dataclass(eq=False, repr=False)
 class RiskAction:
     """An action, with territories given by name. `TurnInCards` has card ids in those fields."""
 
-    def __init__(self, type: str, to_territory: Any, from_territory: Any, troops: Any) -> None:
-        self.type = type
-        self.to_territory = to_territory
-        self.from_territory = from_territory
-        self.troops = troops
+    type: str
+    to_territory: Any
+    from_territory: Any
+    troops: Any
 
     def __repr__(self) -> str:
         parts = (self.type, self.to_territory, self.from_territory, self.troops)
@@ -200,9 +203,7 @@ class RiskBoard:
         )
 
     def from_string(self, s: str) -> None:
-        players, territories, continents, cards, set_values, step, pictures = tagged(
-            s, "RISKBOARD", 7
-        )
+        players, territories, continents, cards, sets, step, pictures = tagged(s, "RISKBOARD", 7)
         RiskBoard.__init__(self)
         for text in items(players):
             self.add_player(_read(RiskPlayer("", 0, 0, False), text))
@@ -212,35 +213,23 @@ class RiskBoard:
             self.add_continent(_read(RiskContinent("", 0), text))
         for text in items(cards):
             self.add_card(_read(RiskCard(None, "", 0), text))
-        self.turn_in_values = values(set_values, "the values of sets", int)
+        self.turn_in_values = values(sets, "the values of sets", int)
         self.increment_value = value(step, "the increase in the value of sets", int)
         self.pictures = values(pictures, "the pictures", str)
 
 
+@dataclass(eq=False, repr=False)
 class RiskState:
-    def __init__(
-        self,
-        players: list[RiskPlayer],
-        armies: list[int],
-        owners: list[int | None],
-        current_player: int,
-        turn_type: str,
-        turn_in_number: int,
-        last_attacker: int | None,
-        last_defender: int | None,
-        cards: list[int],
-        board: RiskBoard,
-    ) -> None:
-        self.players = players
-        self.armies = armies
-        self.owners = owners
-        self.current_player = current_player
-        self.turn_type = turn_type
-        self.turn_in_number = turn_in_number
-        self.last_attacker = last_attacker
-        self.last_defender = last_defender
-        self.cards = cards
-        self.board = board
+    players: list[RiskPlayer]
+    armies: list[int]
+    owners: list[int | None]
+    current_player: int
+    turn_type: str
+    turn_in_number: int
+    last_attacker: int | None
+    last_defender: int | None
+    cards: list[int]
+    board: RiskBoard
 
     def copy_state(self) -> RiskState:
         """Return a copy of everything but the board, which is shared."""
@@ -297,6 +286,6 @@ class RiskState:
 Item = TypeVar("Item", RiskPlayer, RiskTerritory, RiskContinent, RiskCard)
 
 
-def _read(blank: Item, text: str) -> Item:
-    blank.from_string(text)
-    return blank
+def _read(item: Item, text: str) -> Item:
+    item.from_string(text)
+    return item

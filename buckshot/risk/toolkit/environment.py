@@ -12,6 +12,7 @@ import json
 import math
 import os
 import random
+import re
 import sys
 import xml.dom.minidom
 import zipfile
@@ -47,7 +48,7 @@ def _install_modules() -> None:
     risktools = sys.modules["risktools"] = ModuleType("risktools")
     vars(risktools).update(
         {name: each for name, each in vars(classes).items() if name.startswith("Risk")},
-        **{name: getattr(functions, name) for name in functions.__all__},
+        **{name: each for name, each in vars(functions).items() if re.match("[a-z]+[A-Z]", name)},
         # The original leaks its own imports, and agents rely on that.
         **{each.__name__: each for each in (json, math, random, xml, zipfile)},
         riskengine=sys.modules["riskengine"],

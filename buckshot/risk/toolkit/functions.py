@@ -1,4 +1,4 @@
-"""The functions of `risktools`, under the toolkit's names, implemented with the engine."""
+"""The functions of `risktools`, implemented with the engine. Each camelCase name is exported."""
 
 from __future__ import annotations
 
@@ -14,38 +14,12 @@ from buckshot.risk.game import Game
 from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State
-from buckshot.risk.toolkit.bridge import Bridge, unchecked_outcomes
+from buckshot.risk.toolkit.bridge import Bridge
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskState
-
-__all__ = [
-    "createRiskBoard",
-    "createRiskState",
-    "getAllowedActions",
-    "getAttackActions",
-    "getFortifyActions",
-    "getInitialState",
-    "getOccupyActions",
-    "getPlaceActions",
-    "getPreAssignActions",
-    "getPrePlaceActions",
-    "getReinforcementNum",
-    "getTurnInCardsActions",
-    "isCardSet",
-    "loadBoard",
-    "nextPlayer",
-    "simulateAction",
-    "simulateAttack",
-    "simulateFortifyAction",
-    "simulateOccupyAction",
-    "simulatePlaceAction",
-    "simulatePreAssignAction",
-    "simulatePrePlaceAction",
-    "translateAction",
-]
 
 # The `random` module as a generator, which the match seeds for each game.
 _GLOBAL_RANDOM: Any = random
-_PLACINGS = (Phase.CLAIM, Phase.SET_UP, Phase.PLACE)
+_PLACING_PHASES = (Phase.CLAIM, Phase.SET_UP, Phase.PLACE)
 
 
 def _action_lister(phase: Phase | None) -> Callable[[RiskState], list[RiskAction]]:
@@ -69,10 +43,8 @@ getFortifyActions = _action_lister(Phase.FORTIFY)
 def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
     """Return the successors and their probabilities. As in the toolkit, illegal actions work."""
     bridge = Bridge.of(state.board)
-    before, played = (
-        bridge.engine_state(state),
-        _without_unused_fields(bridge.engine_action(action)),
-    )
+    before = bridge.engine_state(state)
+    played = _without_unused_fields(bridge.engine_action(action))
     if played.phase is Phase.OCCUPY and before.last_attack != (played.source, played.target):
         before = before.replace(last_attack=(played.source, played.target))
     if before.phase is not played.phase:
@@ -93,7 +65,7 @@ def _can_simulate(state: State, action: Action) -> bool:
     """Return whether the action has the fields that its phase needs, and trades held cards."""
     if action.phase is Phase.TRADE:
         return Counter(action.cards) <= Counter(state.hands[state.mover])
-    if action.phase in _PLACINGS:
+    if action.phase in _PLACING_PHASES:
         return action.target is not None
     has_troops = action.phase is Phase.ATTACK or action.troops is not None
     return action.source is not None and has_troops
@@ -103,11 +75,11 @@ def _simulate_illegal(
     state: RiskState, action: RiskAction, before: State, played: Action
 ) -> tuple[list[RiskState], list[float]]:
     if played.phase is Phase.ATTACK and before.troops[played.source or 0] < 2:
-        return [state.copy_state()], [1.0]  # It has no die to roll.
+        return [state.copy_state()], [1.0]  # The attacker has no die to roll.
     # The engine holds no negative or fractional troops, so these are moved afterwards.
     moves_troops = played.phase in (Phase.OCCUPY, Phase.FORTIFY)
     without_troops = played._replace(troops=0) if moves_troops else played
-    outcomes = unchecked_outcomes(before, without_troops, _GLOBAL_RANDOM)
+    outcomes = before._outcomes(without_troops, _GLOBAL_RANDOM, before._after_unchecked)
     successors, chances = _successors(outcomes, state.board)
     if moves_troops:
         simulateFortifyAction(successors[0], action)
@@ -126,7 +98,7 @@ def _successors(
 
 def _without_unused_fields(action: Action) -> Action:
     """Return the action without the fields that the toolkit ignores in its phase."""
-    if action.phase in _PLACINGS or action.is_pass:
+    if action.phase in _PLACING_PHASES or action.is_pass:
         return Action(action.phase, target=action.target)
     return action._replace(troops=None) if action.phase is Phase.ATTACK else action
 
@@ -182,8 +154,8 @@ def getInitialState(board: RiskBoard) -> RiskState:
     return bridge.toolkit_state(opening.replace(cards=bridge.cards), board)
 
 
-def _needs_the_gui(*_: object) -> NoReturn:
-    raise RuntimeError("this function serves the toolkit's own window, which is not here")
+def _unsupported(*_: object) -> NoReturn:
+    raise RuntimeError("this function needs the toolkit's GUI, which is not included")
 
 
-createRiskBoard = createRiskState = translateAction = _needs_the_gui
+createRiskBoard = createRiskState = translateAction = _unsupported

@@ -37,10 +37,8 @@ def _unpack(path: Path) -> bytes:
     if path.stat().st_size > MAX_ARCHIVE_BYTES:
         raise FileFormatError(f"it is larger than the limit of {MAX_ARCHIVE_BYTES // MEGABYTE} MB")
     try:
-        with zipfile.ZipFile(path) as archive:
-            member = _find_member(archive)
-            with archive.open(member.filename) as file:
-                return file.read(MAX_XML_BYTES)
+        with zipfile.ZipFile(path) as archive, archive.open(_find_member(archive).filename) as file:
+            return file.read(MAX_XML_BYTES)
     except FileFormatError:
         raise
     except RuntimeError:

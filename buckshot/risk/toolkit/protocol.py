@@ -11,9 +11,9 @@ from typing import IO, Any
 LOAD = "load"  # the seed, and the seconds allowed
 BOARD = "board"  # a pickle of one state of a new game, and the players' names
 SEED = "seed"  # the seed of the global generators
-ACT = "act"  # a packed state, and the seconds left
+ACT = "act"  # the bytes of a state's array, and the seconds left
 
-# From it.
+# From the agent's process.
 READY = "ready"  # Python has started, or the file has run
 PRINTED = "printed"  # bytes
 CHOSE = "chose"  # the four fields of a RiskAction

@@ -10,7 +10,7 @@ from types import CodeType
 from buckshot.common.errors import FileFormatError
 from buckshot.common.storage import read_text
 
-PYTHON_2_ADVICE = "This looks like Python 2: convert the file to Python 3 (see docs/risk-agents.md)"
+PYTHON_2_ADVICE = "This looks like Python 2: convert the file to Python 3 (see docs/guide/risk.md)"
 
 _PYTHON_2_SYNTAX = re.compile(
     r"""(^|:)\s*(print|exec)\s+[^\s(=] | ^\s*print["'] | ^\s*except\s+[^:]+,\s*\w+\s*:

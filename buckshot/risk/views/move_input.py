@@ -23,6 +23,7 @@ _PASS_LABELS = {
     Phase.FORTIFY: "End turn",
 }
 _QUICK_COUNTS = (1, 3, 5, 10)
+_REVEAL_BUTTON = text_button("Show my cards", "reveal")
 
 
 class MoveInput:
@@ -167,16 +168,14 @@ class MoveInput:
             return f"there is nothing to {verb}"
         if source is None:
             return f"choose a territory to {verb} from"
-        return f"{verb} {target} from {source}" if target else f"{verb} from {source}, but where?"
+        if target is None:
+            return f"choose a territory to {verb} from {source}"
+        return f"{verb} {target} from {source}"
 
     def _controls(self) -> list[str]:
         phase, source, target = self._phase, self._source, self._target
         if phase is Phase.TRADE:
-            return (
-                [text_button("Show my cards", "reveal")]
-                if self.snapshot.can_reveal
-                else self._trade_buttons()
-            )
+            return [_REVEAL_BUTTON] if self.snapshot.can_reveal else self._trade_buttons()
         if phase is Phase.ATTACK and source is not None and target is not None:
             fight = text_button("Fight to the end", "fight", classes="bs-primary")
             return [
@@ -187,7 +186,7 @@ class MoveInput:
         if not self._counts():
             return []
         if phase in _PLACING:
-            return [text("bs-note", "Troops a click"), *self._count_controls()]
+            return [text("bs-note", "Troops per click"), *self._count_controls()]
         label = f"Move {troop_count(self._chosen_count())}"
         return [
             text_button(label, "confirm", phase.name, classes="bs-primary"),
@@ -238,7 +237,7 @@ def hand_markup(snapshot: Snapshot) -> str:
     state = snapshot.state
     if snapshot.can_reveal:
         is_needed = state.hands[state.mover] and state.phase is not Phase.TRADE
-        return text_button("Show my cards", "reveal") if is_needed else ""
+        return _REVEAL_BUTTON if is_needed else ""
 
     def hand(seat: int) -> str:
         cards = ", ".join(card_name(state, card) for card in state.hands[seat])

@@ -131,7 +131,7 @@ class PlayView(RiskView):
         self._input = MoveInput(self._opening)
         # Nothing is saved until a person has acted, so that running a notebook leaves no file.
         self._has_played = False
-        self._agent_error = ""
+        self._agent_error: str = ""
 
     def _open(self, session: Session, resumed: Saved[saves.SavedGame] | None = None) -> None:
         self.session = session

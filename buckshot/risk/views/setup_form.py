@@ -84,7 +84,7 @@ class SetupForm:
                 "Rules", forms.select(("set", "rules"), rule_sets, self.fields["rules"], "Rules")
             ),
             forms.field("Map file (empty: the rules' map)", self._box("map", "Map file")),
-            forms.field("Seed (empty: drawn)", self._box("seed", "Seed")),
+            forms.field("Seed (empty: random)", self._box("seed", "Seed")),
         )
         add = text_button("Add a player", "add") if len(self._seats) < len(TOKENS) else ""
         return div(

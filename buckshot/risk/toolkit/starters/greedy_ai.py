@@ -11,7 +11,7 @@ from risktools import RiskAction, RiskState, getAllowedActions
 def getAction(state: RiskState, time_left: float | None = None) -> RiskAction:
     """Called for every decision, with a copy of the state and the seconds left in this game."""
     actions = getAllowedActions(state)
-    random.shuffle(actions)  # so that ties fall at random
+    random.shuffle(actions)  # so that ties are broken at random
     return max(actions, key=lambda action: score(state, action))
 
 

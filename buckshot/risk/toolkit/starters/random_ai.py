@@ -1,4 +1,4 @@
-"""The smallest agent: it picks evenly among the legal actions.
+"""The simplest agent: it picks a legal action uniformly at random.
 
 Try it with: buckshot risk match random_ai.py mine attacker attacker
 """
