@@ -7,7 +7,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
-# The same examples on every run, and no verdict that depends on the machine's speed.
+# The same examples on every run, and no result that depends on the machine's speed.
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -19,13 +19,13 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    """Keep the user's own fits and saved rounds out of the tests, and the tests' out of theirs."""
+    """Give the tests their own data folder, apart from the user's fits and saved rounds."""
     folder = tempfile.TemporaryDirectory(prefix="buckshot-data-")
     config.add_cleanup(folder.cleanup)
     os.environ["BUCKSHOT_DATA_DIR"] = folder.name
     # This run has read its options, and a pytest that a test starts must not inherit them.
     os.environ.pop("PYTEST_ADDOPTS", None)
-    # A shell's background job starts deaf to Ctrl-C, and the tests that press it would never end.
+    # A shell's background job inherits an ignored SIGINT, which would hang the tests of Ctrl-C.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
@@ -53,7 +53,7 @@ def pytest_sessionfinish(session):
 
 @pytest.fixture(scope="session")
 def compiled_kernels():
-    """For a test that expects a quiet stderr from a search."""
+    """Compile the kernels first, so that a test's search prints no notice on stderr."""
     _compile_kernels()
 
 
@@ -65,6 +65,6 @@ def _compile_kernels():
 
 @pytest.fixture
 def job_folder(tmp_path, monkeypatch, compiled_kernels):
-    """Where checkpoints go. The kernels are loaded first, from the usual cache."""
+    """Return a temporary folder for checkpoints. The kernels still load from the usual cache."""
     monkeypatch.setenv("BUCKSHOT_CACHE_DIR", str(tmp_path))
     return tmp_path / "jobs"

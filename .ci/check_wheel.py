@@ -1,7 +1,7 @@
 """Build the wheel, check that it holds every file, and use each main command from it.
 
-It goes into an environment of its own, outside the checkout. To be quick, that borrows this one's
-dependencies, and finds the kernels that this one compiled.
+The wheel is installed in a new environment outside the checkout. To save time, that environment
+reuses the current one's dependencies and compiled kernels.
 """
 
 import contextlib
@@ -25,24 +25,24 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTEBOOK = "01-explore-a-position"
-PATIENCE_SECONDS = 300
-GRACE_SECONDS = 15
+TIMEOUT_SECONDS = 300
+SHUTDOWN_SECONDS = 15
 
-_LITTER = shutil.ignore_patterns("__pycache__", ".*")
+_NOT_SOURCE = shutil.ignore_patterns("__pycache__", ".*")
 _PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 
-def require(holds: object, fault: str) -> None:
-    if not holds:
-        sys.exit(f"The wheel is broken: {fault}")
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        sys.exit(f"The wheel is broken: {problem}")
 
 
 def build(folder: Path) -> Path:
-    """From a copy, since a `build/` left in the checkout could supply a file that is not listed."""
+    """Build from a copy of the source, since a leftover `build/` could hide a missing file."""
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     expected = set()
     for package, name in settings["tool"]["setuptools"]["package-dir"].items():
-        copy = shutil.copytree(ROOT / name, folder / name, ignore=_LITTER)
+        copy = shutil.copytree(ROOT / name, folder / name, ignore=_NOT_SOURCE)
         files = (path.relative_to(copy) for path in copy.rglob("*") if path.is_file())
         expected |= {Path(*package.split("."), path).as_posix() for path in files}
     for name in ("pyproject.toml", "README.md", "LICENSE"):
@@ -56,19 +56,19 @@ def build(folder: Path) -> Path:
 
 
 def install(wheel: Path, folder: Path) -> Path:
-    """Returns the folder that holds the new environment's commands."""
+    """Install the wheel in a new environment, and return the folder of its commands."""
     venv.create(folder, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
     subprocess.run(
         [*_PIP, "--python", folder, "install", "--no-deps", "--no-compile", wheel], check=True
     )
-    # Python does not read the .pth files of a folder added so, and one of them is the checkout's.
-    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "locale")
+    # Python ignores .pth files in a folder added this way, so the checkout stays off the path.
+    Path(paths["purelib"], "dependencies.pth").write_text(sysconfig.get_path("purelib"), "locale")
     return Path(paths["scripts"])
 
 
 class User:
-    """Runs the installed command in an empty folder, apart from anybody's settings and data."""
+    """Runs the installed command in an empty folder, with its own settings and data."""
 
     def __init__(self, commands: Path, folder: Path) -> None:
         folder.mkdir()
@@ -113,7 +113,7 @@ class User:
             encoding="utf-8",
             errors="replace",
         ) as process:
-            watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
+            watchdog = threading.Timer(TIMEOUT_SECONDS, process.kill)
             watchdog.start()
             try:
                 yield process
@@ -123,21 +123,21 @@ class User:
 
 
 def _stop(process: subprocess.Popen[str]) -> None:
-    """Gently at first, so that a server can end its kernels."""
+    """Ask the process to stop, so that a server can end its kernels. Kill it if it does not."""
     process.terminate()
     try:
-        process.wait(GRACE_SECONDS)
+        process.wait(SHUTDOWN_SECONDS)
     except subprocess.TimeoutExpired:
         process.kill()
 
 
 def _fetch(address: str) -> str:
-    """Jupyter announces its address a moment before it listens there."""
+    """Fetch a page, with retries, since Jupyter prints its address just before it listens."""
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while True:
         try:
-            with direct.open(address, timeout=PATIENCE_SECONDS) as reply:
+            with direct.open(address, timeout=TIMEOUT_SECONDS) as reply:
                 return str(reply.read().decode())
         except urllib.error.URLError as error:
             if not isinstance(error.reason, ConnectionRefusedError) or time.monotonic() > deadline:
@@ -145,7 +145,7 @@ def _fetch(address: str) -> str:
             time.sleep(0.1)
 
 
-def use(user: User) -> None:
+def check_commands(user: User) -> None:
     advice = json.loads(user.run("advise", "--json", "p1=2/4[saw] p2=4/4[beer] tube=2L3B"))
     require(0 < advice["value"] < 1, "advise gives no chance")
     require(json.loads(user.run("tournament", "--live=2", "--trials=100", "--json")), "no duels")
@@ -166,7 +166,7 @@ def use(user: User) -> None:
 
 
 def _files(folder: Path) -> set[str]:
-    """Without bytecode, which Python does not insist on writing."""
+    """List the files in a folder, except bytecode, which Python skips if it cannot write it."""
     return {str(path) for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"}
 
 
@@ -176,9 +176,9 @@ def main() -> None:
         folder = Path(name)
         commands = install(build(folder / "source"), folder / "environment")
         installed = _files(commands.parent)
-        use(User(commands, folder / "home"))
+        check_commands(User(commands, folder / "home"))
         added = sorted(_files(commands.parent) - installed)
-        require(not added, f"it cannot be read-only, since it wrote {', '.join(added)}")
+        require(not added, f"it writes into its own installation: {', '.join(added)}")
     print("The wheel works.")
 
 

@@ -17,12 +17,12 @@ from buckshot.widgets.host import ViewWidget
 POSITIONS = 40
 
 
-def crowded(seats: int, rules: bs.Rules, draw: random.Random) -> bs.Position:
-    """Return a position with full hands and a full tube. Half have calls that p1 did not hear."""
+def crowded_position(seats: int, rules: bs.Rules, rng: random.Random) -> bs.Position:
+    """Return a position with full hands and a full tube. Half include unheard phone calls."""
     pool = [item.token for item in rules.for_seats(seats).item_pool]
-    hands = [",".join(draw.choices(pool, k=8)) for _ in range(seats)]
-    tokens = [f"p{seat}={draw.randint(3, 5)}/5[{hand}]" for seat, hand in enumerate(hands, 1)]
-    if draw.random() < 0.5:
+    hands = [",".join(rng.choices(pool, k=8)) for _ in range(seats)]
+    tokens = [f"p{seat}={rng.randint(3, 5)}/5[{hand}]" for seat, hand in enumerate(hands, 1)]
+    if rng.random() < 0.5:
         tokens += [f"phoned=p{seat}@8,8" for seat in range(2, seats + 1)]
     return bs.Position.parse(" ".join([*tokens, "tube=4L4B turn=p1"]))
 
@@ -42,7 +42,7 @@ def seconds_to_first_ranking(request: Request) -> float:
 
 
 def main() -> None:
-    draw = random.Random(0)
+    rng = random.Random(0)
     tables = {
         "two seats, the dealer": (2, bs.Rules.game()),
         "two seats, classic": (2, bs.Rules.classic()),
@@ -50,7 +50,7 @@ def main() -> None:
         "four seats, classic": (4, bs.Rules.classic("mp")),
     }
     for name, (seats, rules) in tables.items():
-        requests = [Request(crowded(seats, rules, draw), rules) for _ in range(POSITIONS)]
+        requests = [Request(crowded_position(seats, rules, rng), rules) for _ in range(POSITIONS)]
         seconds_to_first_ranking(requests[0])
         seconds = [seconds_to_first_ranking(request) for request in requests]
         print(f"{name:22} median {np.median(seconds):.2f} s, worst {max(seconds):.2f} s")

@@ -1,4 +1,4 @@
-"""Clocks and memory gauges that the benchmarks share."""
+"""Measurements of time and memory that the benchmarks share."""
 
 import sys
 import time
@@ -8,7 +8,7 @@ import psutil
 
 
 def best_cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    """The least CPU time of several runs, which is the one that the machine disturbed least."""
+    """Return the least CPU time of several runs, which is the least affected by other load."""
     times = []
     for _ in range(repeats):
         started = time.process_time()
@@ -18,7 +18,7 @@ def best_cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def peak_megabytes() -> float:
-    """The most memory that this process has held."""
+    """Return this process's peak resident memory."""
     if sys.platform == "win32":
         return float(psutil.Process().memory_info().peak_wset / 2**20)
     import resource

@@ -40,7 +40,7 @@ def played_positions() -> Iterator[str]:
             table.play(moves[(seed + len(table.steps)) % len(moves)])
 
 
-def watch(name: str, count: int, act: Callable[[str], object]) -> None:
+def print_memory_over(name: str, count: int, act: Callable[[str], object]) -> None:
     print(f"{name:>8}  resident MB  Python blocks  threads")
     process, positions = psutil.Process(), played_positions()
     for done in range(1, count + 1):
@@ -54,14 +54,14 @@ def watch(name: str, count: int, act: Callable[[str], object]) -> None:
 def in_kernel() -> None:
     from buckshot.widgets import Editor
 
-    watch("calls", CALLS, bs.advise)
+    print_memory_over("calls", CALLS, bs.advise)
     editor = Editor()
 
     def edit(line: str) -> bs.Advice:
         editor.position = line
         return editor.advice
 
-    watch("edits", EDITS, edit)
+    print_memory_over("edits", EDITS, edit)
 
 
 def compare_batches() -> None:

@@ -2,7 +2,7 @@
 
     python -m benchmarks.openings
 
-It uses only the public interface, so another version's Python can run it as a script.
+It uses only the public interface, so it can also be run against another version of buckshot.
 """
 
 import time

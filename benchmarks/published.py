@@ -2,7 +2,7 @@
 
     python -m benchmarks.published
 
-Each position is solved in a process of its own, so that the peak memory is its alone.
+Each position is solved in a new process, so that its peak memory is measured separately.
 """
 
 import json
@@ -17,12 +17,12 @@ from benchmarks.measure import best_cpu_seconds, peak_megabytes
 from tests.oracle import solve
 
 CASES = Path(__file__).resolve().parent.parent / "tests" / "cases" / "classic-published.jsonl"
-MOST_ORACLE_STATES = 300_000
-SLOW_FOR_CPP = 0.1
+MAX_ORACLE_STATES = 300_000
+MIN_CPP_SECONDS = 0.1
 
 
 def measure(row: dict[str, Any]) -> tuple[float, int, float, float | None]:
-    """Our CPU seconds, states and peak megabytes, and the oracle's CPU seconds if it can finish."""
+    """Return CPU seconds, states and peak megabytes, and the oracle's seconds on a small case."""
     settings = {name.replace("-", "_"): value for name, value in row["flags"].items()}
     rules = bs.Rules.classic(row["mode"], **settings)
     search = {"opponent": row["opponent"], "reloads": row["reloads"]}
@@ -31,7 +31,7 @@ def measure(row: dict[str, Any]) -> tuple[float, int, float, float | None]:
     repeats = 1 if row["cpu_s"] > 60 else 3
     ours = best_cpu_seconds(lambda: bs.advise(row["position"], rules, **search), repeats)
     peak, oracle = peak_megabytes(), None
-    if row["states"] <= MOST_ORACLE_STATES:
+    if row["states"] <= MAX_ORACLE_STATES:
         started = time.process_time()
         solve(row["position"], mode=row["mode"], **search, **settings)
         oracle = time.process_time() - started
@@ -47,13 +47,15 @@ def main() -> None:
         for line, row in enumerate(rows, 1):
             ours, states, peak, oracle = pool.submit(measure, row).result()
             ratio = row["cpu_s"] / ours
-            ratios += [ratio] if row["cpu_s"] > SLOW_FOR_CPP else []
+            ratios += [ratio] if row["cpu_s"] > MIN_CPP_SECONDS else []
             print(
                 f"{line:4}  {row['reloads']:7}  {row['opponent']:8} {states:10,} {ours:8.4f}"
                 f" {peak:8.0f} {row['cpu_s']:8.3f} {row['peak_mb']:7.0f} {ratio:6.1f}"
                 f" {'-' if oracle is None else f'{oracle:.3f}':>9}"
             )
-    print(f"Where C++ takes over {SLOW_FOR_CPP} s: {min(ratios):.0f} to {max(ratios):.0f} times.")
+    print(
+        f"Where C++ takes over {MIN_CPP_SECONDS} s: {min(ratios):.0f} to {max(ratios):.0f} times."
+    )
 
 
 if __name__ == "__main__":

@@ -20,19 +20,19 @@ ROUNDS = {"don": 1500, "story1": 2000, "story2": 1000, "story3": 400}
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
-    search_seconds: float  # the part of the CPU time
+    search_seconds: float  # The part of `cpu_seconds` that was spent searching.
     peak_megabytes: float
 
 
 def cost_of(rounds: int, mode: str, threads: int) -> Cost:
-    rules, worths = bs.Rules.game(mode), Search.move_values
+    rules, move_values = bs.Rules.game(mode), Search.move_values
     searching: defaultdict[int, float] = defaultdict(float)
     bs.batch(1, rules, seed=1, progress=None, resume=False)
 
     def timed(*arguments: Any) -> list[float]:
         started, thread = time.thread_time(), threading.get_ident()
         try:
-            return worths(*arguments)
+            return move_values(*arguments)
         finally:
             searching[thread] += time.thread_time() - started
 

@@ -48,12 +48,8 @@ def solve_uncached() -> None:
 
 
 def main() -> None:
-    duel, rng, players, pair = (
-        EXPERIMENTS[0],
-        random.Random(0),
-        (Greedy(), Safe()),
-        ["greedy", "safe"],
-    )
+    duel, rng = EXPERIMENTS[0], random.Random(0)
+    players, pair = (Greedy(), Safe()), ["greedy", "safe"]
     tournament.run(pair, duel, trials=1)
     plain = PYTHON_MATCHES / best_cpu_seconds(
         lambda: sum(plain_match(duel, players, rng) for _ in range(PYTHON_MATCHES))

@@ -109,9 +109,6 @@ def unescape_formulas(cell: str) -> str:
     return _ESCAPE.sub("", cell)
 
 
-plain = unescape_formulas
-
-
 def _format_cell(cell: object) -> str:
     if isinstance(cell, int | float):
         return str(cell)

@@ -1,1 +1,1 @@
-"""The game's vocabulary: frozen, validated values that need no compiler."""
+"""The game's immutable, validated values: positions, rules, moves and events. None needs numba."""

@@ -1,8 +1,8 @@
 """Small changes to a position, as an editor makes them.
 
-Each changes one thing, and keeps everything else that can still be true. What cannot is repaired:
-removing a shell forgets sights of it, and ending the dealer's turn clears his plan. An edit that
-has no sensible repair raises `PositionError`.
+Each edit changes one thing, and repairs whatever that makes impossible: removing a shell forgets
+that it was seen, and ending the dealer's turn clears his plan. An edit that has no sensible repair
+raises `PositionError`.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from buckshot.model.seats import Seat
 
 
 def set_charges(position: Position, seat: Seat, charges: int) -> Position:
-    """Set a seat's charges. A mover left with none hands the turn on."""
+    """Set a seat's charges. If the mover is left with none, the turn passes."""
     return _with_seat(position, seat, charges=charges)
 
 
@@ -43,7 +43,7 @@ def add_shell(position: Position, shell: Shell) -> Position:
 
 
 def remove_shell(position: Position, shell: Shell) -> Position:
-    """Take one shell of a type out, forgetting the furthest sights that no longer fit."""
+    """Remove one shell of a type, and forget the furthest seen shells that no longer fit."""
     left = _count(position, shell) - 1
     if left < 0:
         raise PositionError(f"tube={position.tube}: there is no {shell} shell to remove")
@@ -65,7 +65,7 @@ def set_sight(position: Position, seat: Seat, offset: int, shell: Shell | None) 
 
 
 def cycle_sight(position: Position, seat: Seat, offset: int, *, untold: bool = True) -> Position:
-    """Step a sight through live, blank, untold and unseen, passing over what is impossible."""
+    """Cycle what a seat saw through live, blank, untold and unseen, skipping the impossible."""
     cycle = [None, Shell.LIVE, Shell.BLANK, Shell.UNTOLD]
     current = dict(position.seat(seat).known).get(offset)
     for shell in cycle[cycle.index(current) + 1 : None if untold else -1]:
@@ -126,7 +126,7 @@ def _with_seat(position: Position, seat: Seat, **changes: Any) -> Position:
 
 
 def _repaired(position: Position, seats: Sequence[SeatState], **changes: Any) -> Position:
-    """The position with these seats and changes, a living mover, and a possible dealer's memory."""
+    """Apply the changes, pass a dead mover's turn, and clear a dealer's plan that cannot hold."""
     fields = vars(position) | changes
     seats = list(seats)
     turn = fields["turn"]

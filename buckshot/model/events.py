@@ -1,7 +1,6 @@
-"""What happens in a round, in the game's own terms. Each event prints as a line of a log.
+"""The events of a round. Each prints as a line of a log.
 
-A part that is None is unknown to whoever holds the event: hidden from that seat, or never seen in
-a real game.
+A field that is None is unknown: it was hidden from the viewing seat, or not seen in a real game.
 """
 
 from __future__ import annotations
@@ -14,13 +13,13 @@ from buckshot.model.moves import Move
 from buckshot.model.position import Position, Shell
 from buckshot.model.seats import Seat
 
-_THOUGHTS = {
+_DEDUCTION_TEXTS = {
     "flip_settles": "the inversion takes hold, and the chamber is {shell}",
     "remembers": "he has already seen this shell, and it is {shell}",
     "counts": "every shell that he has not seen is {shell}, so this one is",
     "last_shell": "he always knows the last shell, and it is {shell}",
 }
-_ITEM_RULES = {
+_ITEM_CONDITIONS = {
     Item.GLASS: "he does not know the chamber",
     Item.BEER: "he does not believe that the chamber is live",
     Item.CIGARETTES: "he is below his starting charges",
@@ -30,8 +29,8 @@ _ITEM_RULES = {
     Item.INVERTER: "he believes that the chamber is blank",
     Item.MEDICINE: "he is hurt, not on his last charge, and has no cigarettes listed",
 }
-_RULES = {
-    "wants_item": "it is the first item on his list that he has a use for: {test}",
+_REASON_TEXTS = {
+    "wants_item": "it is the first item on his list that he has a use for: {condition}",
     "saw_gamble": "he is unsure of the chamber with a saw in reach, and his coin says {side}",
     "follows_aim": "he had already settled on this target",
     "coin": "he has no target, and his coin says {side}",
@@ -40,7 +39,7 @@ _RULES = {
 
 @dataclass(frozen=True)
 class Started:
-    """The round begins, or is taken up part-way.
+    """The round begins, or is joined part-way through.
 
     Attributes:
         position: The table as `seat` sees it.
@@ -83,11 +82,11 @@ class Acted:
 
     Attributes:
         shell: What was fired or ejected. Private: what a glass or a phone showed, or what the
-            chamber was before the dealer's inverter. An inverted chamber is given as it acts.
+            chamber was before the dealer's inverter. An inverted shell is given as it would fire.
         offset: Private: the shell that a phone named, where the chamber is 0.
         healed: Whether medicine worked.
         change: Charges gained, or lost if negative, by whoever was shot or used the item.
-        skipped: The seats that lost a turn as it passed.
+        skipped: The seats that were skipped when the turn passed.
         reason: Private: the name of the rule that made the scripted dealer do it.
     """
 
@@ -105,12 +104,12 @@ class Acted:
         """`reason` in words."""
         if self.reason is None:
             return None
-        retreats = self.move == Move()
-        test = self.move.item and _ITEM_RULES.get(self.move.item)
-        return _RULES[self.reason].format(test=test, side="himself" if retreats else "p1")
+        side = "himself" if self.move == Move() else "p1"
+        condition = self.move.item and _ITEM_CONDITIONS.get(self.move.item)
+        return _REASON_TEXTS[self.reason].format(condition=condition, side=side)
 
     def seen_by(self, seat: Seat | None) -> Acted:
-        """Without the parts that `seat` could not see. None is an onlooker, who sees no secret."""
+        """Return a copy without what `seat` could not see. None stands for a spectator."""
         if seat is self.seat:
             return self
         shell = self.shell if self.move.item in (None, Item.BEER) else None
@@ -147,7 +146,7 @@ class Acted:
 
 @dataclass(frozen=True)
 class Thought:
-    """Private: the scripted dealer works out that the chamber acts as `shell`."""
+    """Private: the scripted dealer deduces that the chamber would fire as `shell`."""
 
     reason: str
     shell: Shell
@@ -155,7 +154,7 @@ class Thought:
     @property
     def rule(self) -> str:
         """`reason` in words."""
-        return _THOUGHTS[self.reason].format(shell=self.shell)
+        return _DEDUCTION_TEXTS[self.reason].format(shell=self.shell)
 
     def __str__(self) -> str:
         return f"[private to p2: {self.rule}]"
@@ -163,7 +162,7 @@ class Thought:
 
 @dataclass(frozen=True)
 class Ended:
-    """Only `winner` is left."""
+    """The round ends, with only `winner` alive."""
 
     winner: Seat
 

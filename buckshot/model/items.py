@@ -10,7 +10,7 @@ from typing import NamedTuple
 from buckshot.common.errors import NotationError, quoted, shortened
 
 HAND_SIZE = 8
-ITEM_BITS = 4  # of a packed hand's slot, so there is room for 15 items
+ITEM_BITS = 4  # The bits in each slot of a packed hand, enough for 15 item types.
 
 
 class Item(IntEnum):
@@ -64,7 +64,7 @@ class Item(IntEnum):
 
 
 class Effect(Enum):
-    """All that an item does, as far as the search's shortcuts are concerned."""
+    """The kind of effect that an item has, which decides the shortcuts that the search may take."""
 
     # It may do anything, so no shortcut at all is taken while it is held or may be dealt.
     UNKNOWN = auto()

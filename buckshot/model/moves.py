@@ -16,7 +16,7 @@ class Move:
         item: The item used, or None for a shot.
         target: Who is shot or restrained. None for a shot at oneself, and for other items.
         stolen_from: Whose item it is, when Adrenaline takes it.
-        copy: Which copy of the item, from 1, when the hand holds it in separate stretches.
+        copy: Which copy of the item, from 1, when the hand holds non-adjacent copies.
     """
 
     item: Item | None = None

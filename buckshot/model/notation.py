@@ -1,4 +1,4 @@
-"""A position as one line of text. docs/notation.md describes the tokens."""
+"""Reads and writes a position as one line of text, as in docs/reference/notation.md."""
 
 from __future__ import annotations
 
@@ -16,21 +16,21 @@ from buckshot.model.seats import Seat
 
 MAX_LINE_LENGTH = 4000
 
-_MOST_FAULTS = 12
+_MAX_ERRORS = 12
 _FLAGS = ("restraintused", "sawed", "inverted", "listcigs")
 _ANY_FLAG = rf"(?:{'|'.join(_FLAGS)})\b"
 _REPEATABLE = ("cuffed", "skipped", "known", "phoned")
 _DIRECTIONS = {"cw": True, "+": True, "ccw": False, "-": False}
 _PLANS = {plan.value.lower(): plan for plan in DealerPlan}
 
-# A bracket runs to its close, spaces included; an unclosed one stops before the next `name=`.
+# Spaces inside brackets do not end a token. An unclosed bracket ends before the next `name=`.
 _TOKEN = re.compile(r"[^\s\[]*\[[^\[\]=]*\]\S*|[^\s\[]*\[.*?(?=\s+\w+=|$)|\S+", re.DOTALL)
 _STRAY_SPACE = re.compile(rf" ?([=,:@/]) ?(?!\w+ ?=|{_ANY_FLAG})| (?=\[)", re.IGNORECASE)
 _SPLIT_TUBE = re.compile(r"(tube=\d+[lb])[ ,](?=\d+[lb]\b)", re.IGNORECASE)
 # Zero-width and direction marks, which come along with text that is copied from a page.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-# The end of an unfinished token, a line break for the comma, and the entry that comes next.
-_OWN_COMMA = re.compile(
+# Matches where the text after a comma continues a position. A line break stands for the comma.
+_COMMA_IN_POSITION = re.compile(
     rf"""\[[^\[\]=\n]*\n
     | known=[^\s=]*\n\d+[lb?](?!\S)
     | (cuffed|skipped)=[^\s=]*\np\d(?!\S)
@@ -80,7 +80,7 @@ def phoned_token(seat: Seat, state: SeatState) -> str:
 
 
 def dealer_token(position: Position) -> str:
-    """The `dealer=` token, or an empty string when the dealer's memory is fresh."""
+    """Return the `dealer=` token, or an empty string if the dealer has nothing to remember."""
     parts = [position.dealer_plan.value] if position.dealer_plan else []
     parts += ["med"] if position.dealer_dosed else []
     return "dealer=" + ",".join(parts) if parts else ""
@@ -89,27 +89,27 @@ def dealer_token(position: Position) -> str:
 def read_position(line: str) -> Position:
     if not isinstance(line, str):
         raise NotationError(f"a position is a line of text, not {quoted(line)}")
-    # Tidying can spell one character as several.
-    if len(line) > MAX_LINE_LENGTH or len(line := tidied(line)) > MAX_LINE_LENGTH:
+    # Normalising can expand one character into several, so check the length again after it.
+    if len(line) > MAX_LINE_LENGTH or len(line := normalise(line)) > MAX_LINE_LENGTH:
         raise NotationError(f"a position is at most {MAX_LINE_LENGTH} characters, not {len(line)}")
     reader = _Reader()
     for token in _TOKEN.findall(_SPLIT_TUBE.sub(r"\1", line)):
         reader.read(token.removesuffix(",") or token)
-        if len(reader.faults) > _MOST_FAULTS:
-            raise NotationError(*reader.faults[:_MOST_FAULTS], "and more")
+        if len(reader.errors) > _MAX_ERRORS:
+            raise NotationError(*reader.errors[:_MAX_ERRORS], "and more")
     return reader.finish()
 
 
-def tidied(line: str) -> str:
-    """A line without its stray spaces, invisible marks and full-width letters."""
+def normalise(line: str) -> str:
+    """Remove stray spaces and invisible marks, and convert full-width letters."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", line))
     return _STRAY_SPACE.sub(r"\1", " ".join(plain.split()))
 
 
-def is_own_comma(before: str, after: str) -> bool:
-    """Whether a comma between these two belongs to the position, and is not the end of it."""
-    following = tidied(after[:MAX_LINE_LENGTH].partition("#")[0])
-    return _OWN_COMMA.search(f"{tidied(before)}\n{following}") is not None
+def is_comma_in_position(before: str, after: str) -> bool:
+    """Return whether a comma between these texts is part of a position, not a CSV separator."""
+    following = normalise(after[:MAX_LINE_LENGTH].partition("#")[0])
+    return _COMMA_IN_POSITION.search(f"{normalise(before)}\n{following}") is not None
 
 
 def _match(pattern: str, text: str, expected: str) -> re.Match[str]:
@@ -119,10 +119,10 @@ def _match(pattern: str, text: str, expected: str) -> re.Match[str]:
 
 
 class _Reader:
-    """Gathers tokens, which come in any order, and the faults found in them."""
+    """Parses the tokens of a position, which may come in any order, and collects their errors."""
 
     def __init__(self) -> None:
-        self.faults: list[str] = []
+        self.errors: list[str] = []
         self.token = ""
         self.names: set[str] = set()
         self.fields: dict[str, Any] = {}
@@ -132,8 +132,8 @@ class _Reader:
         self.readers: dict[str, Callable[[str], None]] = {
             "tube": self._read_tube,
             "turn": self._read_turn,
-            "cuffed": lambda value: self._read_marks("cuffed", value),
-            "skipped": lambda value: self._read_marks("skipped", value),
+            "cuffed": lambda value: self._read_seat_flag("cuffed", value),
+            "skipped": lambda value: self._read_seat_flag("skipped", value),
             "known": self._read_known,
             "dir": self._read_direction,
             "phoned": self._read_phoned,
@@ -159,23 +159,23 @@ class _Reader:
             else:
                 raise NotationError(self._unknown(name))
         except NotationError as error:
-            self.faults.append(f"{shortened(token)}: {error}")
+            self.errors.append(f"{shortened(token)}: {error}")
 
     def finish(self) -> Position:
         seated = [seat for seat in Seat if str(seat) in self.names]
         table = list(Seat)[: max([Seat.P2, *seated]) + 1]
-        self.faults += [
+        self.errors += [
             f"{seat} is missing: every seat needs its charges, such as {seat}=4/4"
             for seat in table
             if seat not in seated
         ]
-        self.faults += [
+        self.errors += [
             f"{token}: there is no {seat} at this table"
             for seat, token in self.first_mention.items()
             if seat not in table
         ]
-        if self.faults:
-            raise NotationError(*self.faults)
+        if self.errors:
+            raise NotationError(*self.errors)
         try:
             return Position(
                 seats=tuple(SeatState(**self.seats[seat]) for seat in table),
@@ -194,7 +194,8 @@ class _Reader:
             return f"unknown token (did you mean {close[0]}?)"
         return f"unknown token (the tokens are p1 to p4, {', '.join(names)})"
 
-    def _mention(self, name: str) -> dict[str, Any]:
+    def _seat_fields(self, name: str) -> dict[str, Any]:
+        """Return a seat's fields so far, and note the first token that names it."""
         seat = Seat.parse(name)
         self.first_mention.setdefault(seat, self.token)
         return self.seats[seat]
@@ -219,9 +220,9 @@ class _Reader:
     def _read_turn(self, value: str) -> None:
         self.fields["turn"] = Seat.parse(value)
 
-    def _read_marks(self, mark: str, value: str) -> None:
+    def _read_seat_flag(self, flag: str, value: str) -> None:
         for name in value.split(","):
-            self._mention(name)[mark] = True
+            self._seat_fields(name)[flag] = True
 
     def _read_known(self, value: str) -> None:
         name, sights = _match(
@@ -229,7 +230,7 @@ class _Reader:
             value,
             "a seat and the offsets it has seen, such as known=p1:0L,2B",
         ).groups()
-        self._mention(name).setdefault("known", []).extend(
+        self._seat_fields(name).setdefault("known", []).extend(
             (int(sight[:-1]), Shell(sight[-1].upper())) for sight in sights.split(",")
         )
 
@@ -244,7 +245,7 @@ class _Reader:
             value,
             "a seat and the tube's size at each call, such as phoned=p2@5,4",
         ).groups()
-        seat = self._mention(name)
+        seat = self._seat_fields(name)
         if "phoned" in seat:
             raise NotationError(f"{name}'s calls go in one token, such as phoned={name}@5,4")
         seat["phoned"] = [int(size) for size in sizes.split(",")]
@@ -262,7 +263,7 @@ class _Reader:
 
 
 def _read_hand(text: str) -> tuple[Item, ...]:
-    """Items split by commas or spaces. A full name is at most two words, and wins over one."""
+    """Parse items separated by commas or spaces. A two-word name is tried before one word."""
     hand = []
     for entry in text.split(","):
         words = entry.split()

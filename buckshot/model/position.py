@@ -16,12 +16,12 @@ MAX_CHARGES = 64
 MAX_SHELLS = 8
 MAX_PHONE_READS = 8
 
-# Walking or calling an enum is many times slower than this.
+# Iterating over a tuple is many times faster than iterating over the enum.
 SEATS = tuple(Seat)
 
 
 class Shell(Enum):
-    """A shell's type. `UNTOLD` is a shell that a seat has seen and the writer has not."""
+    """A shell's type. `UNTOLD` means that a seat has seen it, but the type is not given."""
 
     LIVE = "L"
     BLANK = "B"
@@ -32,7 +32,7 @@ class Shell(Enum):
 
 
 class DealerPlan(Enum):
-    """What the scripted dealer has settled so far in his turn. The values are the notation's."""
+    """What the scripted dealer has decided so far in his turn. The values are as in notation."""
 
     SEEN = "seen"
     BELIEVES_BLANK = "believes:B"
@@ -62,9 +62,9 @@ class SeatState:
     Attributes:
         hand: Its items, oldest first.
         cuffed: It will lose its next turn.
-        skipped: It has lost a turn and not yet been handed another.
+        skipped: It has lost a turn, and has not had one since.
         known: The shells it has seen, as (offset, type). The chamber is offset 0.
-        phoned: The tube's size at each of its phone calls that the writer did not hear.
+        phoned: The tube's size at each of its phone calls whose result is unknown.
     """
 
     charges: int
@@ -77,7 +77,7 @@ class SeatState:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hand", tuple(map(Item.parse, self.hand)))
-        object.__setattr__(self, "known", _in_order(self.known) if self.known else ())
+        object.__setattr__(self, "known", _sorted_sights(self.known) if self.known else ())
         object.__setattr__(self, "phoned", tuple(self.phoned))
 
     @property
@@ -85,7 +85,7 @@ class SeatState:
         return self.charges > 0
 
 
-def _in_order(known: Iterable[tuple[int, Shell]]) -> tuple[tuple[int, Shell], ...]:
+def _sorted_sights(known: Iterable[tuple[int, Shell]]) -> tuple[tuple[int, Shell], ...]:
     sights = {(offset, Shell(shell)) for offset, shell in known}
     return tuple(sorted(sights, key=lambda sight: (sight[0], sight[1].value)))
 
@@ -97,8 +97,8 @@ class Position:
     Attributes:
         clockwise: The turn passes to ascending seats.
         restraint_used: The mover has used handcuffs or a jammer this turn.
-        list_cigs: p1's cigarettes linger on the dealer's item list, and block his medicine.
-        dealer_plan: What the dealer has settled, part-way through his turn.
+        list_cigs: p1's cigarettes are still on the dealer's item list, and block his medicine.
+        dealer_plan: What the dealer has decided, part-way through his turn.
         dealer_dosed: The dealer has taken medicine since his last shot.
         load: Which load of the round is in the tube, from 1.
     """

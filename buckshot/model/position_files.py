@@ -1,4 +1,4 @@
-"""Positions in a text or CSV file, as people save them. docs/formats.md describes the forms."""
+"""Reads positions from a text or CSV file, in the forms given in docs/reference/formats.md."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from buckshot.common import spreadsheets
 from buckshot.common.errors import FileFormatError, NotationError, quoted
-from buckshot.common.spreadsheets import Row
-from buckshot.model.notation import MAX_LINE_LENGTH, is_own_comma, tidied
+from buckshot.common.spreadsheets import Row, unescape_formulas
+from buckshot.model.notation import MAX_LINE_LENGTH, is_comma_in_position, normalise
 from buckshot.model.position import Position
 
 MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000
 COLUMN = "position"
 
-# More than four full hands and all that four seats can know of a full tube.
-_MOST_COMMAS = 128
+# More commas than a position needs for four full hands and four seats that know every shell.
+_MAX_COMMAS = 128
 _SEAT_TOKEN = re.compile(r"\bp\d=\d", re.IGNORECASE)
 # A first column named `#` would make the header a comment.
 _NUMBER_COLUMN = re.compile(
@@ -33,7 +33,7 @@ class PositionRow(NamedTuple):
         line: Its number, as an editor shows it.
         text: The position as written.
         cells: What the other named columns hold.
-        fault: Why the position cannot be told from the rest of the row, if it cannot.
+        fault: Why no position can be extracted from the row, or None.
     """
 
     line: int
@@ -48,7 +48,7 @@ class PositionRow(NamedTuple):
 
 
 class PositionFile(NamedTuple):
-    """The names of the columns beside the positions, and `length` rows, each read when asked."""
+    """The names of a file's other columns, and its `length` rows, which are parsed lazily."""
 
     columns: tuple[str, ...]
     length: int
@@ -56,12 +56,12 @@ class PositionFile(NamedTuple):
 
 
 def read_positions(text: str, name: str) -> PositionFile:
-    """Find the rows of a file that errors call `name`, or refuse the file as a whole."""
+    """Split a file's text into rows, or raise `FileFormatError`. Errors call the file `name`."""
     text = _NUMBER_COLUMN.sub("number", text)
     header = _find_header(text)
     if header and sum(spreadsheets.is_named(column, COLUMN) for column in header.names) > 1:
         raise FileFormatError(f"{name}, line {header.line}: two columns are named {COLUMN}")
-    # Counted before any is looked into, which takes far longer.
+    # Count the rows before parsing any, since parsing takes far longer.
     rows = list(
         itertools.islice(header.rows(text) if header else spreadsheets.rows(text), MAX_ROWS + 1)
     )
@@ -87,43 +87,46 @@ class _Header:
         self._column = next(at for at in named if spreadsheets.is_named(names[at], COLUMN))
         self._others = [at for at in named if at != self._column]
         self.other_names = tuple(names[at] for at in self._others)
-        self._is_alone = self._column == 0 and not self._others
+        self._is_only_column = self._column == 0 and not self._others
 
     def rows(self, text: str) -> Iterator[Row]:
-        below = spreadsheets.rows(text, None if self._is_alone else self._separator, self.line + 1)
+        below = spreadsheets.rows(
+            text, None if self._is_only_column else self._separator, self.line + 1
+        )
         # Files that were joined end to end repeat their header.
         return (row for row in below if row.text != self._text)
 
     def read(self, row: Row) -> PositionRow:
-        if self._is_alone:
+        if self._is_only_column:
             return _whole_line(row)
         cells, at, fault = row.cells.copy(), self._column, None
         cells += [""] * (len(self.names) - len(cells))
         if self._separator == "," and at not in row.quoted:
             pieces = _count_pieces(cells[at:])
-            if pieces > 1 and self._reads_well_unjoined(row):
+            if pieces > 1 and self._is_ambiguous(row):
                 fault = (
                     f"{quoted(cells[at + 1])} may be part of the position or the next column: "
                     "put the position in double quotes"
                 )
             cells[at : at + pieces] = [",".join(cells[at : at + pieces])]
             cells += [""] * (pieces - 1)
-        written = spreadsheets.plain(cells[at].partition("#")[0].strip() or cells[at].strip())
-        others = tuple(spreadsheets.plain(cells[other].strip()) for other in self._others)
+        written = unescape_formulas(cells[at].partition("#")[0].strip() or cells[at].strip())
+        others = tuple(unescape_formulas(cells[other].strip()) for other in self._others)
         if not written:
             fault = f"its {COLUMN} column is empty"
         elif not _count_seats(written):
             fault = f"{quoted(written)} is not a position"
         return PositionRow(row.line, written, others, fault)
 
-    def _reads_well_unjoined(self, row: Row) -> bool:
+    def _is_ambiguous(self, row: Row) -> bool:
+        """Return whether the row also fits the header if every comma separates two columns."""
         first = row.cells[self._column]
         fits = len(row.cells) == len(self.names) and self._column + 1 in self._others
         return fits and first.count("[") == first.count("]")
 
 
 def _find_header(text: str) -> _Header | None:
-    """The last header before the positions start, since a title may look like one."""
+    """Return the last header before the positions start, since a title may look like one."""
     header = None
     for row in itertools.islice(spreadsheets.rows(text), spreadsheets.MAX_TITLE_ROWS + 1):
         seats = _count_seats(row.text)
@@ -135,7 +138,7 @@ def _find_header(text: str) -> _Header | None:
 
 
 def _positions_above(header: _Header, text: str) -> Iterator[PositionRow]:
-    """A title is skipped, but never a line that starts as a position does."""
+    """Yield any positions above the header. Other lines there are titles, and are skipped."""
     for row in itertools.takewhile(lambda row: row.line < header.line, spreadsheets.rows(text)):
         found = _whole_line(row)
         if re.match(r"\w+ ?=", found.text) and not found.fault:
@@ -152,14 +155,14 @@ def _whole_line(row: Row) -> PositionRow:
 
 
 def _count_pieces(cells: list[str]) -> int:
-    """Into how many of these cells an unquoted position was cut, by its own commas."""
+    """Count the leading cells that are one unquoted position, split at its own commas."""
     text, count = cells[0], 1
-    for cell in cells[1 : _MOST_COMMAS + 1]:
-        if len(text) > MAX_LINE_LENGTH or "#" in text or not is_own_comma(text, cell):
+    for cell in cells[1 : _MAX_COMMAS + 1]:
+        if len(text) > MAX_LINE_LENGTH or "#" in text or not is_comma_in_position(text, cell):
             break
         text, count = f"{text},{cell}", count + 1
     return count
 
 
 def _count_seats(text: str) -> int:
-    return len(_SEAT_TOKEN.findall(tidied(text[:MAX_LINE_LENGTH])))
+    return len(_SEAT_TOKEN.findall(normalise(text[:MAX_LINE_LENGTH])))

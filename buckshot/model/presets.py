@@ -1,7 +1,7 @@
 """The two rule sets in each of the five modes, as settings for `Rules`.
 
 `Rules`' own defaults are the game's Double or Nothing, so each entry lists only what differs.
-docs/rules.md gives the source of every number.
+docs/reference/rules.md gives the source of every number.
 """
 
 from typing import Any
@@ -93,7 +93,7 @@ _CLASSIC_COMMON: dict[str, Any] = {
     "default_reloads": 2,
 }
 
-# Every size of tube is equally likely, then every mix of it. 420 makes each weight whole.
+# Every size of tube is equally likely, and so is every mix of a size. 420 keeps the weights whole.
 _ANY_MIX = [
     (live, size - live, 420 // (size - 1)) for size in range(2, 9) for live in range(1, size)
 ]

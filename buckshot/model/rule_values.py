@@ -25,7 +25,7 @@ class Load(NamedTuple):
 
 
 class TableSize(NamedTuple):
-    """The numbers that change when this many seats play."""
+    """The settings that replace the usual ones at a table of `seats`."""
 
     seats: int
     charges: Span
@@ -56,15 +56,14 @@ def loads(value: Any) -> tuple[Load, ...]:
 
 
 def table_sizes(value: Any) -> tuple[TableSize, ...]:
-    readers = (whole(3, 4), charges, items_per_load, loads)
     rows = [sequence(row) for row in sequence(value)]
-    if any(len(row) != len(readers) for row in rows):
+    if any(len(row) != len(TableSize._fields) for row in rows):
         raise RulesError(f"expected rows of {', '.join(TableSize._fields)}")
-    sizes = [readers[0](row[0]) for row in rows]
-    if len(set(sizes)) < len(sizes):
+    if len({whole(3, 4)(row[0]) for row in rows}) < len(rows):
         raise RulesError("expected at most one row for each size of table")
     return tuple(
-        TableSize._make(read(cell) for read, cell in zip(readers, row, strict=True)) for row in rows
+        TableSize(whole(3, 4)(seats), charges(start), items_per_load(dealt), loads(tubes))
+        for seats, start, dealt, tubes in rows
     )
 
 

@@ -7,7 +7,7 @@ import difflib
 import functools
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +25,7 @@ from buckshot.model.rule_values import Caps, Load, TableSize
 MAX_RELOADS = 6
 
 _FILE_VERSION = 1
-_MOST_UNKNOWN = 5
+_MAX_UNKNOWN_LISTED = 5
 
 RULE_FLAGS = (
     "reload_turn",
@@ -43,7 +43,7 @@ read_reloads = read.whole(0, MAX_RELOADS)
 
 
 def _rule(reader: Callable[[Any], Any], default: Any, about: str, *, plays: bool = True) -> Any:
-    """A field of `Rules`. One that `plays` changes what happens at the table."""
+    """Declare a field of `Rules`. `plays` is False if it only affects the search or is a label."""
     details = {"read": reader, "about": about, "plays": plays}
     return dataclasses.field(default=reader(default), metadata=details)
 
@@ -178,7 +178,7 @@ class Rules:
     @staticmethod
     def about(name: str) -> str:
         """What a setting does, in a line."""
-        _check_names({name: None})
+        _check_names([name])
         return str(_FIELDS[name].metadata["about"])
 
     def replace(self, /, **changes: Any) -> Rules:
@@ -204,7 +204,7 @@ class Rules:
         return bool(self.item_pool) and self.items_per_load[1] > 0
 
     def written(self, name: str) -> str:
-        """A setting as its flag would give it. One too long for a flag is just `custom`."""
+        """Format a setting as it is typed on the command line, or as `custom` if it is a list."""
         value = getattr(self, name)
         if isinstance(value, bool):
             return "yes" if value else "no"
@@ -217,7 +217,7 @@ class Rules:
         changed = _differences(self, _preset(self.preset, self.mode))
         resized = {name: value for name, value in changed.items() if name != "larger_tables"}
         implied = _preset(self.preset, self.mode).replace(**resized) == self
-        return resized if implied else changed | {"larger_tables": _plain(self.larger_tables)}
+        return resized if implied else changed | {"larger_tables": _to_json(self.larger_tables)}
 
     def to_dict(self) -> dict[str, Any]:
         """The preset, the mode and the changes: what `from_dict` needs."""
@@ -280,28 +280,28 @@ def _for_seats(rules: Rules, seats: int) -> Rules:
     return rules.replace(**numbers, larger_tables=())
 
 
-def _check_names(changes: Mapping[str, Any]) -> None:
-    unknown = [name for name in changes if name not in _FIELDS]
+def _check_names(names: Iterable[str]) -> None:
+    unknown = [name for name in names if name not in _FIELDS]
     faults = []
-    for name in unknown[:_MOST_UNKNOWN]:
+    for name in unknown[:_MAX_UNKNOWN_LISTED]:
         close = difflib.get_close_matches(shortened(name), _FIELDS, n=1)
         hint = f"did you mean {close[0]}?" if close else f"the rules are {', '.join(_FIELDS)}"
         faults.append(f"unknown rule {quoted(name)} ({hint})")
-    if len(unknown) > _MOST_UNKNOWN:
-        faults.append(f"and {len(unknown) - _MOST_UNKNOWN:,} more")
+    if len(unknown) > _MAX_UNKNOWN_LISTED:
+        faults.append(f"and {len(unknown) - _MAX_UNKNOWN_LISTED:,} more")
     if faults:
         raise RulesError(*faults)
 
 
 def _differences(rules: Rules, base: Rules) -> dict[str, Any]:
     values = {name: getattr(rules, name) for name in _FIELDS}
-    return {name: _plain(value) for name, value in values.items() if value != getattr(base, name)}
+    return {name: _to_json(value) for name, value in values.items() if value != getattr(base, name)}
 
 
-def _plain(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
     if isinstance(value, Item):
         return value.token
-    return tuple(map(_plain, value)) if isinstance(value, tuple) else value
+    return tuple(map(_to_json, value)) if isinstance(value, tuple) else value
 
 
 def read_rules(rules: Any) -> Rules:

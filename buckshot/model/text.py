@@ -7,7 +7,7 @@ from buckshot.model.seats import Seat
 
 
 def board_text(position: Position, viewer: Seat | None = None) -> str:
-    """The tube and a line for each seat. With a `viewer`, only shells it saw show their type."""
+    """Format the tube and each seat. With a `viewer`, hide the shells that it has not seen."""
     tube = position.tube
     gun = [f"tube: {tube.live} live, {tube.blank} blank"]
     gun += ["chamber inverted"] if tube.inverted else []

@@ -117,8 +117,8 @@ def _phone_errors(position: Position) -> Iterator[str]:
 def _dealer_errors(position: Position) -> Iterator[str]:
     """Check that the `dealer=` token fits the rest of the position.
 
-    These conditions are part of what the token means, so a `Position` checks them with no rules at
-    hand. What depends on the script's choices is checked by `engine.dealer_inference`.
+    These conditions are part of what the token means, so a `Position` checks them without a
+    `Rules`. What depends on the script's choices is checked by `engine.dealer_inference`.
     """
     token = dealer_token(position)
     if not token:

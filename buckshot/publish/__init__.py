@@ -1,1 +1,1 @@
-"""Turns notebooks into a site that works offline. docs/publishing.md describes it."""
+"""Turns notebooks into a site that works offline. docs/guide/publishing.md describes it."""

@@ -114,9 +114,8 @@ def _index(title: str, articles: dict[str, Article]) -> str:
         for address, article in articles.items()
     )
     made = f"Made with buckshot {__version__}. Each report ends with its rules and seeds."
-    return tag(
-        "section", "index", tag("h1", "", escape(title)), div("cards", *cards), _footer(made)
-    )
+    heading = tag("h1", "", escape(title))
+    return tag("section", "index", heading, div("cards", *cards), tag("footer", "", made))
 
 
 def _report(article: Article, navigation: str = "", name: str | None = None) -> str:
@@ -143,8 +142,4 @@ def _provenance(article: Article) -> str:
         "Seeds": escape(", ".join(report.seeds)) or "none",
     }
     rows = (tag("dt", "", name) + tag("dd", "", value) for name, value in facts.items())
-    return _footer(tag("dl", "", *rows))
-
-
-def _footer(markup: str) -> str:
-    return tag("footer", "", markup)
+    return tag("footer", "", tag("dl", "", *rows))

@@ -96,7 +96,7 @@ class Prose(mistune.HTMLRenderer):
             self.notes.append(f"there is no picture {name}")
             return f'{found[1]}"data:,"'
         data = base64.b64encode((self._folder / name).read_bytes()).decode("ascii")
-        return f'{found[1]}"data:{kind};base64,{data}"'
+        return f'{found[1]}"{data_url(kind, data)}"'
 
 
 def data_url(kind: str, data: str) -> str:

@@ -29,10 +29,6 @@ _MAX_BYTES = 256 * storage.MEGABYTE
 _QUOTED_CHARACTERS = 60
 
 
-class NotebookError(BuckshotError):
-    """A notebook did not run to its end."""
-
-
 def read_notebook(path: Path) -> NotebookNode:
     """Read and validate a notebook, or raise `FileFormatError`."""
     text = storage.read_text(path, limit=_MAX_BYTES)
@@ -82,7 +78,7 @@ def execute(
             raise KeyboardInterrupt from None
         reason = "the kernel died"
     cell_name = _describe_cell(client.running, numbered or notebook.cells)
-    raise NotebookError(f"{path}: {cell_name} failed: {reason}")
+    raise BuckshotError(f"{path}: {cell_name} failed: {reason}")
 
 
 class _Client(NotebookClient):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import os
 from importlib import resources
 from pathlib import Path
@@ -17,11 +16,7 @@ PathLike = str | os.PathLike[str]
 
 def data_folder() -> Path:
     """Return the folder of the user's fits and saved games. `BUCKSHOT_DATA_DIR` overrides it."""
-    return _data_folder(os.environ.get("BUCKSHOT_DATA_DIR"))
-
-
-@functools.lru_cache(maxsize=4)
-def _data_folder(chosen: str | None) -> Path:
+    chosen = os.environ.get("BUCKSHOT_DATA_DIR")
     return Path(chosen or platformdirs.user_data_dir("buckshot", appauthor=False))
 
 

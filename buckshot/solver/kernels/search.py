@@ -2,7 +2,7 @@
 
 Every function here fails soft: a result inside the window (alpha, beta) is the true value, one at
 or below alpha is an upper bound, and one at or above beta is a lower bound. All are inlined into
-the one recursive function, `state_value`. docs/solver.md describes the model.
+the one recursive function, `state_value`. docs/reference/solver.md describes the model.
 """
 
 from buckshot.compiling.intrinsics import float_to_word
