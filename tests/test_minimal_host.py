@@ -26,6 +26,7 @@ from buckshot.play.setup import Setup
 from buckshot.views.base.tasks import SerialRunner
 from buckshot.views.editor.view import EditorView
 from buckshot.views.review import ReviewView
+from buckshot.views.rounds.base import RoundOptions
 from buckshot.views.rounds.play import PlayView
 from buckshot.views.rounds.watch import WatchView
 from buckshot.views.track.view import TrackView
@@ -56,11 +57,11 @@ editor.receive("explain", "shoot p2")
 show(editor)
 
 story = Setup(bs.Rules.game("story1"), seed=5)
-play = PlayView(SerialRunner(), story, Limits())
+play = PlayView(SerialRunner(), story, RoundOptions(Limits()))
 play.runner.wait()
 click(play, "shoot p2")
 show(play)
-watch = WatchView(SerialRunner(), story, Limits())
+watch = WatchView(SerialRunner(), story, RoundOptions(Limits()))
 show(watch)
 review = ReviewView(SerialRunner())
 review.show(watch.record)

@@ -1,4 +1,4 @@
-"""Every widget as a tab of one."""
+"""The workbench, which shows the main widgets as tabs."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Workbench(ipywidgets.Box):  # type: ignore[misc]
     def __init__(self, tab: str = "Advise") -> None:
         super().__init__(layout=_LAYOUT)
         self._pages: dict[str, Any] = {}
-        self._bar = ViewWidget(lambda runner: TabsView(runner, tab, self._on_click))
+        self._bar = ViewWidget(TabsView, tab, self._on_click)
         self.add_class("bs-workbench")
         self.tab = tab
 

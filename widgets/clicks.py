@@ -13,7 +13,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 import buckshot as bs
-from buckshot.common import shapes
+from buckshot.common import shapes, storage
 from buckshot.knowledge.request import Request
 
 VERSION = 1
@@ -80,15 +80,10 @@ class SavedEdits:
 def expect(metadata: str) -> None:
     """Read the next cell's metadata, given as JSON, for its editors to restore."""
     saved = json.loads(metadata)
-    if isinstance(saved, dict) and saved.get("version") != VERSION:
-        raise bs.FileFormatError(
-            f"an editor's clicks are in version {saved.get('version')}, and this release reads "
-            f"version {VERSION}: upgrade buckshot-workbench"
-        )
-    try:
+    if isinstance(saved, dict):
+        storage.check_version("an editor's metadata", "clicks", VERSION, saved.get("version"))
+    with storage.prefixed_errors("an editor's clicks are damaged"):
         shapes.parse(saved, {"editors": {str: {str: {"code": _VALUE, "clicked": _VALUE}}}})
-    except bs.BuckshotError as error:
-        raise bs.FileFormatError(f"an editor's clicks are damaged: {error}") from None
     _run.saved, _run.unused = saved["editors"], []
 
 

@@ -17,7 +17,7 @@ from buckshot.draw.forms import error_list
 from buckshot.draw.markup import div
 from buckshot.knowledge.request import Request
 from buckshot.model.opponents import read_opponent
-from buckshot.model.rules import read_reloads
+from buckshot.model.rules import read_reloads, read_rules
 from buckshot.publish.kernel import PUBLISHING
 from buckshot.views.editor.view import EditorView
 from buckshot.widgets.clicks import SavedEdits
@@ -37,10 +37,10 @@ class _Parsed(traitlets.TraitType[Any, Any]):
         return self._parse(value)
 
 
-def _checked(rules: object) -> bs.Rules:
-    if not isinstance(rules, bs.Rules):
-        raise bs.RulesError(f"rules come from Rules.game() or Rules.classic(), not {rules!r}")
-    return rules
+def _given_rules(rules: object) -> bs.Rules:
+    if rules is None:
+        raise bs.RulesError("rules come from Rules.game() or Rules.classic(), not None")
+    return read_rules(rules)
 
 
 class Editor(ViewWidget[EditorView]):
@@ -52,8 +52,8 @@ class Editor(ViewWidget[EditorView]):
 
     host_scripts = (*ViewWidget.host_scripts, "clicks.js")
 
-    position = _Parsed(bs.Position.parse, "The last good position. Notation is parsed.")
-    rules = _Parsed(_checked, "The rules in force.")
+    position = _Parsed(bs.Position.parse, "The last valid position. Notation is parsed.")
+    rules = _Parsed(_given_rules, "The rules in force.")
     _cell_edits = traitlets.Dict().tag(sync=True)
 
     @recorded
@@ -68,7 +68,7 @@ class Editor(ViewWidget[EditorView]):
     ) -> None:
         request = Request(
             bs.Position.parse(position),
-            bs.Rules.game() if rules is None else _checked(rules),
+            read_rules(rules),
             None if opponent is None else named("opponent", read_opponent, opponent),
             bs.Seat.parse(seat),
             None if reloads is None else named("reloads", read_reloads, reloads),
@@ -76,7 +76,7 @@ class Editor(ViewWidget[EditorView]):
         self._saved = SavedEdits(request)
         self._callbacks = ipywidgets.CallbackDispatcher()
         self._notified = self._saved.restored or request
-        super().__init__(lambda runner: EditorView(runner, self._notified))
+        super().__init__(EditorView, self._notified)
         self._cell_edits = self._saved.cell_edits(request)
         self._update_traits()
 

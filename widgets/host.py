@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from importlib import resources
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeVar
 
 import anywidget
 import traitlets
@@ -13,6 +13,7 @@ import traitlets
 from buckshot.views.base.tasks import Runner, Task
 from buckshot.views.base.view import View
 
+P = ParamSpec("P")
 V = TypeVar("V", bound=View)
 
 # On Windows, Ctrl-C cannot interrupt a long wait.
@@ -44,7 +45,7 @@ class ThreadRunner(Runner):
 
 
 class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
-    """Shows the view that `make_view` builds on this widget's runner.
+    """Shows the view `make_view(runner, *args, **options)`, with a runner of its own.
 
     A subclass reads `self.view` freely, and changes it only within `self.view.runner.updating()`.
     """
@@ -54,10 +55,12 @@ class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
 
     markup = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, make_view: Callable[[Runner], V]) -> None:
+    def __init__(
+        self, make_view: Callable[Concatenate[Runner, P], V], *args: P.args, **options: P.kwargs
+    ) -> None:
         runner = ThreadRunner()
         with runner.lock:
-            self.view = view = make_view(runner)
+            self.view = view = make_view(runner, *args, **options)
             static = resources.files("buckshot.widgets") / "static"
             scripts = ((static / name).read_text("utf-8") for name in self.host_scripts)
             self._esm, self._css = "\n".join([view.script(), *scripts]), view.styles() + _HOST_CSS

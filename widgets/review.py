@@ -10,7 +10,7 @@ from buckshot.widgets.host import ViewWidget
 
 
 class Review(ViewWidget[ReviewView]):
-    """Go over a round. The arguments are `review`'s; with none, it lists the saved rounds.
+    """Reviews a round. The arguments are `review`'s; with none, it lists the saved rounds.
 
     `show` opens another round, and `review` is the result for the one that is open.
     """
@@ -20,7 +20,7 @@ class Review(ViewWidget[ReviewView]):
         self, played: Reviewable | None = None, *, seat: bs.Seat | str | None = None
     ) -> None:
         result = None if played is None else bs.review(played, seat=seat)
-        super().__init__(lambda runner: ReviewView(runner, result))
+        super().__init__(ReviewView, result)
 
     @property
     @recorded

@@ -36,7 +36,7 @@ class RiskPlay(ViewWidget[PlayView]):
         seed: Seed | None = None,
         pace: float = 0.3,
     ) -> None:
-        super().__init__(lambda runner: PlayView(runner, players, rules, seed=seed, pace=pace))
+        super().__init__(PlayView, players, rules, seed=seed, pace=pace)
 
     @classmethod
     def resume(
@@ -79,7 +79,7 @@ class RiskReplay(ViewWidget[ReplayView]):
     @recorded
     def __init__(self, log: Log | PathLike, *, pace: float = 0.25) -> None:
         game = log if isinstance(log, Log) else read_log(log)
-        super().__init__(lambda runner: ReplayView(runner, game, pace=pace))
+        super().__init__(ReplayView, game, pace=pace)
 
     @property
     def index(self) -> int:

@@ -32,14 +32,12 @@ class Sensitivity(ViewWidget[SensitivityView]):
         seed: int = 0,
     ) -> None:
         if not isinstance(editor, Editor):
-            raise bs.BuckshotError(f"this prices the position of an Editor, unlike {editor!r}")
+            raise bs.BuckshotError(f"editor: expected an Editor, not {editor!r}")
         if changes is not None and not (isinstance(changes, Mapping) and changes):
             raise bs.RulesError(f"changes are settings with values to try, not {changes!r}")
         rounds, seed = read_job(rounds, seed)
         request, self._editor = editor.view.request, editor
-        super().__init__(
-            lambda runner: SensitivityView(runner, request, changes, rounds=rounds, seed=seed)
-        )
+        super().__init__(SensitivityView, request, changes, rounds=rounds, seed=seed)
         editor.on_change(self._follow)
 
     @property

@@ -26,11 +26,11 @@ class Track(ViewWidget[TrackView]):
         on_review: Callable[[bs.Record], None] | None = None,
     ) -> None:
         run = tracker if isinstance(tracker, bs.Tracker) else bs.Tracker(tracker, autosave=True)
-        super().__init__(lambda runner: TrackView(runner, run, on_review))
+        super().__init__(TrackView, run, on_review)
 
     @property
     def tracker(self) -> bs.Tracker:
-        """The run that is shown. After telling it something in Python, call `refresh`."""
+        """The run that is shown. After changing it in Python, call `refresh`."""
         return self.view.tracker
 
     @property

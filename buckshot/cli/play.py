@@ -126,7 +126,7 @@ def _unfinished(limit: int | None = None) -> tuple[SavedRound, ...]:
     listing = list_saved("played", unfinished=True, limit=limit)
     for note in listing.notes:
         console.complain(note)
-    return listing.rounds
+    return listing.saves
 
 
 def _saved(name: str) -> SavedRound:

@@ -217,7 +217,7 @@ def _tracker(args: argparse.Namespace, *, autosave: bool) -> Tracker:
         )
     if args.resume:
         return Tracker.resume(Record.load(args.resume))
-    newest = saves.list_saved("tracked", limit=1).rounds
+    newest = saves.list_saved("tracked", limit=1).saves
     if not newest:
-        raise FileFormatError(f"there is no tracked round to resume in {saves.folder()}")
+        raise FileFormatError(f"there is no tracked round to resume in {saves.FOLDER.path}")
     return Tracker.resume(newest[0].name)

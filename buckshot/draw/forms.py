@@ -46,6 +46,11 @@ def select(message: Message, choices: Mapping[str, str], chosen: str, label: str
     return tag("select", "", *options, aria_label=label, data_message=json.dumps(message))
 
 
+def menu(label: str, message: Message, choices: Mapping[str, str], chosen: str) -> str:
+    """Return a `select` under its label."""
+    return field(label, select(message, choices, chosen, label))
+
+
 def text_box(message: Message, value: str, label: str, *, invalid: bool = False) -> str:
     return _input(
         message,

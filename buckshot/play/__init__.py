@@ -1,1 +1,1 @@
-"""Played rounds: a seeded table, the players that sit at it, and the records that it leaves."""
+"""Played rounds: the seeded table, its players, and the records of its rounds."""

@@ -1,4 +1,4 @@
-"""A round as far as it has gone. It decides nothing: a table or a record tells it what happened."""
+"""The state and history of a round. A table or a replay supplies the moves and their outcomes."""
 
 from __future__ import annotations
 
@@ -44,9 +44,9 @@ class Ledger:
         state: The engine's state, with only the shells that somebody has seen pinned.
         mover: The seat whose turn it is.
         is_over: At most one seat is alive.
-        dealer_to_move: The next act is the scripted dealer's.
+        dealer_to_move: The next move is the scripted dealer's.
         load: The number of the load in the tube.
-        steps: Every move so far, and every thought of the dealer's, in the engine's terms.
+        steps: Every move so far, and every thought of the dealer's, as engine steps.
     """
 
     def __init__(self, rules: Rules, opponent: str, started: Started) -> None:
@@ -56,8 +56,8 @@ class Ledger:
         self.maxima = tuple(seat.maximum for seat in position.seats)
         self.constants = constants_of(position, rules)
         self._choices: dict[Move, int] | None = None
-        state = self._dealt(pack(started.truth or position, rules), ())
-        self._arrive_at(state if position.is_over else skip_cuffed_mover(state))
+        state = self._with_deal(pack(started.truth or position, rules), ())
+        self._set_state(state if position.is_over else skip_cuffed_mover(state))
         self.load = 0 if started.seat is None else position.load
         self.steps: list[Step] = []
         self._opening = self.state
@@ -90,19 +90,19 @@ class Ledger:
         return make_request(self.view(seat), self.rules, self.opponent, seat, reloads)
 
     def view(self, seat: Seat | str) -> Position:
-        """The position as `seat` has seen it, and no more."""
-        return self._view(self._sights, self.state, self._seated(seat), self.load)
+        """Return the position with only what `seat` has seen."""
+        return self._view(self._sights, self.state, self._parse_seat(seat), self.load)
 
     def legal_moves(self) -> tuple[Move, ...]:
-        """The mover's moves in the standard order. The script has none to choose from."""
+        """Return the mover's moves in the standard order, or none for the scripted dealer."""
         return () if self.dealer_to_move else tuple(self.choices())
 
     def events(self, seat: Seat | str | None = None) -> tuple[Event, ...]:
-        """What `seat` has seen happen, or for None everything, private parts included."""
+        """Return the events as `seat` saw them or, for None, with every private detail."""
         events = [self.started, *self._events_from(0)]
         if seat is None:
             return tuple(events)
-        viewer, position = self._seated(seat), self.started.position
+        viewer, position = self._parse_seat(seat), self.started.position
         seen: list[Event] = [self.started]
         if self.started.seat is not None:
             view = self._view(Sights(position), self._opening, viewer, position.load)
@@ -113,7 +113,7 @@ class Ledger:
         return tuple(seen)
 
     def choices(self) -> dict[Move, int]:
-        """The engine's code for each move that the rules allow the mover."""
+        """Map each legal move to its engine code."""
         if self._choices is None:
             state = self.state
             stopped = self.is_over or not shell_count(state)
@@ -122,7 +122,7 @@ class Ledger:
         return self._choices
 
     def find_move(self, move: Move | str) -> int:
-        """The engine's code for a move or its label. Without `#k` it means the first copy."""
+        """Return the engine code of a move or its label. No `#k` means the item's first copy."""
         choices = self.choices()
         if isinstance(move, Move) and (code := choices.get(move)) is not None:
             return code
@@ -139,34 +139,34 @@ class Ledger:
         raise IllegalMoveError(f"{self.mover} cannot {str(move)!r} now (its moves: {options})")
 
     def branch(self) -> Self:
-        """A ledger with the same past, to which something else can happen."""
+        """Return a copy that can be continued without changing this ledger."""
         other = copy.copy(self)
         other.steps, other._history = list(self.steps), list(self._history)
         other._sights = copy.deepcopy(self._sights)
         return other
 
     def enter_step(self, move: int, branch: int, after: State) -> None:
-        """Take a move that the caller has checked."""
+        """Record a move that the caller has validated."""
         step = Step(self.state, move, branch, after, self.load)
         self._sights.watch(step, self.constants)
         self.steps.append(step)
         self._history.append(step)
-        self._arrive_at(after)
+        self._set_state(after)
 
     def enter_load(self, live: int, blank: int, dealt: Hands) -> None:
-        """Fill the empty tube, and deal."""
+        """Load the empty tube and deal the items."""
         state = reload(self.state, live, blank, self.constants)
         if self.load == 0:
-            # No load has gone before the first, and a seat that was drawn to open keeps the turn.
+            # The first load is no reload: keep the load counter, and a randomly chosen first seat.
             if self.rules.random_first_turn:
                 state = with_shared(state, MOVER, shared(self.state, MOVER))
             state = with_shared(state, NEXT_LOAD, shared(self.state, NEXT_LOAD))
         state = State._make(map(int, skip_cuffed_mover(state)))
         self.load += 1
-        self._arrive_at(self._dealt(state, dealt))
+        self._set_state(self._with_deal(state, dealt))
         self._history.append(Loaded(self.load, live, blank, dealt))
 
-    def _arrive_at(self, state: State) -> None:
+    def _set_state(self, state: State) -> None:
         self.state = state
         self.mover = SEATS[shared(state, MOVER)]
         self.is_over = living_count(state) <= 1
@@ -174,12 +174,12 @@ class Ledger:
         self.dealer_to_move = scripted and not self.is_over
         self._choices = None
 
-    def _dealt(self, state: State, dealt: Hands) -> State:
+    def _with_deal(self, state: State, dealt: Hands) -> State:
         for seat in range(self.seats):
             hand = of_seat(state, seat, HAND)
             for item in dealt[seat] if dealt else ():
                 hand = with_item(hand, int(item))
-            # Only the script cares for the order of a hand, and the search sorts it for the rest.
+            # A hand's order matters only to the dealer. Otherwise sort it, as the search does.
             hand = hand if self.opponent == SCRIPTED_DEALER else in_item_order(hand)
             state = with_seat(state, seat, HAND, hand)
         return state
@@ -196,7 +196,7 @@ class Ledger:
         against_dealer = self.opponent == SCRIPTED_DEALER and seat is Seat.P1
         return sights.view(state, seat, self.maxima, self.rules, max(load, 1), against_dealer)
 
-    def _seated(self, seat: Seat | str) -> Seat:
+    def _parse_seat(self, seat: Seat | str) -> Seat:
         seat = Seat.parse(seat)
         if seat >= self.seats:
             raise PositionError(f"there is no {seat} at a table of {self.seats}")

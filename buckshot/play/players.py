@@ -61,6 +61,7 @@ class SeatedPlayer(abc.ABC):
 class SolverPlayer(SeatedPlayer):
     """Plays the best move under its own `rules`, which need not be the table's."""
 
+    __name__ = "solver"
     cacheable = True
 
     rules: Rules
@@ -114,24 +115,26 @@ class FunctionPlayer(SeatedPlayer):
 
 @dataclass(frozen=True)
 class BaselinePlayer:
-    """A sensible beginner: a fixed list of preferences, with no look ahead."""
+    """Plays by a fixed list of preferences, with no look ahead."""
+
+    __name__ = "baseline"
 
     rules: Rules
 
     def __call__(self, position: Position, moves: tuple[Move, ...], rng: random.Random) -> Move:
         state = pack(position, self.rules)
-        live, foe = fire_chance(state), Seat(next_living(state, position.turn))
-        charges = of_seat(state, foe, CHARGES)
+        live, rival = fire_chance(state), Seat(next_living(state, position.turn))
+        charges = of_seat(state, rival, CHARGES)
         kills = not charges_after_hit(charges, position.sawed, constants_of(position, self.rules))
         preferences = (
-            (Move(target=foe), live == 1 and kills),
+            (Move(target=rival), live == 1 and kills),
             (Move(Item.SAW), live == 1 and charges > 1),
             (Move(Item.CIGARETTES), True),
             (Move(Item.GLASS), 0 < live < 1),
-            (Move(Item.HANDCUFFS, foe), True),
+            (Move(Item.HANDCUFFS, rival), True),
             (Move(Item.SAW), live > 0.5),
             (Move(), live < 0.5),
-            (Move(target=foe), True),
+            (Move(target=rival), True),
         )
         first_copies = {_any_copy(move): move for move in reversed(moves)}
         return next(
@@ -140,7 +143,7 @@ class BaselinePlayer:
 
 
 def random_player(position: Position, moves: tuple[Move, ...], rng: random.Random) -> Move:
-    """Any legal move, each as likely as the next."""
+    """Pick a legal move uniformly at random."""
     return moves[draw_from((0, len(moves) - 1), rng.random)]
 
 
@@ -172,13 +175,11 @@ def make_player(
 
 
 def player_name(player: Player | str) -> str:
-    """What to call a player in a record or an error."""
+    """Return the name of a player, for records and error messages."""
     if isinstance(player, str):
         return player.lower()
     if isinstance(player, FunctionPlayer):
         return player_name(player.function)
-    if isinstance(player, SolverPlayer | BaselinePlayer):
-        return "solver" if isinstance(player, SolverPlayer) else "baseline"
     if player in (random_player, scripted_dealer):
         return "random" if player is random_player else "dealer"
     return str(getattr(player, "__name__", type(player).__name__))
@@ -191,7 +192,7 @@ def player_error(name: str, position: Position, what: str) -> PlayerError:
 
 def _classic_model_of(rules: Rules) -> Rules:
     flags = {name: value for name, value in rules.changes().items() if name in RULE_FLAGS}
-    # The table shows stage 3 with six charges, which are the classic model's five.
+    # The game shows six charges in stage 3, which the classic model counts as five.
     return Rules.classic(rules.mode, faded_maximum=rules.faded_maximum, **flags)
 
 

@@ -5,22 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from buckshot.common.autosave import Autosave
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.streams import Seed
-from buckshot.knowledge.request import Request
 from buckshot.knowledge.slices import Slices
 from buckshot.model.events import Event
 from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
-from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.record import Record
-from buckshot.play.saves import Autosave, SavedRound
+from buckshot.play.saves import SavedRound, autosave
+from buckshot.play.session import Session
 from buckshot.play.setup import Setup
 from buckshot.play.table import Table
-from buckshot.solver.advice import Advice, RankedMove
-from buckshot.solver.advise import advise_in_slices
+from buckshot.solver.advice import Advice
 from buckshot.solver.search import run_search
 
 PERSON = "you"
@@ -29,19 +28,17 @@ BLUNDER = 0.08
 
 @dataclass(frozen=True)
 class Observation:
-    """All that the person may be shown. Views draw from this alone, so they cannot leak.
+    """Everything that the person may see. Views use only this, so they reveal nothing hidden.
 
     Attributes:
         moves: The person's choices. Empty while another seat moves, and at the end.
-        remarks: What a solver said as it moved, by the index of the event.
+        remarks: The win chance that a solver quoted as it moved, in words, by the event's index.
         seed: None until the round is over, since it would give away the shells.
         save_error: Why the round is not on disk, or None.
     """
 
-    rules: Rules
     opponent: str
     seat: Seat
-    players: tuple[str, ...]
     position: Position
     events: tuple[Event, ...]
     moves: tuple[Move, ...]
@@ -71,8 +68,8 @@ class Blunder:
         )
 
 
-class PlaySession:
-    """One round that saves itself after every act. Only one thread may change it at a time.
+class PlaySession(Session):
+    """One round that saves itself after every move. Only one thread may change it at a time.
 
     Attributes:
         advice: The cached advice for the seat to move. A caller that must not block stores the
@@ -80,20 +77,16 @@ class PlaySession:
     """
 
     def __init__(
-        self, table: Table, seat: Seat, autosave: Autosave, limits: Limits, reloads: int | None
+        self, table: Table, seat: Seat, file: Autosave[Record], limits: Limits, reloads: int | None
     ) -> None:
-        table.request(seat, reloads)  # Raises if the settings do not fit the rules.
-        self._table, self._seat, self._autosave = table, seat, autosave
-        self._limits, self._reloads = limits, reloads
-        self._players = tuple(
-            PERSON if other == seat else table.opponent for other in range(table.seats)
-        )
+        super().__init__(table, seat, PERSON, limits, reloads)
+        self._file = file
         self._remarks: dict[int, str] = {}
         self.advice: Advice | None = None
 
     @classmethod
     def start(cls, setup: Setup, limits: Limits, reloads: int | None = None) -> PlaySession:
-        session = cls(setup.table(), setup.seat, Autosave("played"), limits, reloads)
+        session = cls(setup.table(), setup.seat, autosave("played"), limits, reloads)
         session._changed()
         return session
 
@@ -101,7 +94,7 @@ class PlaySession:
     def resume(cls, saved: SavedRound, limits: Limits, reloads: int | None = None) -> PlaySession:
         players = saved.record.players
         seat = Seat(players.index(PERSON) if PERSON in players else 0)
-        return cls(saved.record.resume(), seat, Autosave("played", saved), limits, reloads)
+        return cls(saved.record.resume(), seat, autosave("played", saved), limits, reloads)
 
     @property
     def is_over(self) -> bool:
@@ -114,32 +107,19 @@ class PlaySession:
     def observe(self) -> Observation:
         table = self._table
         return Observation(
-            rules=table.rules,
             opponent=table.opponent,
             seat=self._seat,
-            players=self._players,
             position=table.view(self._seat),
             events=table.events(self._seat),
             moves=() if self.others_to_move else table.legal_moves(),
             remarks=dict(self._remarks),
             winner=table.winner,
             seed=table.seed if table.is_over else None,
-            save_error=self._autosave.fault,
+            save_error=self._file.error,
         )
 
-    def record(self) -> Record:
-        """Return the round with every seat's secrets. Do not show it until the round is over."""
-        return self._table.record(self._players)
-
-    def request(self) -> Request:
-        """Return the request for advice of the seat to move."""
-        return self._table.request(self._table.mover, self._reloads)
-
     def search(self) -> Slices[Advice | None]:
-        """Compute the mover's advice without changing the session. The dealer needs none."""
-        if self.advice or self._table.dealer_to_move:
-            return self.advice
-        return (yield from advise_in_slices(self.request(), self._limits))
+        return self.advice or (yield from super().search())
 
     def play(self, move: Move | str) -> None:
         self._check_turn()
@@ -147,34 +127,28 @@ class PlaySession:
         self._changed()
 
     def advance(self) -> None:
-        """Make one act of the dealer or a solver."""
+        """Make one move for the dealer or a solver."""
         table = self._table
         if not self.others_to_move:
             raise IllegalMoveError("no other seat is to move")
-        if table.dealer_to_move:
-            table.advance_dealer()
-        else:
-            advice = self._advise_mover()
-            if not _has_secret(table.view(self._seat), table.mover, self._seat):
-                self._remarks[len(table.events(self._seat))] = _remark(advice)
-            table.play(advice.moves[0].move)
+        advice = run_search(self.search())
+        if advice and not _may_know_more(table.view(self._seat), table.mover, self._seat):
+            self._remarks[len(table.events(self._seat))] = _remark(advice)
+        self._play_best(advice)
         self._changed()
 
     def hint(self) -> Advice:
         """Rank the person's moves, from what the person has seen."""
         self._check_turn()
-        return self._advise_mover()
+        self.advice = run_search(self.search())
+        assert self.advice is not None
+        return self.advice
 
     def blunder(self, move: Move | str) -> Blunder | None:
         """Return the tutor's warning about a move that has not been made yet, if it has one."""
         advice, find = self.hint(), self._table.find_move
-        rows: dict[int, RankedMove] = {find(row.move): row for row in advice.moves}
-        row = rows[find(move)]
+        row = next(row for row in advice.moves if find(row.move) == find(move))
         return Blunder(row.move, row.value, advice.value) if row.loss >= BLUNDER else None
-
-    def _advise_mover(self) -> Advice:
-        self.advice = self.advice or run_search(advise_in_slices(self.request(), self._limits))
-        return self.advice
 
     def _check_turn(self) -> None:
         if self.is_over:
@@ -184,10 +158,10 @@ class PlaySession:
 
     def _changed(self) -> None:
         self.advice = None
-        self._autosave.save(self.record())
+        self._file.save(self.record())
 
 
-def _has_secret(view: Position, mover: Seat, viewer: Seat) -> bool:
+def _may_know_more(view: Position, mover: Seat, viewer: Seat) -> bool:
     """Return whether the mover may know a shell that the viewer does not.
 
     This uses only the viewer's own view, so that a missing remark reveals nothing either.

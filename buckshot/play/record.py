@@ -1,12 +1,12 @@
-"""A round as a file."""
+"""The record of a round, which can be saved, loaded, replayed and resumed."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Any
 
-from buckshot.common import settings, storage
-from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError
+from buckshot.common import shapes, storage
+from buckshot.common.errors import FileFormatError, IllegalMoveError
 from buckshot.common.streams import Seed, read_seed
 from buckshot.common.usage import recorded
 from buckshot.model.events import Acted, Ended, Event, Started
@@ -25,7 +25,7 @@ _FILE_VERSION = 1
 
 @dataclass(frozen=True)
 class Narration:
-    """A tracked run: how its `Tracker` was made, and the lines that it was told."""
+    """A tracked run: how its `Tracker` was made, and the lines that were entered."""
 
     rules: Rules
     seat: Seat
@@ -40,10 +40,10 @@ class Record:
     """A round, finished or not. It prints as its log.
 
     Attributes:
-        events: All that the writer knows of what happened, from `Started` on.
+        events: Every event that the writer knows of, beginning with `Started`.
         players: A name for each seat, or none at all.
         seed: The table's seed, or None for a round of the real game.
-        carry: What the round before left to it.
+        carry: What the previous round passed on to it.
         narration: For a tracked round, what `Tracker.resume` needs.
     """
 
@@ -65,12 +65,12 @@ class Record:
         return last.winner if isinstance(last, Ended) else None
 
     def replay(self, events: int | None = None) -> Ledger:
-        """The round after its first `events`, or all: its `view(seat)`, `events` and `steps`."""
+        """Replay the first `events`, or all. The result has `view(seat)`, `events` and `steps`."""
         return replay(self.rules, self.opponent, self.events[:events])
 
     @recorded
     def resume(self) -> Table:
-        """A table that has played these moves, and goes on as the first one would have."""
+        """Return a table that has played these moves, and continues as the original would have."""
         if self.seed is None:
             raise FileFormatError("this record has no seed, so the shells to come are unknown")
         started = self._started
@@ -97,7 +97,7 @@ class Record:
         return table
 
     def save(self, path: storage.PathLike) -> None:
-        """Write the record as JSON. One that could not be opened again is refused."""
+        """Write the record as JSON. Raise, and write nothing, if `load` would refuse it."""
         self._check()
         body = {
             "rules": self.rules.to_dict(),
@@ -118,21 +118,20 @@ class Record:
     @recorded
     def load(cls, path: storage.PathLike) -> Record:
         """Read a record, and check every event against the rules."""
-        body = storage.read_document(path, "round", _FILE_VERSION).body
-        try:
-            seats, count = (
-                settings.named(name, encoding.read_number, body.pop(name, None))
-                for name in ("seats", "event_count")
-            )
-            record = encoding.read_fields(cls, body, _READERS)
+        counts = {"seats": int, "event_count": int}
+        with storage.loading(path, "round", _FILE_VERSION, counts) as body:
+            seats, count = body.pop("seats"), body.pop("event_count")
+            record: Record = shapes.parse(body, shapes.fields_of(cls, _FIELDS))
             if len(record.events) < count:
                 raise FileFormatError(f"it is cut short: {len(record.events)} of {count} events")
             record._check()
             if (seats, count) != (record.seats, len(record.events)):
                 raise FileFormatError("its seats or its event_count disagree with its events")
-        except BuckshotError as error:
-            raise FileFormatError(f"{path} is not a sound record: {error}") from None
         return record
+
+    def continues(self, earlier: Record) -> bool:
+        """Return whether this is the same round as `earlier`, with all of its events."""
+        return self.rules == earlier.rules and self.events[: len(earlier.events)] == earlier.events
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.events))
@@ -155,25 +154,16 @@ class Record:
             raise FileFormatError(f"players: expected a name for each of {self.seats} seats")
 
 
-def _read_events(stored: Any) -> tuple[Event, ...]:
-    numbered = enumerate(encoding.exactly(list, "a list")(stored), start=1)
-    return tuple(settings.named(f"number {at}", encoding.read_event, item) for at, item in numbered)
-
-
-def _read_narration(stored: Any) -> Narration:
-    return encoding.read_fields(Narration, encoding.exactly(dict, "an object")(stored), _READERS)
-
-
-_READERS: dict[str, encoding.Reader] = {
+_FIELDS: dict[str, Any] = {
     "rules": Rules.from_dict,
     "opponent": read_opponent,
-    "events": _read_events,
-    "players": encoding.each(encoding.read_text),
+    "events": [encoding.read_event],
+    "players": [str],
     "seed": read_seed,
-    "carry": encoding.read_carry,
-    "narration": _read_narration,
+    "carry": encoding.CARRY,
     "seat": Seat.parse,
     "reloads": read_reloads,
-    "start": lambda line: Position.parse(encoding.read_text(line)),
-    "lines": encoding.each(encoding.read_text),
+    "start": Position.parse,
+    "lines": [str],
 }
+_FIELDS["narration"] = shapes.fields_of(Narration, _FIELDS)

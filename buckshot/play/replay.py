@@ -23,7 +23,7 @@ from buckshot.play.ledger import Ledger
 
 
 def replay(rules: Rules, opponent: str, events: Sequence[Event]) -> Ledger:
-    """Return the round after these events, which may stop anywhere and may lack private parts.
+    """Return the round after these events, which may be unfinished and lack private details.
 
     Any load and deal that fits is accepted, and so is any legal action of the dealer's that gives
     no `reason`, because a real game may differ from the model in those.
@@ -63,7 +63,7 @@ def enter(ledger: Ledger, event: Event) -> None:
         ledger.enter_step(step.move, step.branch, step.after)
 
 
-def ways(ledger: Ledger, *moves: int) -> dict[Acted | Thought, Step]:
+def possible_steps(ledger: Ledger, *moves: int) -> dict[Acted | Thought, Step]:
     """Map each event that these packed moves can give now to the step behind it."""
     possible: dict[Acted | Thought, Step] = {}
     for move in moves:
@@ -84,7 +84,9 @@ def _check_start(started: Started) -> None:
             for table in (position, truth)
         ]
         if public[0] != public[1]:
-            raise IllegalMoveError("the start and its hidden truth are different tables")
+            raise IllegalMoveError(
+                "the start's position and its truth have different shells or seats"
+            )
 
 
 def _check_load(ledger: Ledger, event: Loaded) -> None:
@@ -110,14 +112,14 @@ def _step_of(ledger: Ledger, event: Acted | Thought) -> Step:
         moves = [move for move, _ in calls.dealer_moves(ledger.state, ledger.constants)]
     else:
         raise IllegalMoveError("only the scripted dealer has thoughts and reasons")
-    possible = ways(ledger, *moves)
+    possible = possible_steps(ledger, *moves)
     if event not in possible:
         raise IllegalMoveError(f"here it would be {' or '.join(repr(str(e)) for e in possible)}")
     return possible[event]
 
 
 def _steps(ledger: Ledger, move: int) -> Iterator[Step]:
-    """Yield each outcome of a move. A blank comes first, as the dealer inverts only those."""
+    """Yield each outcome of a move. Where two give the same event, the caller keeps the first."""
     state, item = ledger.state, get(move, ITEM)
     played = as_scripted(move, state) if ledger.dealer_to_move else move
     outcomes = calls.outcomes(state, played, ledger.constants)

@@ -1,4 +1,4 @@
-"""A whole round, played by functions."""
+"""Plays a whole round between automatic players."""
 
 from __future__ import annotations
 
@@ -16,13 +16,7 @@ from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import (
-    Player,
-    make_player,
-    player_error,
-    player_name,
-    scripted_dealer,
-)
+from buckshot.play.players import Player, make_player, player_error, player_name, scripted_dealer
 from buckshot.play.runs import Carry
 from buckshot.play.table import Table
 from buckshot.solver.choose import Choice, Chooser
@@ -30,7 +24,7 @@ from buckshot.solver.choose import Choice, Chooser
 if TYPE_CHECKING:
     from buckshot.play.record import Record
 
-# Changed rules can let players drink or heal away every shell for ever.
+# Under changed rules a round may never end, if players always eject the shells or heal.
 MOST_LOADS = 2000
 
 
@@ -85,8 +79,8 @@ def play_round(
     """Play one round to its end.
 
     Args:
-        players: One a seat: "solver", "classic", "baseline", "random", "dealer" (p2 only), or a
-            function of (position, moves, rng) that returns a move or its label.
+        players: For each seat, "solver", "classic", "baseline", "random", "dealer" (p2 only), or
+            a function of (position, moves, rng) that returns a move or its label.
         rules, seed, start, seat, carry: As for `Table`.
         reloads, node_limit: For the search of "solver" and "classic".
     """
@@ -100,20 +94,6 @@ def play_round(
         carry=carry,
     )
     limits = Limits(node_limit, PLAYER_LIMITS.memory)
-    return finish_round(table, players, reloads=reloads, limits=limits)
-
-
-def finish_round(
-    table: Table,
-    players: Sequence[Player | str],
-    *,
-    reloads: int | None = None,
-    limits: Limits = PLAYER_LIMITS,
-) -> Round:
-    """Play on from wherever `table` stands."""
-    if (opponent_of(players), len(players)) != (table.opponent, table.seats):
-        p2 = "the dealer" if table.opponent == SCRIPTED_DEALER else "not the dealer"
-        raise RulesError(f"this table needs {table.seats} players, and its p2 is {p2}")
     names = tuple(map(player_name, players))
     seated = [
         make_player(player, table.rules, table.opponent, reloads=reloads, limits=limits).choose
@@ -150,7 +130,9 @@ def play_to_end(
             try:
                 table.play(choice.move)
             except IllegalMoveError as error:
-                raise player_error(names[seat], position, f"chose badly: {error}") from None
+                raise player_error(
+                    names[seat], position, f"chose an illegal move: {error}"
+                ) from None
             yield Decision(seat, step, position, choice)
 
 

@@ -23,10 +23,10 @@ class Carry:
 
     Attributes:
         hands: The items that each seat keeps, or nothing if the table is cleared.
-        drift: (seat, item, how far its counter stands above the number held).
+        drift: (seat, item, its counter minus the number held).
         list_cigs: p1's cigarettes are still on the dealer's list.
         deck: The loads not yet drawn, when they come off a deck.
-        first: Who opens, where the rules would draw a seat at random.
+        first: Who moves first, where the rules would draw a seat at random.
     """
 
     hands: Hands = ()
@@ -44,7 +44,7 @@ class NextRound:
     """The round that follows a finished one.
 
     Attributes:
-        label: What going on to it is called.
+        label: The text of the button that starts it.
         number: Its number in its run, from 1.
         stage: Its mode, in story mode.
         doubles: It starts another set of Double or Nothing, with the items left on the table.
@@ -58,7 +58,7 @@ class NextRound:
     def carry(self, finished: Ledger) -> Carry:
         """Return what a tracked round passes on. Its deck and its item counters are unknown."""
         carry = NOTHING_CARRIED if self.stage else carry_from(finished, items=self.doubles)
-        # p1 opens a new set under any rules, and saved narrations rely on it.
+        # p1 moves first in a new set under any rules, and saved narrations rely on it.
         return replace(carry, first=None) if self.doubles else carry
 
 

@@ -1,4 +1,4 @@
-"""A seeded round with a true order of shells."""
+"""A seeded round that knows the true order of its shells."""
 
 from __future__ import annotations
 
@@ -51,11 +51,11 @@ class Table(Ledger):
         rules: By default the game's Double or Nothing.
         seed: A whole number from 0, or a tuple of them.
         seats: 2 to 4. By default 2, or as many as `start` has.
-        opponent: With "dealer", p2 is the script. By default the rules' usual one.
+        opponent: With "dealer", p2 is the scripted dealer. By default the rules choose.
         start: A position to begin from. What `seat` has not seen of it is drawn at random. An
             empty tube is filled at once, with the load after the position's own.
         seat: Whose view `start` is.
-        carry: What the round before left: see `Table.carry`.
+        carry: What the previous round passed on: see `Table.carry`.
     """
 
     @recorded
@@ -75,11 +75,11 @@ class Table(Ledger):
         position = None if start is None else Position.parse(start)
         seats = _seat_count(seats, position, self.carried)
         opponent = choose_opponent(rules, seats, Seat.P1, opponent)
-        self._sized = rules.for_seats(seats)
+        self._seated_rules = rules.for_seats(seats)
         if position is None:
             started = Started(self._new_round(seats))
         else:
-            started = self._taken_up(position, rules, opponent, Seat.parse(seat))
+            started = self._sample_start(position, rules, opponent, Seat.parse(seat))
         super().__init__(rules, opponent, started)
         self._drift: Drift = {(seat, item): offset for seat, item, offset in self.carried.drift}
         self._deck = self.carried.deck
@@ -94,13 +94,13 @@ class Table(Ledger):
         self._take(self.find_move(move))
 
     def play_dealer(self) -> tuple[Event, ...]:
-        """One act of the script. It returns what followed, his private thoughts included."""
+        """Make one move for the dealer, and return its events, with his private thoughts."""
         first = len(self._history)
         self.advance_dealer()
         return tuple(self._events_from(first))
 
     def advance_dealer(self) -> None:
-        """`play_dealer` without the cost of describing it."""
+        """Do what `play_dealer` does, but faster, because no events are built."""
         if not self.dealer_to_move:
             why = "the round is over" if self.is_over else f"it is {self.mover}'s choice"
             raise IllegalMoveError(f"the scripted dealer cannot act: {why}")
@@ -112,11 +112,11 @@ class Table(Ledger):
                 return
 
     def carry(self, *, items: bool = False) -> Carry:
-        """What the next round starts with. Items and their counters stay only after doubling."""
+        """Return what the next round starts with. Pass `items` to keep them, as doubling does."""
         return carry_from(self, items=items, drift=self._drift, deck=self._deck)
 
     def record(self, players: Sequence[str] = ()) -> Record:
-        """The round so far, ready to be saved. `players` are names to show, one a seat."""
+        """Return the round so far, ready to be saved. `players` has a name for each seat."""
         from buckshot.play.record import Record
 
         return Record(
@@ -131,7 +131,7 @@ class Table(Ledger):
         return stream(self.seed, purpose, *keys).random
 
     def _coin(self, item: int) -> Draw:
-        """The mover's luck with one item in this load, so that no use shifts another's."""
+        """Return the random stream of this mover, item and load. No other use advances it."""
         key = shared(self.state, MOVER), item
         if key not in self._coins:
             self._coins[key] = self._draw("coin", self.load, *key)
@@ -139,45 +139,45 @@ class Table(Ledger):
 
     def _new_round(self, seats: int) -> Position:
         draw, carried = self._draw("round"), self.carried
-        charges = draw_from(self._sized.charges, draw)
-        first = Seat(draw_from((0, seats - 1), draw) if self._sized.random_first_turn else 0)
-        table = empty_table(self._sized, seats, charges, carried)
+        charges = draw_from(self._seated_rules.charges, draw)
+        first = Seat(draw_from((0, seats - 1), draw) if self._seated_rules.random_first_turn else 0)
+        table = empty_table(self._seated_rules, seats, charges, carried)
         return table.replace(turn=first) if carried.first is None else table
 
-    def _taken_up(self, position: Position, rules: Rules, opponent: str, seat: Seat) -> Started:
+    def _sample_start(self, position: Position, rules: Rules, opponent: str, seat: Seat) -> Started:
         starts = starts_of(make_request(position, rules, opponent, seat, reloads=0))
         state = draw_weighted(starts.states, starts.chances, self._draw("start"))
         maxima = (seat.maximum for seat in position.seats)
         return Started(position, seat, unpack(state, rules, maxima, position.load))
 
     def _shuffle(self) -> None:
-        """Settle every shell that is still open."""
+        """Draw the type of every shell that is not pinned."""
         pinned, live = shared(self.state, PINNED), shared(self.state, PINNED_LIVE)
-        unsettled = [at for at in range(shell_count(self.state)) if not contains(pinned, at)]
-        if unsettled:
-            order = deals.shuffled(unsettled, self._draw("shuffle", self.load))
+        unpinned = [at for at in range(shell_count(self.state)) if not contains(pinned, at)]
+        if unpinned:
+            order = deals.shuffled(unpinned, self._draw("shuffle", self.load))
             live |= offsets_of(order[: shared(self.state, LIVE) - live.bit_count()])
         self._live_offsets = live
         self._coins: dict[tuple[int, int], Draw] = {}
 
-    def _truth(self) -> State:
+    def _true_state(self) -> State:
         *seats, word = self.state
         word = put(word, PINNED, below(shell_count(self.state)))
         return State._make((*seats, put(word, PINNED_LIVE, self._live_offsets)))
 
     def _take(self, move: int) -> None:
-        possible = calls.outcomes(self._truth(), move, self.constants)
+        possible = calls.outcomes(self._true_state(), move, self.constants)
         real = possible[0]
         if len(possible) > 1:
             chances = [outcome.chance for outcome in possible]
             real = draw_weighted(possible, chances, self._coin(get(move, ITEM)))
-        self._book_theft(move)
+        self._count_theft(move)
         self._live_offsets = shared(real.state, PINNED_LIVE)
         seen = calls.outcomes(self.state, move, self.constants)
         self.enter_step(move, real.branch, next(o.state for o in seen if o.branch == real.branch))
         self._reload_if_empty()
 
-    def _book_theft(self, move: int) -> None:
+    def _count_theft(self, move: int) -> None:
         thief, owner = shared(self.state, MOVER), get(move, OWNER)
         if not is_shot(move) and owner != thief:
             item, by_dealer = Item(get(move, ITEM)), thief == self.constants.dealer_chair
@@ -188,7 +188,7 @@ class Table(Ledger):
     def _reload_if_empty(self) -> None:
         if shell_count(self.state) or self.is_over:
             return
-        rules, number = self._sized, self.load + 1
+        rules, number = self._seated_rules, self.load + 1
         original = deals.repeated_load(number, rules)
         if original not in self._drawn:
             draw = self._draw("load", original)
@@ -212,7 +212,7 @@ def _seat_count(seats: int | None, start: Position | None, carry: Carry) -> int:
     implied = len(carry.hands if start is None else start.seats)
     count = settings.named("seats", read_seats, (implied or 2) if seats is None else seats)
     if carry.first is not None and carry.first >= count:
-        raise PositionError(f"carry has {carry.first} open, who is not at a table of {count}")
+        raise PositionError(f"carry.first is {carry.first}, who is not at a table of {count}")
     if implied and implied != count:
         source = "carry" if start is None else "the start position"
         raise PositionError(f"{source} has {implied} seats, not {count}")

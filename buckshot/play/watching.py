@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from buckshot.common.errors import RulesError
+from buckshot.engine.dealer_inference import why_dealer_cannot_play
 from buckshot.knowledge.slices import Slices
 from buckshot.model.events import Acted, Event
 from buckshot.model.limits import Limits
+from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
-from buckshot.play.record import Record
 from buckshot.play.round import MOST_LOADS
-from buckshot.play.setup import Setup, usual_opponent_to_watch
+from buckshot.play.session import Session
+from buckshot.play.setup import Setup
 from buckshot.solver.advice import Advice, RankedMove
-from buckshot.solver.advise import advise_in_slices
 from buckshot.solver.search import run_search
 
 TOP_MOVES = 3
@@ -23,13 +24,13 @@ TOP_MOVES = 3
 
 @dataclass(frozen=True)
 class Frame:
-    """The round just before an act, or at its end.
+    """The round just before a move, or at its end.
 
     Attributes:
         position: The table as `viewer` sees it: the solver that is to move, or else p1.
-        events: All that has happened, private parts included.
-        fresh: How many of the events came since the frame before.
-        advice: The solver's ranked moves. None before the dealer's act, and at the end.
+        events: Everything that has happened, private parts included.
+        fresh: How many of the events came since the previous frame.
+        advice: The solver's ranked moves. None before the dealer's move, and at the end.
     """
 
     position: Position
@@ -40,12 +41,12 @@ class Frame:
 
     @property
     def top_moves(self) -> tuple[RankedMove, ...]:
-        """The solver's best few. It plays the first."""
+        """The solver's best moves. It plays the first."""
         return self.advice.moves[:TOP_MOVES] if self.advice else ()
 
     @property
     def act(self) -> Acted | None:
-        """The act between the previous frame and this one."""
+        """The move made between the previous frame and this one."""
         return next((e for e in self.events[-self.fresh :] if isinstance(e, Acted)), None)
 
     @property
@@ -54,43 +55,37 @@ class Frame:
         return f"{tied} moves tie, and {self.viewer} plays the first listed." if tied > 1 else ""
 
 
-class WatchSession:
-    """A round with the solver in every seat but the dealer's, who by default plays where he can."""
+class WatchSession(Session):
+    """A round in which the solver plays every seat, except that p2 may be the dealer.
+
+    By default he plays wherever he can, even under rules whose default opponent is the minimiser.
+    """
 
     def __init__(self, setup: Setup, limits: Limits, reloads: int | None = None) -> None:
-        opponent = setup.opponent or usual_opponent_to_watch(setup.rules, setup.seats)
-        self._table = replace(setup, opponent=opponent).table()
-        self._table.request(Seat.P1, reloads)  # Raises if the settings do not fit the rules.
-        self._limits, self._reloads, self._events_shown = limits, reloads, 0
-        self.rules, self.opening = setup.rules, self._table.view(Seat.P1)
-        self.players = ("solver", *[self._table.opponent] * (setup.seats - 1))
+        no_dealer = why_dealer_cannot_play(setup.rules, setup.seats, Seat.P1)
+        opponent = setup.opponent or (MINIMISER if no_dealer else SCRIPTED_DEALER)
+        table = replace(setup, opponent=opponent).table()
+        super().__init__(table, Seat.P1, "solver", limits, reloads)
+        self.opening, self._events_shown = table.view(Seat.P1), 0
 
     def frame(self) -> Slices[Frame]:
-        """Compute the present frame, without changing the session."""
-        table, viewer, advice = self._table, Seat.P1, None
+        """Compute the current frame, without changing the session."""
+        table = self._table
         if table.load > MOST_LOADS:
             raise RulesError(f"the round did not end in {MOST_LOADS} loads")
-        if not (table.is_over or table.dealer_to_move):
-            viewer = table.mover
-            advice = yield from advise_in_slices(table.request(viewer, self._reloads), self._limits)
-        events = table.events()
+        advice = yield from self.search()
+        viewer, events = table.mover if advice else Seat.P1, table.events()
         return Frame(table.view(viewer), viewer, events, len(events) - self._events_shown, advice)
 
     def advance(self, frame: Frame) -> None:
-        """Make the act that follows the present frame."""
+        """Make the move that follows the current frame."""
         self._events_shown = len(frame.events)
-        if frame.advice is None:
-            self._table.advance_dealer()
-        else:
-            self._table.play(frame.advice.moves[0].move)
+        self._play_best(frame.advice)
 
     def frames(self) -> Iterator[Frame]:
-        """Play the round. Each act is made only when the frame after it is asked for."""
+        """Play the round. Each move is made only when the frame after it is asked for."""
         while True:
             yield (frame := run_search(self.frame()))
             if frame.position.is_over:
                 return
             self.advance(frame)
-
-    def record(self) -> Record:
-        return self._table.record(self.players)

@@ -21,8 +21,8 @@ from buckshot.views.base.view import View, region
 NodePath = tuple[int, ...]
 
 _NOTE = (
-    "A node can be worth more or less once loaded. Here it allows for what the others may have "
-    "seen and planned on the way, which a written position cannot hold."
+    "A node's value can change when it is loaded. Here it includes what other seats may have "
+    "seen or planned on the way to it, which the notation cannot record."
 )
 
 

@@ -34,15 +34,16 @@ class RankingView(View):
     def __init__(self, runner: Runner, *, explains: bool = False) -> None:
         super().__init__(runner)
         self.state, self._status, self._body = "empty", "", ""
+        self.request: Request | None = None
         self._explains = explains
         self._outcome: Advice | Exception = BuckshotError("nothing has been asked yet")
         self._full_search, self._first_looks = self.task_slot(), self.task_slot()
 
     def ask(self, request: Request, limits: Limits | None = None) -> None:
         """Cancel the search in progress, grey out its answer, and start on this request."""
-        self.state = "searching"
+        self.request, self.state = request, "searching"
         self._status = "Searching…" if is_compiled() else COMPILING
-        self._outcome = SearchCancelled()  # Unless the search ends.
+        self._outcome = SearchCancelled()  # Replaced when the search ends.
         self._first_looks.cancel()
         self._full_search.start(self._search(request, limits or ADVICE_LIMITS))
 
@@ -58,7 +59,7 @@ class RankingView(View):
         self._first_looks.cancel()
         self.state, self._outcome = "refused", error
         if isinstance(error, BuckshotError):
-            self._status, errors = "This cannot be ranked as it stands", error.faults
+            self._status, errors = "This position cannot be ranked", error.faults
         else:
             self._status, errors = "The search failed", (repr(error),)
         self._body = div("bs-above", forms.error_list(errors), aria_live="polite")
@@ -71,7 +72,7 @@ class RankingView(View):
         await call(lambda _task: compile_kernels())
         looks = list(_FIRST_LOOKS)
         if sum(len(seat.phoned) for seat in request.position.seats) > 1:
-            # Listing these calls' outcomes is slow Python, which would delay a look run beside it.
+            # Enumerating the calls' outcomes holds the GIL, so show a first ranking beforehand.
             await self._look(request, looks.pop(0)[1])
         self._first_looks.start(self._look_deeper(request, looks))
         self._outcome = advice = await compute(advise_in_slices(request, limits))

@@ -5,12 +5,13 @@ from __future__ import annotations
 from html import escape
 from pathlib import Path
 
+from buckshot.common.autosave import LISTED
 from buckshot.draw import forms
 from buckshot.draw.forms import Action
 from buckshot.draw.markup import div, tag, text
 from buckshot.model.events import Acted, Loaded
 from buckshot.model.presets import MODE_NAMES
-from buckshot.play.saves import LISTED, Kind, SavedRound, list_saved
+from buckshot.play.saves import Kind, SavedRound, list_saved
 from buckshot.views.base.deleting import Deleter
 
 _OLDER = "older"
@@ -29,10 +30,10 @@ class SavedRounds:
 
     @property
     def rounds(self) -> tuple[SavedRound, ...]:
-        return self._listing.rounds[:LISTED]
+        return self._listing.saves[:LISTED]
 
     def refresh(self) -> None:
-        """Read the list from disk again, and withdraw any question about deleting."""
+        """Read the list from disk again, and cancel any pending confirmation."""
         self._deleter.reset()
         self._read()
 
@@ -59,7 +60,7 @@ class SavedRounds:
         if key != _OLDER:
             return [saved.path for saved in self.rounds if saved.name == key]
         shown = {saved.name for saved in self.rounds}
-        older = list_saved(*self._kinds, limit=None).rounds[LISTED:]
+        older = list_saved(*self._kinds, limit=None).saves[LISTED:]
         finished = (saved for saved in older if saved.record.winner is not None)
         return [saved.path for saved in finished if saved.name not in shown]
 
@@ -67,7 +68,7 @@ class SavedRounds:
         return "".join(div("bs-note bs-warning", escape(note)) for note in self._listing.notes)
 
     def _older_line(self) -> str:
-        if len(self._listing.rounds) <= LISTED:
+        if len(self._listing.saves) <= LISTED:
             return ""
         words = "Delete the finished ones"
         prune = self._deleter.control(_OLDER, words, words, "older, finished")
@@ -83,6 +84,7 @@ class SavedRounds:
         state = f"load {max(loads, default=1)}"
         if record.winner is not None:
             state = f"won by {record.winner}"
+        kind = saved.name.partition("-")[0]
         title = f"{MODE_NAMES[record.rules.mode]}, {players}"
         action = Action(f"{self._verb} {title}, {when}", ("open saved", saved.name))
         delete = self._deleter.control(saved.name, "Delete", f"Delete {title}, {when}")
@@ -91,6 +93,6 @@ class SavedRounds:
             "",
             forms.push_button(action, escape(self._verb), enabled=True),
             text("", title),
-            text("bs-note", f"{saved.kind} {when} · {state} · {moves} move{'s' * (moves != 1)}"),
+            text("bs-note", f"{kind} {when} · {state} · {moves} move{'s' * (moves != 1)}"),
             delete if deletable else "",
         )

@@ -24,7 +24,7 @@ from buckshot.views.base.view import View, chart, region, screen
 ROUNDS = (100, 400, 2000)
 PLAYED_NODE_LIMIT = 30_000
 
-# The eight settings except `items_per_load`, and then the other assumed rules.
+# The eight rule options except `items_per_load`, and then the other assumed rules.
 _VALUES: dict[str, list[Any]] = {
     "reload_turn": ["p1", "keep", "dealer"],
     "saw_survives": [True, False],
@@ -56,12 +56,11 @@ class SensitivityView(View):
         super().__init__(runner)
         self.request, self._changes, self._rounds, self._seed = request, changes, rounds, seed
         self._chosen = {"across": "", "down": ""}
-        self._job, self._progress = self.task_slot(), (0, 1)
+        self._job = self.task_slot()
         self._outcome: Sensitivity | Exception | None = None
 
     def start(self) -> None:
         self.stop()
-        self._progress = (0, 1)
         self._job.start(self._run(self._arguments()))
 
     def stop(self) -> None:
@@ -98,7 +97,7 @@ class SensitivityView(View):
     def markup(self) -> str:
         if self._job.busy:
             stop = Action("Stop pricing", ("stop",))
-            controls = forms.progress_row("Pricing", *self._progress, stop)
+            controls = forms.progress_row("Pricing", *self._job.progress, stop)
         else:
             controls = self._menus()
         figure, numbers = None, forms.error_list(self.errors)
@@ -120,12 +119,7 @@ class SensitivityView(View):
         return standalone(div("", title) + body)
 
     async def _run(self, arguments: dict[str, Any]) -> None:
-        def set_progress(done: int, total: int) -> None:
-            self._progress = done, total
-
-        self._outcome = await call(
-            lambda task: sensitivity(**arguments, progress=task.reporter(set_progress))
-        )
+        self._outcome = await call(lambda task: sensitivity(**arguments, progress=task.report))
 
     def _arguments(self) -> dict[str, Any]:
         request, rules = self.request, self.request.rules
@@ -149,14 +143,11 @@ class SensitivityView(View):
     def _menus(self) -> str:
         names = {name: name for name in self._changes or _values_to_try(self.request.rules)}
         counts = {str(count): f"{count:,}" for count in sorted({*ROUNDS, self._rounds})}
-        menus = (
-            ("Rule", "across", {"": "all, one at a time"} | names, self._chosen["across"]),
-            ("Second rule", "down", {"": "none"} | names, self._chosen["down"]),
-            ("Rounds, if played", "rounds", counts, str(self._rounds)),
-        )
+        across, down = self._chosen.values()
         fields = (
-            forms.field(label, forms.select((name,), choices, chosen, label))
-            for label, name, choices, chosen in menus
+            forms.menu("Rule", ("across",), {"": "all, one at a time"} | names, across),
+            forms.menu("Second rule", ("down",), {"": "none"} | names, down),
+            forms.menu("Rounds, if played", ("rounds",), counts, str(self._rounds)),
         )
         start = forms.text_button("Price the rules", "start")
         return div("bs-row", *fields, start, style="align-items:end")

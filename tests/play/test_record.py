@@ -7,8 +7,9 @@ import pytest
 
 from buckshot import FileFormatError, Record, Rules, Seat, Table, play_round
 from buckshot.model.events import Thought
+from buckshot.play.players import make_player
 from buckshot.play.replay import enter, replay
-from buckshot.play.round import finish_round
+from buckshot.play.round import play_to_end
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "round-v1.json"
 HIDDEN_START = "p1=3[phone,adr] p2=3[mg,inv] tube=3L3B turn=p2 inverted known=p2:1? phoned=p2@7"
@@ -47,10 +48,10 @@ def test_an_unfinished_round_resumes_as_it_would_have_gone_on(path):
     table.record(["<b>é", "dealer"]).save(path)
     record = Record.load(path)
     assert (record.winner, record.players[0]) == (None, "<b>é")
-    ends = [
-        finish_round(t, ["baseline", "dealer"]).table.events() for t in (table, record.resume())
-    ]
-    assert ends[0] == ends[1]
+    resumed, baseline = record.resume(), make_player("baseline", table.rules).choose
+    for each in (table, resumed):
+        list(play_to_end(each, [baseline], ["baseline"]))
+    assert table.is_over and table.events() == resumed.events()
 
 
 @pytest.mark.parametrize("players", [["random", "dealer"], ["random"] * 3])
@@ -93,7 +94,7 @@ def test_version_1_opens_and_its_seed_still_gives_the_same_round():
     [
         (lambda body: body.update(version=2), "upgrade"),
         (lambda body: body["events"].pop(), "cut short"),
-        (lambda body: body.pop("rules"), "'rules' is missing"),
+        (lambda body: body.pop("rules"), "has no 'rules'"),
         (lambda body: body.update(seats=3), "disagree"),
         (lambda body: body["events"][1].update(live=9), "event 2 .* 1 to 8 shells"),
         (lambda body: body["events"][2].update(shell="live"), "event 3 .* it would be"),

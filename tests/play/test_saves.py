@@ -4,7 +4,7 @@ import pytest
 
 import buckshot as bs
 from buckshot.play import saves
-from buckshot.play.saves import Autosave, list_saved, open_saved
+from buckshot.play.saves import autosave, list_saved, open_saved
 
 
 @pytest.fixture(autouse=True)
@@ -21,31 +21,31 @@ def after(*moves):
 
 
 def on_disk():
-    return {saved.record for saved in list_saved().rounds}
+    return {saved.record for saved in list_saved().saves}
 
 
 def two_windows():
-    first = Autosave("played")
+    first = autosave("played")
     first.save(after())
-    return first, Autosave("played", open_saved(first.path.name))
+    return first, autosave("played", open_saved(first.path.name))
 
 
 def test_rounds_are_listed_by_kind_newest_first():
-    writers = [Autosave(kind) for kind in ("played", "tracked", "played", "played")]
+    writers = [autosave(kind) for kind in ("played", "tracked", "played", "played")]
     for writer, second in zip(writers, (2000, 4000, 3000, 1000), strict=True):
         writer.save(after())
         os.utime(writer.path, (10**9 + second,) * 2)
-    listed = [saved.path for saved in list_saved("played", limit=2).rounds]
+    listed = [saved.path for saved in list_saved("played", limit=2).saves]
     assert listed == [writers[2].path, writers[0].path]
-    assert len(list_saved().rounds) == 4
+    assert len(list_saved().saves) == 4
 
 
 def test_a_damaged_file_is_skipped_with_a_note_and_kept():
-    sound, damaged = Autosave("played"), Autosave("played")
+    sound, damaged = autosave("played"), autosave("played")
     sound.save(after())
     damaged.path.write_text(sound.path.read_text(encoding="utf-8")[:200], encoding="utf-8")
     listing = list_saved("played")
-    assert [saved.path for saved in listing.rounds] == [sound.path]
+    assert [saved.path for saved in listing.saves] == [sound.path]
     [note] = listing.notes
     assert damaged.path.name in note and "cut off" in note
     assert damaged.path.exists()
@@ -54,7 +54,7 @@ def test_a_damaged_file_is_skipped_with_a_note_and_kept():
 def test_going_on_with_a_round_leaves_one_file_that_its_old_name_still_finds():
     first, second = two_windows()
     second.save(after("shoot p2"))
-    assert list(saves.folder().iterdir()) == [second.path]
+    assert list(saves.FOLDER.path.iterdir()) == [second.path]
     assert open_saved(first.path.name).record == after("shoot p2")
 
 
@@ -67,15 +67,15 @@ def test_two_windows_on_one_round_both_keep_their_moves(order):
 
 
 def test_a_resumed_round_that_is_taken_back_keeps_the_original():
-    first = Autosave("tracked")
+    first = autosave("tracked")
     first.save(after("shoot p2"))
-    Autosave("tracked", open_saved(first.path.name)).save(after())
+    autosave("tracked", open_saved(first.path.name)).save(after())
     assert on_disk() == {after("shoot p2"), after()}
 
 
 def test_a_failed_save_is_reported_and_tried_again(data_folder):
     data_folder.write_text("in the way", encoding="utf-8")
-    writer = Autosave("played")
+    writer = autosave("played")
     assert "not being saved" in writer.save(after())
     assert list_saved() == ((), ())
     data_folder.unlink()

@@ -5,7 +5,7 @@ import pytest
 import buckshot as bs
 from buckshot.model.limits import Limits
 from buckshot.play.playing import PlaySession
-from buckshot.play.saves import Autosave, list_saved
+from buckshot.play.saves import autosave, list_saved
 from buckshot.play.setup import Setup
 from buckshot.play.watching import WatchSession
 
@@ -19,7 +19,7 @@ def data_folder(tmp_path, monkeypatch):
 
 def session_at(line, opponent="dealer", seed=0):
     table = bs.Table(start=line, opponent=opponent, seed=seed)
-    return PlaySession(table, bs.Seat.P1, Autosave("played"), LIMITS, None)
+    return PlaySession(table, bs.Seat.P1, autosave("played"), LIMITS, None)
 
 
 def play_on(session, acts=500):
@@ -46,7 +46,7 @@ def test_a_resumed_round_ends_as_the_unbroken_one_does(mode, opponent, seats, se
     setup = Setup(bs.Rules.game(mode), opponent, seats, bs.Seat.parse(seat), seed=5)
     session = PlaySession.start(setup, LIMITS)
     play_on(session, acts=2)
-    resumed = PlaySession.resume(list_saved("played").rounds[0], LIMITS)
+    resumed = PlaySession.resume(list_saved("played").saves[0], LIMITS)
     assert resumed.observe().position == session.observe().position
     assert resumed.observe().seed is None
     assert play_on(resumed) == play_on(session)

@@ -167,13 +167,13 @@ def test_the_first_seat_out_opens_the_next_multiplayer_round():
 def test_each_round_saves_itself_and_two_windows_both_keep_theirs():
     first = told(*WIN, start=None, autosave=True)
     first.tell("next", "load 2L2B")
-    rounds = saves.list_saved("tracked").rounds
+    rounds = saves.list_saved("tracked").saves
     [name] = (saved.name for saved in rounds if saved.record.winner is None)
     second = Tracker.resume(name)
     assert (len(rounds), second.log) == (2, first.log)
     first.tell("shot p2 live")
     second.tell("shot p2 blank")
-    kept = [saved.record for saved in saves.list_saved("tracked").rounds]
+    kept = [saved.record for saved in saves.list_saved("tracked").saves]
     assert first.record() in kept
     assert second.record() in kept
 

@@ -97,6 +97,7 @@ def test_the_copied_code_gives_the_editors_advice():
     names, advice = {}, editor.ranking.wait()
     exec("\n".join(setup), names)
     assert eval(call, names) == advice
+    assert 'opponent="minimiser"' in call and ">minimiser</option>" in editor.markup()
     assert (advice.seat, advice.reloads) == (bs.Seat.P2, 0)
 
 

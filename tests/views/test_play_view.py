@@ -9,6 +9,7 @@ from buckshot.play import playing, saves, setup
 from buckshot.play.setup import Setup
 from buckshot.views.base.replay import ReplayControls
 from buckshot.views.base.tasks import SerialRunner
+from buckshot.views.rounds.base import RoundOptions
 from buckshot.views.rounds.play import PlayView
 from buckshot.views.rounds.watch import WatchView
 from tests.views.page import Page, click
@@ -24,7 +25,7 @@ def data_folder(tmp_path, monkeypatch, compiled_kernels):
 
 
 def opened(kind, setup=GAME, **options):
-    view = kind(SerialRunner(), setup, QUICK, **options)
+    view = kind(SerialRunner(), setup, RoundOptions(QUICK, **options))
     view.runner.wait()
     return view
 
@@ -35,7 +36,7 @@ def use(view, label, *value):
 
 
 def resumed_at(line, opponent="dealer", **options):
-    saves.Autosave("played").save(bs.Table(start=line, opponent=opponent).record())
+    saves.autosave("played").save(bs.Table(start=line, opponent=opponent).record())
     play = opened(PlayView, **options)
     use(play, next(label for label in Page(play).controls if label.startswith("Resume")))
     return play
@@ -63,7 +64,7 @@ def test_rounds_that_differ_only_in_what_is_hidden_are_drawn_alike(opponent, mon
             changes = [drawing for drawing, _ in itertools.groupby(drawings)]
             pages[table.events("p1")].add((*changes, play.still()))
             secrets[table.events("p1")].add(table.events())
-        for file in saves.folder().iterdir():
+        for file in saves.FOLDER.path.iterdir():
             file.unlink()
     assert sum(len(hidden) > 1 for hidden in secrets.values()) >= 2
     assert {len(versions) for versions in pages.values()} == {1}
@@ -82,7 +83,7 @@ def test_the_form_sets_up_the_round_and_a_drawn_seed_shows_only_at_the_end(monke
         use(play, "shoot self")
     assert "seed 987654321" in play.markup()
     use(play, "Review")
-    assert reviewed == [bs.Record.load(saves.list_saved().rounds[0].path)]
+    assert reviewed == [bs.Record.load(saves.list_saved().saves[0].path)]
 
 
 @pytest.mark.parametrize(("kind", "start"), [(PlayView, "Start"), (WatchView, "Watch")])
@@ -158,12 +159,12 @@ def test_a_new_round_stops_the_opponents_search(monkeypatch):
 
     monkeypatch.setattr(playing, "advise_in_slices", watched)
     endless = Setup(bs.Rules.classic(charges=8), seat=bs.Seat.P2, seed=1)
-    play = PlayView(SerialRunner(), endless, Limits(node_limit=10**12), reloads=6)
+    play = PlayView(SerialRunner(), endless, RoundOptions(Limits(node_limit=10**12), reloads=6))
     play.runner.wait_until(lambda: stages)
     assert "p1 (solver) is moving" in play.markup()
     use(play, "New round")
     assert stages == ["started", "cancelled"] and play.position is None
-    [left] = saves.list_saved().rounds
+    [left] = saves.list_saved().saves
     assert not any(hasattr(event, "move") for event in left.record.events)
     assert "bs-faults" not in play.markup()
 
@@ -192,7 +193,7 @@ def test_watch_steps_both_ways_and_ends_with_a_review():
 
 def test_no_frame_of_an_abandoned_round_reaches_the_next():
     setup = Setup(bs.Rules.game(charges=2), seed=6)
-    watch = WatchView(SerialRunner(), setup, QUICK)
+    watch = WatchView(SerialRunner(), setup, RoundOptions(QUICK))
     watch.runner.wait_until(lambda: "bs-moves" in watch.markup())
     assert watch.record is None
     click(watch, "New round")

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import buckshot as bs
+from buckshot.common.autosave import LISTED
 from buckshot.play import saves
 from buckshot.views.base.tasks import SerialRunner
 from buckshot.views.review import ReviewView
@@ -30,7 +31,7 @@ def press(view, start):
 
 
 def played(*, finished=False, second=0):
-    table, save = bs.Table(start="p1=1/2 p2=1/2 tube=1L0B"), saves.Autosave("played")
+    table, save = bs.Table(start="p1=1/2 p2=1/2 tube=1L0B"), saves.autosave("played")
     if finished:
         table.play("shoot p2")
     save.save(table.record())
@@ -39,7 +40,7 @@ def played(*, finished=False, second=0):
 
 
 def test_a_saved_round_opens_at_its_worst_decision(record):
-    saves.Autosave("played").save(record)
+    saves.autosave("played").save(record)
     view = ReviewView(SerialRunner())
     assert view.wait() is None
     assert "&lt;b&gt;me" in view.markup()
@@ -78,12 +79,12 @@ def test_a_save_is_deleted_only_once_that_is_agreed():
 
 def test_pruning_keeps_what_is_listed_unfinished_or_unreadable():
     old = [played(finished=True, second=second) for second in range(3)]
-    kept = {played(second=3), *(played(finished=True, second=9 + n) for n in range(saves.LISTED))}
+    kept = {played(second=3), *(played(finished=True, second=9 + n) for n in range(LISTED))}
     old[0].write_text("{", encoding="utf-8")
     view = ReviewView(SerialRunner())
     press(view, "Delete the finished ones")
     press(view, "Delete 2 older, finished rounds")
-    assert set(saves.folder().iterdir()) == {old[0], *kept}
+    assert set(saves.FOLDER.path.iterdir()) == {old[0], *kept}
     press(view, "Delete the finished ones")
     assert "no such round" in Page(view).text
 

@@ -2,9 +2,10 @@ import pytest
 
 import buckshot as bs
 from buckshot.model.limits import Limits
-from buckshot.play.saves import Autosave
+from buckshot.play.saves import autosave
 from buckshot.play.setup import Setup
 from buckshot.views.base.tasks import SerialRunner
+from buckshot.views.rounds.base import RoundOptions
 from buckshot.views.rounds.play import PlayView
 from buckshot.views.track.view import TrackView
 from tests.views.page import Page, click
@@ -17,8 +18,8 @@ def data_folder(tmp_path, monkeypatch):
 
 
 def play_with_a_save():
-    Autosave("played").save(bs.Table(start="p1=1/2 p2=1/2 tube=1L0B").record(["<b>", "dealer"]))
-    return PlayView(SerialRunner(), Setup(bs.Rules.game()), Limits())
+    autosave("played").save(bs.Table(start="p1=1/2 p2=1/2 tube=1L0B").record(["<b>", "dealer"]))
+    return PlayView(SerialRunner(), Setup(bs.Rules.game()), RoundOptions(Limits()))
 
 
 def track_with_a_save():

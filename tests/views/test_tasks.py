@@ -84,14 +84,16 @@ def test_a_failure_is_shown(view, error, shown):
 def test_progress_ends_the_work_once_it_is_cancelled(view):
     seen, slot = [], view.task_slot()
 
-    def note(number):
-        seen.append(number)
-        if number == 2:
-            slot.cancel()
+    def count(task):
+        for number in range(10):
+            task.report(number, 10)
+            seen.append(slot.progress[0])
+            if number == 2:
+                slot.cancel()
 
     async def work():
         try:
-            await call(lambda task: list(map(task.reporter(note), range(10))))
+            await call(count)
         finally:
             seen.append("ended")
 

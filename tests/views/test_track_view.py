@@ -33,6 +33,10 @@ def test_a_key_an_item_and_a_key_for_the_load(track):
     assert str(track.tracker.position) in track.still()
 
 
+def test_no_item_has_the_key_of_a_command():
+    assert not {item.traits.key for item in bs.Item} & {keys.UNDO, keys.REDO, keys.NEXT_RIVAL}
+
+
 def test_an_earlier_event_is_fixed_with_the_same_keys(track):
     press(track, "b5bl2l")
     click(track, "Fix line 3: p1 use beer live")

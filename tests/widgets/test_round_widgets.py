@@ -61,7 +61,7 @@ def test_the_page_answers_while_the_solver_thinks(monkeypatch):
     release.set()
     threads[0].join(60)
     assert play.position is None
-    assert not any(hasattr(event, "move") for event in saves.list_saved().rounds[0].record.events)
+    assert not any(hasattr(event, "move") for event in saves.list_saved().saves[0].record.events)
 
 
 def test_track_saves_itself_and_shows_what_python_tells_its_tracker():
@@ -71,5 +71,5 @@ def test_track_saves_itself_and_shows_what_python_tells_its_tracker():
     assert "What did you do?" in track.markup
     assert track.advice.value == track.tracker.advise().value
     assert str(track.tracker.position) in track._repr_mimebundle_()["text/html"]
-    assert saves.list_saved("tracked").rounds[0].record == track.tracker.record()
+    assert saves.list_saved("tracked").saves[0].record == track.tracker.record()
     track.close()

@@ -1,7 +1,7 @@
 import pytest
 
 import buckshot as bs
-from buckshot.play.saves import Autosave
+from buckshot.play.saves import autosave
 from buckshot.views.tabs import TABS
 from buckshot.widgets import Review, Workbench
 from tests.widgets.front_end import click
@@ -39,7 +39,7 @@ def test_tabs_are_made_when_opened_and_each_has_a_still(record):
 
 def test_the_review_tab_lists_the_saved_rounds_again_when_it_is_clicked(record):
     workbench = Workbench("Review")
-    Autosave("played").save(record)
+    autosave("played").save(record)
     assert "&lt;b&gt;me" not in workbench["Review"].markup
     click(workbench.children[0], "Review")
     assert "&lt;b&gt;me" in workbench["Review"].markup

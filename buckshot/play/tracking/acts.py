@@ -1,4 +1,4 @@
-"""Shots and uses of items: parsed from a line, checked by the engine, and formatted as one."""
+"""Parses, validates and formats the lines that narrate a shot or the use of an item."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from buckshot.common import settings
 from buckshot.common.errors import IllegalMoveError, NotationError
 from buckshot.engine.bits import get
+from buckshot.engine.dealer_inference import made_chamber_live
 from buckshot.engine.effects import pay_for
 from buckshot.engine.moves import SLOT
 from buckshot.engine.packing import unpack, unpack_move
@@ -19,7 +20,7 @@ from buckshot.model.moves import Move
 from buckshot.model.position import MAX_SHELLS, Shell
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
-from buckshot.play.replay import ways
+from buckshot.play.replay import possible_steps
 from buckshot.play.tracking import script
 from buckshot.play.tracking.state import RunState
 from buckshot.play.tracking.words import Words
@@ -27,7 +28,6 @@ from buckshot.play.tracking.words import Words
 VERBS = ("shot", "shoot", "eject", "beer", "mg", "phone", "use")
 BLIND = "blind"
 
-_read_shell = settings.choice("live", "blank", l="live", b="blank")
 _read_look = settings.choice("live", "blank", "unseen", l="live", b="blank")
 _read_dose = settings.choice("ok", "bad", good="ok")
 
@@ -72,7 +72,7 @@ def act(run: RunState, actor: Seat | None, verb: str, words: Words) -> RunState:
 
 
 def possible(run: RunState) -> tuple[Acted, ...]:
-    """Return every act that can come next, as the user's seat would see it."""
+    """Return every move that can come next, as the user's seat would see it."""
     ledger, seat = run.seen_ledger, run.settings.seat
     events: dict[Acted, None] = {}
     for move in ledger.choices().values():
@@ -100,7 +100,7 @@ def line_of(event: Acted) -> str:
 
 
 def _outcomes(ledger: Ledger, move: int) -> Iterator[tuple[Acted, Step]]:
-    return ((e, step) for e, step in ways(ledger, move).items() if isinstance(e, Acted))
+    return ((e, step) for e, step in possible_steps(ledger, move).items() if isinstance(e, Acted))
 
 
 def _parse(run: RunState, verb: str, words: Words) -> _Report:
@@ -108,8 +108,7 @@ def _parse(run: RunState, verb: str, words: Words) -> _Report:
     if verb in ("shot", "shoot"):
         name = words.next("a target (self or a seat)")
         target = mover if name == "self" else Seat.parse(name)
-        shell = Shell[words.read("live or blank", _read_shell).upper()]
-        return _Report(Move(target=None if target is mover else target), shell)
+        return _Report(Move(target=None if target is mover else target), words.shell())
     item = words.item() if verb == "use" else Item.parse("beer" if verb == "eject" else verb)
     owner = None
     if item is Item.ADRENALINE and words:
@@ -118,15 +117,14 @@ def _parse(run: RunState, verb: str, words: Words) -> _Report:
         if owner is None or owner is mover:
             raise NotationError("name the other seat that is robbed, as in: use adr p2 saw")
         item = words.item()
-    victim = words.seat_if_any() if item in (Item.HANDCUFFS, Item.JAMMER) else None
-    report = _Report(Move(item, victim, owner, copy))
+    report = _Report(Move(item, words.seat_if_any(), owner, copy))
     return _parse_result(report, words, own=mover is run.settings.seat)
 
 
 def _parse_result(report: _Report, words: Words, own: bool) -> _Report:
     item = report.move.item
     if item is Item.BEER:
-        return replace(report, shell=Shell[words.read("live or blank", _read_shell).upper()])
+        return replace(report, shell=words.shell())
     if item is Item.MEDICINE:
         return replace(report, healed=words.read("ok or bad", _read_dose) == "ok")
     if item is Item.GLASS and (words or own):
@@ -137,8 +135,7 @@ def _parse_result(report: _Report, words: Words, own: bool) -> _Report:
         if first == "unseen":
             return replace(report, unseen=True)
         number = settings.named("the shell's number", settings.whole(1, MAX_SHELLS), first)
-        shell = Shell[words.read("live or blank", _read_shell).upper()]
-        return replace(report, offset=number - 1, shell=shell)
+        return replace(report, offset=number - 1, shell=words.shell())
     if item is Item.INVERTER and words:
         if (word := words.rest()) != BLIND:
             raise NotationError(f"{word!r} is more than an inverter takes: it shows nothing")
@@ -191,9 +188,11 @@ def _after(run: RunState, ledger: Ledger, event: Acted, step: Step) -> RunState:
     private = f" {seen.private_text.capitalize()}." if seen.private_text else ""
     text = seen.public_text + private
     after = replace(run, ledger=following, dealer_states=states, line=line_of(event), text=text)
+    if ledger.dealer_to_move and made_chamber_live(step.before, step.move, step.after):
+        after = replace(after, assumes_live=True)
     if states or not run.dealer_states:
         return after
-    note = "This shell does not fit what the script says that the dealer's earlier acts meant."
+    note = "This shell contradicts what the dealer's earlier moves implied under his script."
     if ledger.dealer_to_move and str(event.move) not in (
         acts := script.expected(run.dealer_states, ledger)
     ):

@@ -1,4 +1,4 @@
-"""The lines that set up, correct and advance a run. docs/tracking.md describes the language."""
+"""The lines that set up, correct and advance a run. See docs/reference/notation.md."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _read_maximum = whole(1, MAX_CHARGES)
 
 def apply(run: RunState, line: str) -> RunState:
     """Return the state after one line of narration."""
-    words, run = Words(line), replace(run, line="", text="", note="")
+    words, run = Words(line), replace(run, assumes_live=False, line="", text="", note="")
     actor, verb = words.seat_if_any(), words.next("a command")
     if verb in acts.VERBS:
         return acts.act(run, actor, verb, words)
@@ -189,7 +189,7 @@ def _round(run: RunState, words: Words) -> RunState:
 
 def _next(run: RunState, words: Words) -> RunState:
     if not run.ledger.is_over:
-        raise IllegalMoveError("the round is not over (new gives it up, and starts a new run)")
+        raise IllegalMoveError("the round is not over (new abandons it and starts a new run)")
     following = run.next_round
     settings = run.settings.in_mode(following.stage) if following.stage else run.settings
     return _begin(run, settings, words, following.number, following.carry(run.ledger))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from buckshot.model.items import Item
-from buckshot.model.opponents import OPPONENTS
+from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.presets import MODES
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.play.tracking import commands
@@ -24,7 +24,7 @@ Corrections
 The run
   next [CHARGES]    double [CHARGES]    new [CHARGES]    round N
 Setup
-  seat pN    mode M    opponent [solver|dealer]    reloads N    rule NAME VALUE    rules
+  seat pN    mode M    opponent [dealer|minimiser]    reloads N    rule NAME VALUE    rules
 Other
   advise, go or an empty line    state    board    save FILE    help    quit, or exit
 Items: {" ".join(map(str, Item))}"""
@@ -34,7 +34,7 @@ _ON_HANDS = ("give", "take", "order")
 _ARGUMENTS = {
     **dict.fromkeys((*_ON_HANDS, "hp", "turn", "cuff", "uncuff", "seat"), SEAT_NAMES),
     "mode": MODES,
-    "opponent": OPPONENTS,
+    "opponent": tuple(OPPONENT_NAMES.values()),
     "rule": tuple(name.replace("_", "-") for name in RULE_FLAGS),
 }
 _SHORT_FORMS = {"use beer": ("beer", "eject"), "use mg": ("mg",), "use phone": ("phone",)}

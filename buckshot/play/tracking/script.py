@@ -12,10 +12,10 @@ from buckshot.knowledge.steps import Step, event_of
 from buckshot.model.events import Acted
 from buckshot.play.ledger import Ledger
 
-Minds = frozenset[State]
+DealerStates = frozenset[State]
 
 
-def follow(states: Minds, ledger: Ledger, move: int, event: Acted) -> Minds:
+def follow(states: DealerStates, ledger: Ledger, move: int, event: Acted) -> DealerStates:
     """Return the states after `event`, which is next in `ledger`: none if the script forbids it."""
     actions = (
         _dealer_actions(states, ledger)
@@ -33,14 +33,14 @@ def follow(states: Minds, ledger: Ledger, move: int, event: Acted) -> Minds:
     )
 
 
-def expected(states: Minds, ledger: Ledger) -> list[str]:
+def expected(states: DealerStates, ledger: Ledger) -> list[str]:
     """Return the labels of the moves that the script can make next."""
     return sorted(
         {str(unpack_move(move, state)) for state, move in _dealer_actions(states, ledger)}
     )
 
 
-def _dealer_actions(states: Minds, ledger: Ledger) -> Iterator[tuple[State, int]]:
+def _dealer_actions(states: DealerStates, ledger: Ledger) -> Iterator[tuple[State, int]]:
     for state in states:
         yield from calls.dealer_actions(state, ledger.constants)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,7 +21,7 @@ from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.replay import replay
 from buckshot.play.runs import NOTHING_CARRIED, Carry, NextRound, next_round
-from buckshot.play.tracking.script import Minds
+from buckshot.play.tracking.script import DealerStates
 
 # Other seats' phone calls multiply the possible states, and change no shell's probability.
 _FEW_STARTS = 64
@@ -59,9 +58,10 @@ class RunState:
         round: The round's number in its run, from 1.
         serial: How many rounds were started before it, in this run and earlier ones.
         dealer_states: The engine states that fit the dealer's acts so far. Empty without him.
+        assumes_live: The line was the dealer's inverter, assumed to have left a live shell.
         line: The line that led here, as it is stored.
         text: The same, in words.
-        note: What was surprising about it.
+        note: A warning about it, such as that the rules do not give this load.
     """
 
     settings: RunSettings
@@ -70,7 +70,8 @@ class RunState:
     round: int = 1
     serial: int = 0
     carry: Carry = NOTHING_CARRIED
-    dealer_states: Minds = frozenset()
+    dealer_states: DealerStates = frozenset()
+    assumes_live: bool = False
     line: str = ""
     text: str = ""
     note: str = ""
@@ -181,7 +182,7 @@ class RunState:
             if self.awaits_load:
                 return replace(self, pending=dealt)
             if isinstance(events[-1], Loaded):
-                amended = (*events[:-1], dataclasses.replace(events[-1], dealt=dealt))
+                amended = (*events[:-1], replace(events[-1], dealt=dealt))
                 ledger = replay(self.ledger.rules, self.ledger.opponent, amended)
                 return replace(self, ledger=ledger).reset_dealer_states()
         undealt = replace(self, pending=_replace_hand(self.pending, seat, ()))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from buckshot.common.autosave import Autosave
 from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
 from buckshot.common.settings import named
 from buckshot.common.usage import recorded
@@ -15,22 +15,19 @@ from buckshot.model.opponents import read_opponent
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_reloads, read_rules
 from buckshot.model.seats import Seat
+from buckshot.play import saves
 from buckshot.play.record import Narration, Record
 from buckshot.play.runs import empty_table
-from buckshot.play.saves import Autosave, SavedRound, open_saved
 from buckshot.play.tracking import acts, commands
 from buckshot.play.tracking.state import RunSettings, RunState
 from buckshot.play.tracking.words import without_comment
+from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise
-
-if TYPE_CHECKING:
-    from buckshot.solver.advice import Advice
 
 # Undo keeps every earlier log, so memory grows with the square of this.
 MAX_LINES = 10_000
 
 _States = tuple[RunState, ...]
-_DEALERS_INVERTER = re.compile(r"p2 use (adr p1 )?inv( #\d)?")
 
 
 class Entry(NamedTuple):
@@ -78,15 +75,15 @@ class Tracker:
         self._states: _States = (RunState.opening(settings, table, new_round=start is None),)
         self._undone: list[_States] = []
         self._past: list[_States] = []
-        self._saves: dict[int, Autosave] | None = {} if autosave else None
+        self._saves: dict[int, Autosave[Record]] | None = {} if autosave else None
 
     @classmethod
     @recorded
     def resume(cls, saved: Record | str, *, autosave: bool = True) -> Tracker:
         """Continue a tracked run, from its record or the name of its autosave file."""
-        file: SavedRound | None = None
+        file: saves.SavedRound | None = None
         if not isinstance(saved, Record):
-            file = open_saved(saved)
+            file = saves.open_saved(saved)
             saved = file.record
         narration = saved.narration
         if narration is None:
@@ -107,12 +104,12 @@ class Tracker:
             raise FileFormatError("the record's events do not follow from its narration")
         tracker._states = states
         tracker._past = [states[:count] for count in range(1, len(states))]
-        tracker._saves = {states[-1].serial: Autosave("tracked", file)} if autosave else None
+        tracker._saves = {states[-1].serial: saves.autosave("tracked", file)} if autosave else None
         return tracker
 
     @property
     def position(self) -> Position:
-        """All that the user's seat has seen."""
+        """The position as the user's seat sees it."""
         return self._states[-1].position
 
     @property
@@ -140,9 +137,9 @@ class Tracker:
 
     @property
     def save_fault(self) -> str | None:
-        """Why the round is not being saved, if it should be and is not."""
+        """Why the last autosave failed, or None."""
         save = (self._saves or {}).get(self._states[-1].serial)
-        return save.fault if save else None
+        return save.error if save else None
 
     def advise(self, **limits: Any) -> Advice:
         """Advise on `position`. It takes `advise`'s `node_limit`, `memory` and `cancel`."""
@@ -190,17 +187,13 @@ class Tracker:
         run = self._states[-1]
         ledger, dealer = run.ledger, run.against_dealer
         seats = list(Seat)[: ledger.seats]
-        names = ("you" if s is run.settings.seat else "dealer" if dealer else str(s) for s in seats)
-        narration = replace(self._narration, lines=tuple(entry.line for entry in self.log))
-        return Record(
-            ledger.rules,
-            ledger.opponent,
-            ledger.events(),
-            tuple(names),
-            None,
-            run.carry,
-            narration,
+        names = tuple(
+            "you" if seat is run.settings.seat else "dealer" if dealer else str(seat)
+            for seat in seats
         )
+        narration = replace(self._narration, lines=tuple(entry.line for entry in self.log))
+        events = ledger.events()
+        return Record(ledger.rules, ledger.opponent, events, names, None, run.carry, narration)
 
     def __repr__(self) -> str:
         return f"<Tracker: {self.position}>"
@@ -231,7 +224,7 @@ class Tracker:
         if self._saves is None:
             return
         if run.serial not in self._saves and (run.ledger.load or any(run.pending)):
-            self._saves[run.serial] = Autosave("tracked")
+            self._saves[run.serial] = saves.autosave("tracked")
         if run.serial in self._saves:
             self._saves[run.serial].save(self.record())
 
@@ -252,7 +245,7 @@ def _as_line(told: str | Acted | Loaded) -> str:
     if isinstance(told, Loaded):
         return commands.load_line(told)
     if not isinstance(told, str):
-        raise NotationError(f"a tracker is told lines, loads and acts, not {told!r}")
+        raise NotationError(f"a tracker takes lines, Loaded events and Acted events, not {told!r}")
     return without_comment(told)
 
 
@@ -267,7 +260,7 @@ def _apply_line(states: _States, line: str) -> _States:
         for at in reversed(range(1, len(states))):
             if not len(states[at].position.tube):
                 break
-            if _DEALERS_INVERTER.fullmatch(states[at].line):
+            if states[at].assumes_live:
                 later = [run.line for run in states[at + 1 :]]
                 try:
                     *replayed, last = _replay_lines(

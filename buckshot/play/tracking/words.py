@@ -10,11 +10,13 @@ from buckshot.common import settings
 from buckshot.common.errors import NotationError
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.notation import MAX_LINE_LENGTH
+from buckshot.model.position import Shell
 from buckshot.model.seats import Seat
 
 T = TypeVar("T")
 
 SEAT_NAMES = tuple(map(str, Seat))
+_read_shell = settings.choice("live", "blank", l="live", b="blank")
 
 
 def without_comment(line: str) -> str:
@@ -50,6 +52,9 @@ class Words:
 
     def seat_if_any(self) -> Seat | None:
         return self.seat() if self._left and self._left[0] in SEAT_NAMES else None
+
+    def shell(self) -> Shell:
+        return Shell[self.read("live or blank", _read_shell).upper()]
 
     def item(self) -> Item:
         return Item.parse(self.next("an item"))

@@ -38,16 +38,16 @@ class Deleter:
             self._delete(asked)
 
     def reset(self) -> None:
-        """Withdraw the question, and forget how the last one ended."""
+        """Cancel any pending confirmation, and clear the last deletion's messages."""
         self._asked, self._notice, self._errors = {}, "", []
 
     def control(self, key: str, words: str, label: str, kind: str = "") -> str:
-        """Return the button or, once it is pressed, a question that counts files of that `kind`."""
+        """Return the button or, once pressed, its confirmation. `kind` describes the files."""
         if key not in self._asked:
             return _button(words, Action(label, (MESSAGE, "ask", key)), "bs-far bs-quiet")
         count = len(self._asked[key])
         what = self._counted(count, kind) if kind else f"this {self._noun}"
-        # Keep comes first, and so takes the focus: a second Enter loses nothing.
+        # Keep comes first, and so takes the focus: pressing Enter twice deletes nothing.
         return tag(
             "span",
             "bs-row bs-question",

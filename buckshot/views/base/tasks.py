@@ -19,9 +19,8 @@ import threading
 import types
 from collections.abc import Callable, Coroutine, Generator, Iterator
 from concurrent.futures import CancelledError
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 # Work in steps. After each it may yield the seconds to wait before the next.
@@ -64,19 +63,12 @@ class Task:
         if inspect.getcoroutinestate(self._coroutine) == inspect.CORO_CREATED:
             self._coroutine.close()  # Or Python warns, if the runner never steps it.
 
-    def reporter(self, update: Callable[P, None]) -> Callable[P, None]:
-        """Wrap a method of the view so that a function given to `call` can report progress to it.
-
-        The wrapper redraws the screen, or raises `CancelledError` if the task has been cancelled.
-        """
-
-        def report(*args: P.args, **kwargs: P.kwargs) -> None:
-            with self._slot.runner.updating():
-                if self.cancelled.is_set():
-                    raise CancelledError
-                update(*args, **kwargs)
-
-        return report
+    def report(self, done: int, total: int) -> None:
+        """Set the slot's `progress` and redraw, or raise `CancelledError` if cancelled."""
+        with self._slot.runner.updating():
+            if self.cancelled.is_set():
+                raise CancelledError
+            self._slot.progress = done, total
 
     def steps(self) -> Iterator[float]:
         """Run the task. After each step, yield the seconds to wait before the next."""
@@ -113,6 +105,7 @@ class TaskSlot:
     def __init__(self, runner: Runner, on_error: Callable[[Exception], None]) -> None:
         self.runner, self.on_error = runner, on_error
         self.task: Task | None = None
+        self.progress = (0, 1)  # Done and total, from `Task.report`.
 
     @property
     def busy(self) -> bool:
@@ -121,7 +114,7 @@ class TaskSlot:
     def start(self, coroutine: Coroutine[Any, Any, None]) -> None:
         """Schedule a coroutine. None of it runs until the present update is over."""
         self.cancel()
-        self.task = Task(coroutine, self)
+        self.task, self.progress = Task(coroutine, self), (0, 1)
         self.runner.schedule(self.task)
 
     def cancel(self) -> None:

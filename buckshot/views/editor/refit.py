@@ -28,7 +28,7 @@ class RefitView(View):
         super().__init__(runner)
         self._on_fitted = on_fitted
         self._unfitted: Request | None = None
-        self._fitting, self._progress = self.task_slot(), (0, 1)
+        self._fitting = self.task_slot()
 
     def offer(self, request: Request) -> None:
         """Show the button if this request would fall back on another horizon."""
@@ -42,7 +42,7 @@ class RefitView(View):
         if name == "stop":
             self._fitting.cancel()
         elif self._unfitted and not self._fitting.busy:
-            self._progress, self.errors = (0, 1), ()
+            self.errors = ()
             self._fitting.start(self._fit(self._unfitted))
 
     def show_error(self, error: Exception) -> None:
@@ -52,7 +52,7 @@ class RefitView(View):
         row = ""
         if self._fitting.busy:
             stop = Action("Stop the refit", ("refit", "stop"))
-            row = forms.progress_row("Refitting", *self._progress, stop)
+            row = forms.progress_row("Refitting", *self._fitting.progress, stop)
         elif self._unfitted:
             start = Action("Refit the horizon", ("refit", "start"))
             button = forms.push_button(start, "Refit", enabled=True)
@@ -60,16 +60,13 @@ class RefitView(View):
         return region("bs-editor-refit", row, forms.error_list(self.errors))
 
     async def _fit(self, request: Request) -> None:
-        def set_progress(done: int, total: int) -> None:
-            self._progress = done, total
-
         await call(
             lambda task: fit(
                 request.rules,
                 opponent=request.opponent_model,
                 seats=len(request.position.seats),
                 quick=True,
-                progress=task.reporter(set_progress),
+                progress=task.report,
             )
         )
         self._on_fitted()

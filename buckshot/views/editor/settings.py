@@ -6,7 +6,7 @@ from html import escape
 from buckshot.draw import forms
 from buckshot.draw.markup import div, tag
 from buckshot.knowledge.request import Request
-from buckshot.model.opponents import OPPONENTS
+from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
@@ -20,16 +20,16 @@ def settings_markup(request: Request, refused: Mapping[str, str]) -> str:
     rules, seats = request.rules, len(request.position.seats)
     reloads = "" if request.reloads is None else str(request.reloads)
     reload_counts = {"": f"default ({rules.default_reloads})"} | _choices(range(MAX_RELOADS + 1))
-    opponents = {"": f"default ({default_opponent(request)})"} | _choices(OPPONENTS)
+    opponents = {"": f"default ({OPPONENT_NAMES[default_opponent(request)]})"} | OPPONENT_NAMES
     # The advised seat stays listed when the table shrinks, because it is still the one selected.
     advisable = sorted({request.seat, *(seat for seat, _ in request.position.by_seat())})
     menus = [
-        _menu("Rule set", "preset", _choices(PRESETS), rules.preset),
-        _menu("Mode", "mode", MODE_NAMES, rules.mode),
-        _menu("Seats", "seats", _choices(range(2, len(Seat) + 1)), str(seats)),
-        _menu("Advised seat", "seat", _choices(advisable), str(request.seat)),
-        _menu("Opponent", "opponent", opponents, request.opponent or ""),
-        _menu("Reloads searched", "reloads", reload_counts, reloads),
+        forms.menu("Rule set", ("setting", "preset"), _choices(PRESETS), rules.preset),
+        forms.menu("Mode", ("setting", "mode"), MODE_NAMES, rules.mode),
+        forms.menu("Seats", ("setting", "seats"), _choices(range(2, len(Seat) + 1)), str(seats)),
+        forms.menu("Advised seat", ("setting", "seat"), _choices(advisable), str(request.seat)),
+        forms.menu("Opponent", ("setting", "opponent"), opponents, request.opponent or ""),
+        forms.menu("Reloads searched", ("setting", "reloads"), reload_counts, reloads),
     ]
     return div("bs-fields bs-menus", *menus) + _rule_panel(rules, refused)
 
@@ -55,10 +55,6 @@ def _flag(rules: Rules, name: str, refused: Mapping[str, str]) -> str:
         return forms.select(message, _choices(_RELOAD_TURNS), value, name)
     written = rules.written(name)
     return forms.text_box(message, refused.get(name, written), name, invalid=name in refused)
-
-
-def _menu(label: str, name: str, choices: Mapping[str, str], chosen: str) -> str:
-    return forms.field(label, forms.select(("setting", name), choices, chosen, label))
 
 
 def _choices(values: Iterable[object]) -> dict[str, str]:

@@ -7,20 +7,20 @@ from typing import Any
 from buckshot.draw import forms
 from buckshot.draw.controls import Controls, Part, Place
 from buckshot.draw.forms import Action
-from buckshot.draw.icons import item_icon
-from buckshot.draw.markup import div, text
+from buckshot.draw.markup import text
 from buckshot.draw.table import shell_name, sight_name
 from buckshot.knowledge.request import Request
 from buckshot.model import edits
-from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.items import Item
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS, Position, Shell
 from buckshot.model.seats import Seat
+from buckshot.views.table_edits import charges_after_click, palette
 
 _FLAGS = {
     "sawed": "The barrel is sawed",
     "inverted": "The chamber is inverted",
     "restraint_used": "Restraint used: the mover has already cuffed or jammed this turn",
-    "list_cigs": "Cigarettes listed: p1's linger on the dealer's list, and block his medicine",
+    "list_cigs": "Cigarettes listed: p1's are still on the dealer's list, and block his medicine",
     "clockwise": "Reverse the direction of play",
 }
 
@@ -54,7 +54,9 @@ class TableControls(Controls):
             "turn": lambda: edits.give_turn(position, seat),
             "cuffed": lambda: edits.toggle_cuffed(position, seat),
             "skipped": lambda: edits.toggle_skipped(position, seat),
-            "charge": lambda n: edits.set_charges(position, seat, _clicked(state.charges, n)),
+            "charge": lambda n: edits.set_charges(
+                position, seat, charges_after_click(state.charges, n)
+            ),
             "maximum": lambda step: edits.set_maximum(position, seat, state.maximum + step),
             "add_item": lambda item: edits.add_item(position, seat, Item.parse(item)),
             "item": lambda slot: edits.remove_item(position, seat, slot),
@@ -74,7 +76,7 @@ class TableControls(Controls):
             case "skipped":
                 label = f"{seat} was skipped, and has not had a turn since"
             case "charge":
-                charges = _clicked(state.charges, number)
+                charges = charges_after_click(state.charges, number)
                 label = f"Set {seat}'s charges to {charges}"
                 return _action(label, kind, str(seat), number)
             case "item":
@@ -126,24 +128,12 @@ class TableControls(Controls):
         )
 
     def _palette(self, seat: Seat) -> str:
-        has_room = len(self.request.position.seat(seat).hand) < HAND_SIZE
-        rules = self.request.rules
-        buttons = (
-            forms.push_button(
-                _action(f"Give {seat} {item.label}", "add_item", str(seat), item.token),
-                item_icon(item),
-                "" if rules.deals_items and item in rules.item_pool else "bs-undealt",
-                enabled=has_room,
-            )
-            for item in Item
+        position, rules = self.request.position, self.request.rules
+        dealt = rules.item_pool if rules.deals_items else ()
+        return palette(
+            position, seat, lambda item: ("table", "add_item", str(seat), item.token), dealt
         )
-        return div("bs-palette", *buttons)
 
 
 def _action(label: str, *message: str | int) -> Action:
     return Action(label, ("table", *message))
-
-
-def _clicked(charges: int, number: int) -> int:
-    """Return the charges after a click: it fills up to that one, or empties the last full one."""
-    return number if charges == number + 1 else number + 1

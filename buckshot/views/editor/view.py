@@ -9,9 +9,9 @@ from typing import Any
 from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.markup import div, tag
-from buckshot.draw.table import table_html, table_markup
 from buckshot.knowledge.request import Request
 from buckshot.model import edits
+from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -22,7 +22,7 @@ from buckshot.views.editor.settings import settings_markup
 from buckshot.views.editor.table_controls import TableControls
 from buckshot.views.explanation import ExplanationView
 from buckshot.views.ranking import RankingView
-from buckshot.views.roles import seat_roles
+from buckshot.views.roles import request_html, request_markup
 
 UNDO_STEPS = 200
 
@@ -38,7 +38,7 @@ class EditorView(View):
         self.ranking = RankingView(runner, explains=True)
         self.explanation = ExplanationView(runner, on_load=self._load_node)
         self.refit = RefitView(runner, on_fitted=lambda: self.show(self.request))
-        # Kept apart from the rules, since a change can coincide with one preset and not the next.
+        # Stored separately, since `rules.changes()` omits a value that equals the current preset's.
         self._rule_changes = request.rules.changes()
         self._history: deque[tuple[Request, dict[str, Any]]] = deque(maxlen=UNDO_STEPS)
         # The last edit's message if it was refused, and the errors that it raised.
@@ -70,7 +70,8 @@ class EditorView(View):
         """Python that makes the same request."""
         request = self.request
         seat = None if request.seat is Seat.P1 else str(request.seat)
-        keywords = {"opponent": request.opponent, "seat": seat, "reloads": request.reloads}
+        opponent = OPPONENT_NAMES.get(request.opponent or "")
+        keywords = {"opponent": opponent, "seat": seat, "reloads": request.reloads}
         given = [f"{name}={value!r}" for name, value in keywords.items() if value is not None]
         arguments = ", ".join(["position", "rules", *given]).replace("'", '"')
         return (
@@ -94,15 +95,12 @@ class EditorView(View):
                 self._refused, self._refusal = (name, *values), error.faults
 
     def markup(self) -> str:
-        request, controls = self.request, TableControls(self.request)
-        table = table_markup(
-            request.position, request.rules, roles=seat_roles(request), controls=controls
-        )
+        request = self.request
         typed = {self._refused[2]: self._refused[3]} if self._was_refused("setting", "rule") else {}
         return screen(
             "bs-editor",
             self._controls_region("line", self._line_markup()),
-            self._controls_region("table", table),
+            self._controls_region("table", request_markup(request, TableControls(request))),
             self.ranking.markup(),
             self.explanation.markup(),
             self._controls_region("setting", settings_markup(request, typed)),
@@ -110,8 +108,7 @@ class EditorView(View):
         )
 
     def still(self) -> str:
-        request = self.request
-        return table_html(request.position, request.rules, roles=seat_roles(request))
+        return request_html(self.request)
 
     def _handle_edit(self, name: str, *values: Any) -> None:
         if name == "line":

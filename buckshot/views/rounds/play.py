@@ -9,47 +9,35 @@ from typing import Any
 from buckshot.draw import forms
 from buckshot.draw.forms import text_button
 from buckshot.draw.markup import div, tag, text
-from buckshot.draw.table import table_html, table_markup
 from buckshot.model.events import Acted
-from buckshot.model.limits import Limits
 from buckshot.model.position import Position
 from buckshot.play.playing import Blunder, Observation, PlaySession
 from buckshot.play.saves import open_saved
 from buckshot.play.setup import Setup
 from buckshot.views.base import deleting
-from buckshot.views.base.replay import read_pace
 from buckshot.views.base.tasks import Runner, call, compute, sleep
 from buckshot.views.ranking import RankingView
-from buckshot.views.rounds.base import OnReview, RoundView, prompt, roles, round_regions
+from buckshot.views.rounds.base import RoundOptions, RoundView, prompt, round_regions
 from buckshot.views.rounds.log import log_markup
 from buckshot.views.rounds.moves import MoveControls
 from buckshot.views.saved import SavedRounds
 
 
-class PlayView(RoundView):
+class PlayView(RoundView[PlaySession]):
     """A person's round. It renders only an `Observation`, so it cannot show what is hidden."""
 
     title = "Play"
 
     def __init__(
-        self,
-        runner: Runner,
-        setup: Setup,
-        limits: Limits,
-        reloads: int | None = None,
-        tutor: bool = False,
-        pace: float = 0.8,
-        on_review: OnReview | None = None,
+        self, runner: Runner, setup: Setup, options: RoundOptions, tutor: bool = False
     ) -> None:
-        super().__init__(runner, setup, on_review)
-        self._limits, self._reloads = limits, reloads
-        self._tutor, self._pace, self._ranking = tutor, read_pace(pace), RankingView(runner)
+        super().__init__(runner, setup, options)
+        self._tutor, self._ranking = tutor, RankingView(runner)
         self._saved: SavedRounds | None = None
-        self._session: PlaySession | None = None
         self._seen: Observation | None = None
         self._blunder: Blunder | None = None
         self._shows_hint = False
-        session = None if setup.seed is None else PlaySession.start(setup, limits, reloads)
+        session = None if setup.seed is None else self._new_session()
         self._show(session)
         self._start(self._let_others_move(session) if session else self._list_saved())
 
@@ -58,23 +46,24 @@ class PlayView(RoundView):
         return self._seen.position if self._seen else None
 
     def handle(self, name: str, *values: Any) -> None:
-        session, seen, search = self._session, self._seen, (self._limits, self._reloads)
+        session, seen = self._session, self._seen
         match name:
             case "start":
-                setup = self.setup = self._form.setup()
-                self._open(lambda: PlaySession.start(setup, *search))
+                self.setup = self._form.setup()
+                self._open(self._new_session)
             case "open saved":
+                search = self.options.limits, self.options.reloads
                 self._open(lambda: PlaySession.resume(open_saved(values[0]), *search))
             case deleting.MESSAGE if self._saved:
                 self._saved.delete(*values)
             case "new":
-                self.runner.cancel_all()  # A hint's search too.
+                self.runner.cancel_all()  # This includes the search for a hint.
                 self._show(None)
                 self._start(self._list_saved())
             case "tutor":
                 self._tutor, self._blunder = bool(values[0]), None
             case "move" if session and seen and self._can_move and values[0] == len(seen.events):
-                activity = "The tutor is looking…" if self._tutor else "Moving…"
+                activity = "The tutor is checking your move…" if self._tutor else "Moving…"
                 self._start(self._move(session, values[1], checked=self._tutor), activity)
             case "insist" if session and self._blunder and self._can_move:
                 self._start(self._move(session, str(self._blunder.move), checked=False), "Moving…")
@@ -82,35 +71,32 @@ class PlayView(RoundView):
                 self._blunder = None
             case "hint" if session and self._can_move:
                 # The tutor's limits, so that the two quote the same chances.
-                self._ranking.ask(session.request(), self._limits)
+                self._ranking.ask(session.request(), self.options.limits)
                 self._shows_hint = True
             case _:
                 super().handle(name, *values)
 
     def markup(self) -> str:
-        if (seen := self._seen) is None:
+        if (seen := self._seen) is None or self._session is None:
             saved = self._saved
             title = text("bs-note", "Unfinished rounds") if saved and saved.rounds else ""
             return self._form_screen("Start", title + (saved.markup() if saved else ""))
         tutor = tag("label", "bs-row", forms.checkbox(("tutor",), self._tutor), "Tutor")
         unsaved = div("bs-warning", escape(seen.save_error or ""), role="alert")
         moves = MoveControls(seen, self._can_move)
-        table = table_markup(seen.position, seen.rules, roles=roles(seen.players), controls=moves)
         log = log_markup(seen.events, _count_since_own_move(seen), seen.remarks)
         return self._screen(
-            self._heading(seen.rules, seen.players, tutor) + unsaved,
-            round_regions(table, self._panel(seen, moves), log),
+            self._heading(self._session, tutor) + unsaved,
+            round_regions(self._session, seen.position, self._panel(seen, moves), log, moves),
             self._ranking.markup() if self._shows_hint else "",
         )
-
-    def still(self) -> str:
-        if (seen := self._seen) is None:
-            return super().still()
-        return table_html(seen.position, seen.rules, roles=roles(seen.players))
 
     @property
     def _can_move(self) -> bool:
         return bool(self._seen and self._seen.moves) and not self._status
+
+    def _new_session(self) -> PlaySession:
+        return PlaySession.start(self.setup, self.options.limits, self.options.reloads)
 
     def _show(self, session: PlaySession | None) -> None:
         """Show the session as it is now, or the form for None."""
@@ -139,7 +125,7 @@ class PlayView(RoundView):
     async def _let_others_move(self, session: PlaySession) -> None:
         self._show(session)
         while session.others_to_move:
-            await sleep(self._pace)
+            await sleep(self.options.pace)
             session.advice = await compute(session.search())
             session.advance()
             self._show(session)

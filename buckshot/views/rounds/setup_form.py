@@ -19,7 +19,7 @@ _MENUS: dict[str, tuple[str, Mapping[str, str]]] = {
     "opponent": ("Opponent", {"": "default", "dealer": "dealer", "solver": "solver"}),
     "seats": ("Seats", {str(seats): str(seats) for seats in range(2, len(Seat) + 1)}),
 }
-_BOXES = {"charges": ("Charges", "empty: by mode"), "seed": ("Seed", "empty: drawn")}
+_BOXES = {"charges": ("Charges", "empty: by mode"), "seed": ("Seed", "empty: random")}
 _read_seed = settings.whole(0, 10**18 - 1)
 
 
@@ -53,7 +53,7 @@ class SetupForm:
     def markup(self) -> str:
         fields = self._fields
         menus = (
-            forms.field(label, forms.select(("set", name), choices, fields[name], label))
+            forms.menu(label, ("set", name), choices, fields[name])
             for name, (label, choices) in _MENUS.items()
         )
         boxes = (

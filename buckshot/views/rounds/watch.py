@@ -7,40 +7,29 @@ from typing import Any
 
 from buckshot.draw.advice import moves_markup
 from buckshot.draw.markup import text
-from buckshot.draw.table import table_html, table_markup
-from buckshot.model.limits import Limits
 from buckshot.model.position import Position
-from buckshot.play.setup import Setup
 from buckshot.play.watching import Frame, WatchSession
+from buckshot.play.setup import Setup
 from buckshot.views.base import replay
 from buckshot.views.base.tasks import Runner, call, compute, sleep
-from buckshot.views.rounds.base import OnReview, RoundView, prompt, roles, round_regions
+from buckshot.views.rounds.base import RoundOptions, RoundView, prompt, round_regions
 from buckshot.views.rounds.log import log_markup
 
 _THINKING = "The solver is thinking…"
 
 
-class WatchView(RoundView):
+class WatchView(RoundView[WatchSession]):
     """The solver's round as frames, which can be stepped through while later ones are computed."""
 
     title = "Watch"
 
-    def __init__(
-        self,
-        runner: Runner,
-        setup: Setup,
-        limits: Limits,
-        reloads: int | None = None,
-        pace: float = 1.0,
-        on_review: OnReview | None = None,
-    ) -> None:
-        super().__init__(runner, setup, on_review)
-        self._limits, self._reloads = limits, reloads
-        self._replay = replay.ReplayControls(runner, pace=pace)
+    def __init__(self, runner: Runner, setup: Setup, options: RoundOptions) -> None:
+        super().__init__(runner, setup, options)
+        self._replay = replay.ReplayControls(runner, pace=self.options.pace)
         self._frames: list[Frame] = []
-        self._session = None if setup.seed is None else WatchSession(setup, limits, reloads)
-        if self._session:
-            self._start(self._play_round(setup), _THINKING)
+        if setup.seed is not None:
+            self._session = self._new_session()
+            self._start(self._play_round(), _THINKING)
 
     @property
     def position(self) -> Position | None:
@@ -53,7 +42,7 @@ class WatchView(RoundView):
             case "start":
                 self.setup = self._form.setup()
                 self._clear()
-                self._start(self._play_round(self.setup), _THINKING)
+                self._start(self._play_round(), _THINKING)
             case "new":
                 self._clear()
             case replay.MESSAGE:
@@ -69,27 +58,24 @@ class WatchView(RoundView):
             frame = self._frames[self._replay.index]
             position, panel = frame.position, self._panel(frame)
             log = log_markup(frame.events, frame.fresh, {})
-        table = table_markup(position, session.rules, roles=roles(session.players))
-        heading = self._heading(session.rules, session.players)
-        return self._screen(heading, self._replay.markup(), round_regions(table, panel, log))
+        regions = round_regions(session, position, panel, log)
+        return self._screen(self._heading(session), self._replay.markup(), regions)
 
-    def still(self) -> str:
-        if (session := self._session) is None:
-            return super().still()
+    @property
+    def _still_position(self) -> Position | None:
         # Not the first frame, which may not be ready: a stored output must not depend on timing.
-        index = self._replay.index
-        position = self._frames[index].position if index else session.opening
-        return table_html(position, session.rules, roles=roles(session.players))
+        return self._session.opening if self._session and not self._replay.index else self.position
+
+    def _new_session(self) -> WatchSession:
+        return WatchSession(self.setup, self.options.limits, self.options.reloads)
 
     def _clear(self) -> None:
         self.task.cancel()
         self._replay.reset()
         self._session, self._frames, self.record = None, [], None
 
-    async def _play_round(self, setup: Setup) -> None:
-        search = self._limits, self._reloads
-        session = self._session or await call(lambda _: WatchSession(setup, *search))
-        self._session = session
+    async def _play_round(self) -> None:
+        session = self._session = self._session or await call(lambda _: self._new_session())
         while self.record is None:
             self._frames.append(frame := await compute(session.frame()))
             self._replay.length, self._replay.complete = len(self._frames), frame.position.is_over
@@ -97,7 +83,7 @@ class WatchView(RoundView):
                 self.record = session.record()
             else:
                 session.advance(frame)
-                await sleep(0)  # A short search never yields to a host without threads.
+                await sleep(0)  # Let a host without threads redraw between short searches.
 
     def _panel(self, frame: Frame) -> str:
         if frame.position.is_over and self.record:
@@ -116,5 +102,5 @@ class WatchView(RoundView):
         return (
             prompt(f"The dealer will {act.move}")
             + text("", f"Why: {act.rule}.")
-            + text("bs-note", "The table shows only what p1 has seen. The log has his secrets.")
+            + text("bs-note", "The table shows only what p1 has seen. The log has the rest.")
         )

@@ -128,7 +128,7 @@ class EventButtons:
         )
         dealt = div("bs-dealt", *map(item_icon, run.pending[seat]))
         has_keys = seat in (run.settings.seat, self.rival)
-        hint = "" if has_keys else text("bs-note", "N moves the Shift keys on")
+        hint = "" if has_keys else text("bs-note", "Press N to deal here with Shift")
         heading = div("bs-row", _heading(f"Dealt to {self._name(seat)}"), dealt, hint)
         return div("", heading, div("bs-deal", *buttons))
 

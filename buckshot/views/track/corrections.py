@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from buckshot.draw import forms
 from buckshot.draw.controls import Controls, Part, Place
 from buckshot.draw.forms import Action
-from buckshot.draw.icons import item_icon
-from buckshot.draw.markup import div
-from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.items import Item
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
+from buckshot.views.table_edits import charges_after_click, palette
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Corrections(Controls):
                 verb = "uncuff" if state.cuffed else "cuff"
                 return _tell(f"{verb.capitalize()} {seat}", f"{verb} {seat}")
             case "charge":
-                charges = number if state.charges == number + 1 else number + 1
+                charges = charges_after_click(state.charges, number)
                 return _tell(f"Set {seat}'s charges to {charges}", f"hp {seat} {charges}")
             case "sawed":
                 return _tell("The barrel is sawed", "saw")
@@ -44,17 +42,7 @@ class Corrections(Controls):
     def beside(self, place: Place, seat: Seat | None = None) -> str:
         if place != "tray" or seat is None:
             return ""
-        has_room = len(self.position.seat(seat).hand) < HAND_SIZE
-        buttons = (
-            forms.push_button(
-                _tell(f"Give {seat} {item.label}", f"give {seat} {item}"),
-                item_icon(item),
-                "",
-                enabled=has_room,
-            )
-            for item in Item
-        )
-        return div("bs-palette", *buttons)
+        return palette(self.position, seat, lambda item: ("tell", f"give {seat} {item}"), set(Item))
 
     def _item(self, seat: Seat, hand: list[Item], slot: int) -> Action | None:
         item = hand[slot]

@@ -12,7 +12,6 @@ from buckshot.draw import forms
 from buckshot.draw.forms import Action, text_button
 from buckshot.draw.icons import shell_icon
 from buckshot.draw.markup import div, tag, text
-from buckshot.draw.table import table_html, table_markup
 from buckshot.knowledge.request import Request
 from buckshot.model.position import Shell
 from buckshot.model.seats import Seat
@@ -23,6 +22,7 @@ from buckshot.views.base import deleting
 from buckshot.views.base.tasks import Runner, call
 from buckshot.views.base.view import View, region, screen
 from buckshot.views.ranking import RankingView
+from buckshot.views.roles import request_html, request_markup
 from buckshot.views.rounds.log import log_box
 from buckshot.views.saved import SavedRounds
 from buckshot.views.track import keys
@@ -48,7 +48,6 @@ class TrackView(View):
         # The number of the log's line that the next event replaces, or is inserted before.
         self._fixing: int | None = None
         self._inserting = False
-        self._request: Request | None = None
         self._odds_request: Request | None = None
         self._odds, self._odds_task = "", self.task_slot()
         self._saved = SavedRounds("Resume", "tracked")
@@ -62,9 +61,8 @@ class TrackView(View):
         if self._fixing and self._fixing > len(self._log):
             self._fixing = None
         self._run = run = state_of(self.tracker, before=self._fixing)
-        request = run.settings.request(run.position)
-        if request != self._request:
-            self._request = request
+        self._request = request = run.settings.request(run.position)
+        if request != self.ranking.request:
             self.ranking.ask(request)
         if run.may_double and request != self._odds_request:
             self._odds_request, self._odds = request, "Working out the odds of another set…"
@@ -117,7 +115,7 @@ class TrackView(View):
         )
 
     def still(self) -> str:
-        return table_html(self._run.position, self._run.settings.rules, roles=self._roles())
+        return request_html(self._request)
 
     async def _find_odds(self, request: Request) -> None:
         try:
@@ -160,10 +158,6 @@ class TrackView(View):
         rivals = [seat for seat, state in seats if seat is not own and state.alive] or [own]
         return rivals[self._rival_steps % len(rivals)]
 
-    def _roles(self) -> dict[Seat, str]:
-        dealer = {Seat.P2: "dealer"} if self._run.against_dealer else {}
-        return dealer | {self._run.settings.seat: "advised"}
-
     def _events_markup(self) -> str:
         run, tracker, load = self._run, self.tracker, self._run.ledger.load
         title = round_name(run.settings.rules.mode, run.round) + (f", load {load}" if load else "")
@@ -198,14 +192,13 @@ class TrackView(View):
         )
 
     def _table_markup(self) -> str:
-        position, rules = self._run.position, self._run.settings.rules
+        position = self._run.position
         controls = None if self._tool == "look" else Corrections(position, self._tool == "remove")
         tools = (
             toggle_button(Action(words, ("tool", tool)), words, pressed=tool == self._tool)
             for tool, words in _TOOLS.items()
         )
-        table = table_markup(position, rules, roles=self._roles(), controls=controls)
-        return table + div("bs-row", *tools)
+        return request_markup(self._request, controls) + div("bs-row", *tools)
 
     def _log_markup(self) -> str:
         refused = self._refused_line

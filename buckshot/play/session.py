@@ -1,0 +1,45 @@
+"""The base of `PlaySession` and `WatchSession`."""
+
+from __future__ import annotations
+
+from buckshot.knowledge.request import Request
+from buckshot.knowledge.slices import Slices
+from buckshot.model.limits import Limits
+from buckshot.model.seats import Seat
+from buckshot.play.record import Record
+from buckshot.play.table import Table
+from buckshot.solver.advice import Advice
+from buckshot.solver.advise import advise_in_slices
+
+
+class Session:
+    """A round that advances one move at a time. `name` is what it calls the player at `seat`."""
+
+    def __init__(
+        self, table: Table, seat: Seat, name: str, limits: Limits, reloads: int | None
+    ) -> None:
+        table.request(seat, reloads)  # Raises if the settings do not fit the rules.
+        self._table, self._seat, self._limits, self._reloads = table, seat, limits, reloads
+        self.rules = table.rules
+        self.players = tuple(name if at == seat else table.opponent for at in range(table.seats))
+
+    def record(self) -> Record:
+        """Return the round with every seat's private events. Do not show it to a player."""
+        return self._table.record(self.players)
+
+    def request(self) -> Request:
+        """Return the request for advice of the seat to move."""
+        return self._table.request(self._table.mover, self._reloads)
+
+    def search(self) -> Slices[Advice | None]:
+        """Compute the mover's advice without changing the session. The dealer needs none."""
+        if self._table.is_over or self._table.dealer_to_move:
+            return None
+        return (yield from advise_in_slices(self.request(), self._limits))
+
+    def _play_best(self, advice: Advice | None) -> None:
+        """Make the best move of what `search` returned, or the dealer's move for None."""
+        if advice is None:
+            self._table.advance_dealer()
+        else:
+            self._table.play(advice.moves[0].move)
