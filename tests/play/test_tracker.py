@@ -92,7 +92,7 @@ def test_a_type_that_only_another_seat_saw_gives_way():
     ("hand", "lines", "note"),
     [
         ("mg,beer", ["beer live"], "expected him to use Magnifying Glass"),
-        ("mg,saw", ["mg", "use saw", "shot p1 blank"], "does not fit"),
+        ("mg,saw", ["mg", "use saw", "shot p1 blank"], "contradicts"),
         ("mg,phone", ["phone"], "expected him"),
         ("mg,inv", ["mg", "use inv", "shot p1 blank"], "inverted a live shell"),
     ],

@@ -5,7 +5,7 @@ import pytest
 
 import buckshot as bs
 from buckshot.model.limits import Limits
-from buckshot.play import playing, saves, setup
+from buckshot.play import saves, session, setup
 from buckshot.play.setup import Setup
 from buckshot.views.base.replay import ReplayControls
 from buckshot.views.base.tasks import SerialRunner
@@ -108,7 +108,8 @@ def test_settings_that_the_search_refuses_leave_the_form_open(kind, start):
 
 
 def test_the_tutor_holds_a_blunder_back_until_it_is_insisted_on():
-    play = resumed_at("p1=1/2 p2=1/2 tube=2L0B turn=p1", tutor=True)
+    play = resumed_at("p1=1/2 p2=1/2 tube=2L0B turn=p1")
+    play.receive("tutor", True)
     use(play, "shoot self")
     assert "from 100.0% to 0.0%" in play.markup() and play.record is None
     use(play, "Think again")
@@ -147,7 +148,7 @@ def test_a_hint_is_shown_until_the_next_move():
 
 
 def test_a_new_round_stops_the_opponents_search(monkeypatch):
-    stages, search = [], playing.advise_in_slices
+    stages, search = [], session.advise_in_slices
 
     def watched(*arguments):
         stages.append("started")
@@ -157,7 +158,7 @@ def test_a_new_round_stops_the_opponents_search(monkeypatch):
             stages.append("cancelled")
             raise
 
-    monkeypatch.setattr(playing, "advise_in_slices", watched)
+    monkeypatch.setattr(session, "advise_in_slices", watched)
     endless = Setup(bs.Rules.classic(charges=8), seat=bs.Seat.P2, seed=1)
     play = PlayView(SerialRunner(), endless, RoundOptions(Limits(node_limit=10**12), reloads=6))
     play.runner.wait_until(lambda: stages)

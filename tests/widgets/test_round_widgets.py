@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import buckshot as bs
-from buckshot.play import playing, saves
+from buckshot.play import saves, session
 from buckshot.widgets import Play, Track, Watch
 
 QUICK = {"pace": 0, "node_limit": 20_000}
@@ -44,7 +44,7 @@ def test_wait_returns_once_the_watched_round_is_over():
 
 def test_the_page_answers_while_the_solver_thinks(monkeypatch):
     thinking, release, threads = threading.Event(), threading.Event(), []
-    search = playing.advise_in_slices
+    search = session.advise_in_slices
 
     def slow_search(*arguments):
         threads.append(threading.current_thread())
@@ -52,7 +52,7 @@ def test_the_page_answers_while_the_solver_thinks(monkeypatch):
         release.wait(60)
         return search(*arguments)
 
-    monkeypatch.setattr(playing, "advise_in_slices", slow_search)
+    monkeypatch.setattr(session, "advise_in_slices", slow_search)
     play = Play(bs.Rules.game("story1"), opponent="solver", seat="p2", seed=1, **QUICK)
     assert thinking.wait(60)
     play._handle_custom_msg(["new"], [])

@@ -30,7 +30,7 @@ def test_stop_ends_a_long_job():
     editor.view.runner.wait()
     others = set(threading.enumerate())
     click(panel, "Price the rules")
-    panel.view.runner.wait_until(lambda: panel.view._progress != (0, 1))
+    panel.view.runner.wait_until(lambda: panel.view._job.progress != (0, 1))
     workers = set(threading.enumerate()) - others
     assert workers
     click(panel, "Stop pricing")

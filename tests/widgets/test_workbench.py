@@ -47,7 +47,7 @@ def test_the_review_tab_lists_the_saved_rounds_again_when_it_is_clicked(record):
 
 def test_a_round_is_handed_to_the_review_tab(record):
     workbench = Workbench("Play")
-    workbench["Play"].view.on_review(record)
+    workbench["Play"].view.options.on_review(record)
     assert workbench.tab == "Review"
     assert workbench["Review"].review.record == record
     workbench.close()

@@ -8,8 +8,8 @@ from typing import Any
 from buckshot.draw.advice import moves_markup
 from buckshot.draw.markup import text
 from buckshot.model.position import Position
-from buckshot.play.watching import Frame, WatchSession
 from buckshot.play.setup import Setup
+from buckshot.play.watching import Frame, WatchSession
 from buckshot.views.base import replay
 from buckshot.views.base.tasks import Runner, call, compute, sleep
 from buckshot.views.rounds.base import RoundOptions, RoundView, prompt, round_regions
