@@ -116,7 +116,7 @@ def advise_file(
     be read, or options that suit no position, raise an error.
 
     Args:
-        path: The file. docs/formats.md describes its forms and limits.
+        path: The file. docs/reference/formats.md describes its forms and limits.
         rules: By default the game's Double or Nothing.
         progress: The label of a progress bar, a function of (done, total), or None.
         options: Any keywords of `advise`, such as `seat`, `opponent` and `node_limit`.

@@ -17,14 +17,12 @@ from buckshot.common.jobs.chunks import run_chunks
 from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
-from buckshot.model.limits import PLAYER_LIMITS
+from buckshot.model.limits import ROLLOUT_LIMITS, ROLLOUT_ROUNDS, ROLLOUT_TOLERANCE
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.players import Player
-
-NODE_LIMIT = 500_000
 
 _CHUNK_ROUNDS = 16
 
@@ -34,15 +32,15 @@ def rollout(
     position: Position | str,
     rules: Rules | None = None,
     *,
-    rounds: int = 2000,
-    tolerance: float = 0.01,
+    rounds: int = ROLLOUT_ROUNDS,
+    tolerance: float = ROLLOUT_TOLERANCE,
     seed: int = 0,
     player: Player | str = "solver",
     opponent: Opponents = None,
     seat: Seat | str = "p1",
     reloads: int | None = None,
-    node_limit: int = NODE_LIMIT,
-    memory: int = PLAYER_LIMITS.memory,
+    node_limit: int = ROLLOUT_LIMITS.node_limit,
+    memory: int = ROLLOUT_LIMITS.memory,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Rolling out",

@@ -22,10 +22,9 @@ from buckshot.solver.advice import Advice
 from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, best_move
 from buckshot.solver.horizon import Horizon
+from buckshot.solver.ranking import TIE
 
 _CHUNK_ROUNDS = 5
-# A move that falls behind by less than this is still as good as the best.
-_TIE = 1e-9
 
 # For each variant, a lineup for each start.
 Lineups = Sequence[Sequence[Lineup]]
@@ -141,7 +140,7 @@ def _best_move_changed(lineup: Lineup, own: _Round, position: Position, move: Mo
 
 
 def _best_moves(advice: Advice) -> list[str]:
-    return [str(row.move) for row in advice.moves if row.loss <= _TIE]
+    return [str(row.move) for row in advice.moves if row.loss <= TIE]
 
 
 def solver_of(lineup: Lineup) -> SolverPlayer:

@@ -10,7 +10,7 @@ from buckshot.common import settings
 from buckshot.common.errors import BuckshotError
 from buckshot.common.jobs.progress import Progress, check_progress
 
-_read_threads = settings.whole(1, 1024)
+read_threads = settings.whole(1, 1024)
 
 # An executor does not say how many workers it has.
 _EXECUTOR_WORKERS = 32
@@ -39,7 +39,7 @@ class JobOptions:
     resume: bool = False
 
     def __post_init__(self) -> None:
-        threads = settings.named("threads", settings.optional(_read_threads), self.threads)
+        threads = settings.named("threads", settings.optional(read_threads), self.threads)
         object.__setattr__(self, "threads", threads)
         if not isinstance(self.executor, Executor | None):
             raise BuckshotError(
