@@ -1,24 +1,38 @@
-"""Keeps working the internal imports that users' copies of released notebooks make."""
+"""Serves the internal imports that users' copies of released notebooks make."""
 
 from __future__ import annotations
 
-import pkgutil
 import sys
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
 from types import ModuleType
 
-# For each module that no longer exists, where each name that a notebook took from it is now.
+# Each module that no longer exists, and the modules that now hold its contents.
 _MOVED = {
-    "buckshot.analysis.intervals": {
-        "Moments": "buckshot.common.estimates:Moments",
-        "wilson": "buckshot.common.estimates:wilson",
-    },
-    "buckshot.analysis.reports": {"points": "buckshot.common.formatting:format_difference"},
-    "buckshot.draw.batches": {"estimates_figure": "buckshot.draw.figures:estimates_figure"},
-    "buckshot.draw.risk_charts": {
-        name: f"buckshot.risk.draw.charts:{name}"
-        for name in ("battle_figure", "changes_figure", "exchange_figure")
+    "analysis.intervals": ["common.estimates"],
+    "analysis.reports": [],
+    "draw.batches": ["draw.figures"],
+    "draw.items": ["draw.comparisons", "draw.cheat_sheet"],
+    "draw.reliability": ["draw.comparisons", "draw.rounds"],
+    "draw.risk_charts": ["risk.draw.charts"],
+    "studies.cheat_sheet": ["studies.item_worth.cheat_sheet"],
+    "studies.items": ["studies.item_worth.items"],
+    "studies.items_mistakes": ["studies.item_worth.mistakes"],
+    "studies.items_words": ["studies.wording"],
+    "studies.printed": ["studies.cpp_solver.published_values"],
+    "studies.published": ["studies.cpp_solver.replication"],
+    "studies.quirks": ["studies.item_worth.quirks"],
+}
+# The functions of those modules that now have another name.
+_RENAMED = {
+    "analysis.reports": {"points": "common.formatting:format_difference"},
+    "studies.cheat_sheet": {"won": "studies.summaries:win_rate"},
+    "studies.published": {
+        "beside": "studies.cpp_solver.replication:compare_values",
+        "chair": "studies.cpp_solver.replication:reload_turn_values",
+        "percent": "studies.wording:short_percent",
+        "points": "studies.wording:unsigned_points",
     },
 }
 
@@ -27,11 +41,16 @@ class _MovedModules(MetaPathFinder, Loader):
     """Builds a module of `_MOVED` when it is imported."""
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in _MOVED else None
+        package, _, old = name.partition(".")
+        return ModuleSpec(name, self) if package == "buckshot" and old in _MOVED else None
 
     def exec_module(self, module: ModuleType) -> None:
-        for name, place in _MOVED[module.__name__].items():
-            setattr(module, name, pkgutil.resolve_name(place))
+        old = module.__name__.removeprefix("buckshot.")
+        for new in _MOVED[old]:
+            members = vars(resolve_name(f"buckshot.{new}"))
+            vars(module).update({name: members[name] for name in members if name[0] != "_"})
+        for name, place in _RENAMED.get(old, {}).items():
+            setattr(module, name, resolve_name(f"buckshot.{place}"))
 
 
 def install() -> None:

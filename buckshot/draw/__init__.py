@@ -1,1 +1,1 @@
-"""Drawings of tables and rankings, in one theme. The widgets show these same drawings."""
+"""HTML drawings and plotly figures in one theme, for results and for views."""

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 from html import escape
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from buckshot.common.formatting import percent as percent
+from buckshot.common.formatting import percent
 from buckshot.draw import theme
+from buckshot.draw.figures import DIGITS, to_figure
 from buckshot.draw.forms import Action, button
 from buckshot.draw.markup import div, tag, text
 
@@ -32,7 +34,7 @@ def advice_html(advice: Advice) -> str:
 
 
 def headline_markup(advice: Advice, *, provisional: bool = False) -> str:
-    """Render the win chance, its quality and the best move. `provisional` marks a first look."""
+    """Render the win chance, its accuracy and the best move. `provisional` means unfinished."""
     if provisional:
         quality = "provisional"
     else:
@@ -52,7 +54,6 @@ def moves_markup(advice: Advice) -> str:
     """Render the ranked moves as a table."""
     if not advice.moves:
         return ""
-    head = tag("tr", "", *(tag("th", "", name) for name in ("Move", "", "Win chance", "Loss")))
     rows = (
         tag(
             "tr",
@@ -64,6 +65,11 @@ def moves_markup(advice: Advice) -> str:
         )
         for ranked in advice.moves
     )
+    return results_table(("Move", "", "Win chance", "Loss"), rows)
+
+
+def results_table(headings: Iterable[str], rows: Iterable[str]) -> str:
+    head = tag("tr", "", *(tag("th", "", name) for name in headings))
     return tag("table", "bs-moves", tag("thead", "", head), tag("tbody", "", *rows))
 
 
@@ -86,13 +92,6 @@ def assumptions_markup(advice: Advice) -> str:
 
 def advice_figure(advice: Advice) -> Figure:
     """Plot a bar for each move, best first, or one for the position if it has no moves."""
-    from plotly.graph_objects import Figure
-
-    return Figure(advice_chart(advice))
-
-
-def advice_chart(advice: Advice) -> dict[str, Any]:
-    """The figure as plain data, which is quicker to make and can go straight to a browser."""
     bars = [(_label(move), move.value, _loss(move), move.is_best) for move in advice.moves]
     labels, values, losses, starred = zip(
         *bars or [(f"{advice.seat} wins", advice.value, "", True)], strict=True
@@ -111,8 +110,7 @@ def advice_chart(advice: Advice) -> dict[str, Any]:
     shape = {"type": "bar", "orientation": "h", "y": rows, "width": _BAR_PIXELS}
     track = {"x": [1] * len(rows), "marker": {"color": theme.FIGURE_TRACK}, "hoverinfo": "skip"}
     chances = {
-        # Rounded, so that a stored figure does not depend on the last bits of a sum.
-        "x": [round(value, 6) for value in values],
+        "x": [round(value, DIGITS) for value in values],
         "marker": {"color": [theme.BEST if best else theme.NEUTRAL for best in starred]},
         "customdata": list(labels),
         "hovertemplate": "%{customdata}<br>%{x:.4%}<extra></extra>",
@@ -135,7 +133,7 @@ def advice_chart(advice: Advice) -> dict[str, Any]:
         },
         yaxis={"range": [depth, _GAP_PIXELS], "visible": False, "fixedrange": True},
     )
-    return {"data": [shape | track, shape | chances], "layout": layout}
+    return to_figure({"data": [shape | track, shape | chances], "layout": layout})
 
 
 def _bar(ranked: RankedMove, explains: bool) -> str:

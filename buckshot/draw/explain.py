@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from buckshot.common.formatting import percent
 from buckshot.draw import theme
+from buckshot.draw.figures import DIGITS, to_figure
 from buckshot.draw.markup import div, tag, text
 
 if TYPE_CHECKING:
@@ -62,11 +63,12 @@ def node_cells(node: Node) -> str:
     """Render the cells of a node's row: its probability, its label and its win chance."""
     chance = text("bs-note", "choose") if node.chance is None else percent(node.chance)
     reloads = node.is_leaf and not node.position.is_over and not len(node.position.tube)
-    return (
-        tag("span", "bs-odds", chance)
-        + text("bs-grow", node.label + (" A reload follows." if reloads else ""))
-        + tag("span", "bs-worth", percent(node.value), style=f"--bs-share:{node.value:.1%}")
-    )
+    label = text("bs-grow", node.label + (" A reload follows." if reloads else ""))
+    return tag("span", "bs-odds", chance) + label + win_chance_cell(node.value)
+
+
+def win_chance_cell(value: float) -> str:
+    return tag("span", "bs-worth", percent(value), style=f"--bs-share:{value:.1%}")
 
 
 def explanation_figure(explanation: Explanation) -> Figure:
@@ -74,16 +76,13 @@ def explanation_figure(explanation: Explanation) -> Figure:
 
     The total area is the move's value, which a dotted line marks.
     """
-    from plotly.graph_objects import Figure
-
-    nodes, value = explanation.outcomes, round(explanation.value, 6)
-    widths = [round(node.chance or 0.0, 6) for node in nodes]
+    nodes, value = explanation.outcomes, round(explanation.value, DIGITS)
+    widths = [round(node.chance or 0.0, DIGITS) for node in nodes]
+    centres = (end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True))
     blocks = {
         "type": "bar",
-        "x": [
-            round(end - width / 2, 6) for end, width in zip(accumulate(widths), widths, strict=True)
-        ],
-        "y": [round(node.value, 6) for node in nodes],
+        "x": [round(centre, DIGITS) for centre in centres],
+        "y": [round(node.value, DIGITS) for node in nodes],
         "width": widths,
         "text": [node.label for node in nodes],
         "marker": {"color": theme.BEST, "line": {"color": "white", "width": 1}},
@@ -99,4 +98,4 @@ def explanation_figure(explanation: Explanation) -> Figure:
         xaxis=shares | {"title": {"text": "Chance of the outcome"}},
         yaxis=shares | {"title": {"text": f"{explanation.seat} wins"}},
     )
-    return Figure({"data": [blocks], "layout": layout})
+    return to_figure({"data": [blocks], "layout": layout})

@@ -6,8 +6,9 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from buckshot.analysis.file_advice import AnsweredRow, BadRow
+from buckshot.common.formatting import percent
 from buckshot.draw import theme
-from buckshot.draw.advice import percent
+from buckshot.draw.advice import results_table
 from buckshot.draw.markup import div, tag, text
 
 if TYPE_CHECKING:
@@ -18,11 +19,9 @@ _HEADINGS = ("Line", "Position", "Win chance", "Best move")
 
 
 def file_advice_html(result: FileAdvice, headline: str) -> str:
-    """The first answers and the first bad rows, so that a long file hides neither."""
+    """Render the first answers and the first bad rows, so that a long file shows some of each."""
     shown: list[AnsweredRow | BadRow] = [*result.answered[:_SHOWN], *result.bad[:_SHOWN]]
-    head = tag("tr", "", *(tag("th", "", name) for name in _HEADINGS))
-    rows = map(_row, sorted(shown, key=lambda row: row.line))
-    table = tag("table", "bs-moves", tag("thead", "", head), tag("tbody", "", *rows))
+    table = results_table(_HEADINGS, map(_row, sorted(shown, key=lambda row: row.line)))
     hidden = len(result.rows) - len(shown)
     more = div("bs-note", f"{hidden:,} more in to_frame()") if hidden else ""
     return theme.standalone(div("bs-file", div("", escape(headline)), table, more), "advice")
@@ -34,11 +33,6 @@ def _row(row: AnsweredRow | BadRow) -> str:
         return tag("tr", "", line, tag("td", "bs-refused", escape(row.error), colspan=3))
     advice = row.advice
     limit = "" if advice.complete else text("bs-warning", "limit met: ")
-    return tag(
-        "tr",
-        "",
-        line,
-        tag("td", "", escape(str(advice.position))),
-        tag("td", "", limit, percent(advice.value)),
-        tag("td", "", escape(str(advice.best or ""))),
-    )
+    position, best = escape(str(advice.position)), escape(str(advice.best or ""))
+    cells = position, limit + percent(advice.value), best
+    return tag("tr", "", line, *(tag("td", "", cell) for cell in cells))

@@ -68,7 +68,7 @@ def checkbox(message: Message, checked: bool) -> str:
 
 
 def push_button(action: Action, inner: str, classes: str = "bs-button", *, enabled: bool) -> str:
-    # `disabled` would throw away the focus of a button that has just reached its limit.
+    # `disabled` would make a button lose the keyboard focus when it reaches its limit.
     return button(classes, action, inner, aria_disabled=None if enabled else "true")
 
 
@@ -92,7 +92,7 @@ def details(summary: str, *children: str) -> str:
 
 
 def error_list(errors: Sequence[str]) -> str:
-    """Return the errors, one a line. The element is always there, so its siblings keep place."""
+    """Render one error a line. The element stays when empty, so its siblings do not move."""
     lines = (div("", escape(error)) for error in errors)
     return div("bs-faults" if errors else "", *lines, role="alert")
 

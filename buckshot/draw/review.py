@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from buckshot.common.formatting import percent
 from buckshot.draw import theme
-from buckshot.draw.explain import stat
+from buckshot.draw.explain import stat, win_chance_cell
+from buckshot.draw.figures import DIGITS, to_figure
 from buckshot.draw.markup import div, tag, text
 from buckshot.model.events import Loaded
 
@@ -65,14 +66,12 @@ def moment_cells(moment: Moment) -> str:
         text(f"bs-grade {grade and f'bs-graded-{grade}'}", grade)
         + tag("span", "bs-grow", escape(moment.label), better)
         + text("bs-odds", _points(moment.luck))
-        + tag("span", "bs-worth", percent(moment.value), style=f"--bs-share:{moment.value:.1%}")
+        + win_chance_cell(moment.value)
     )
 
 
 def review_figure(review: Review) -> Figure:
-    from plotly.graph_objects import Figure
-
-    return Figure(review_chart(review))
+    return to_figure(review_chart(review))
 
 
 def review_chart(review: Review, selected: int | None = None) -> dict[str, Any]:
@@ -122,8 +121,7 @@ def _trace(numbered: list[tuple[int, Moment]]) -> dict[str, Any]:
     return {
         "type": "scatter",
         "x": [at for at, _ in numbered],
-        # Rounded, so that a stored figure does not depend on the last bits of a sum.
-        "y": [round(moment.value, 6) for _, moment in numbered],
+        "y": [round(moment.value, DIGITS) for _, moment in numbered],
         "customdata": ["<br>".join(textwrap.wrap(moment.label, 48)) for _, moment in numbered],
         "hovertemplate": "%{customdata}<br>%{y:.2%}<extra></extra>",
     }

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from buckshot.analysis.sensitivity.results import UNFITTED_NOTE
 from buckshot.analysis.sensitivity.variants import format_setting
 from buckshot.draw import theme
+from buckshot.draw.figures import bars_in_points, titled_axis, titled_layout, to_figure, to_points
 from buckshot.draw.markup import div, tag
 
 if TYPE_CHECKING:
@@ -38,9 +39,7 @@ _FOOTNOTE = {
 
 
 def sensitivity_figure(result: Sensitivity) -> Figure:
-    from plotly.graph_objects import Figure
-
-    return Figure(sensitivity_chart(result))
+    return to_figure(sensitivity_chart(result))
 
 
 def sensitivity_chart(result: Sensitivity) -> dict[str, Any]:
@@ -52,23 +51,12 @@ def sensitivity_chart(result: Sensitivity) -> dict[str, Any]:
 def _tornado(result: Sensitivity) -> dict[str, Any]:
     """Plot a bar for each variant, largest first. One whose interval covers zero is grey."""
     effects = result.ranked
-    places = list(range(len(effects)))
     changes = [effect.change for effect in effects]
     bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": [_points(change.value) for change in changes],
-        "y": places,
+        **bars_in_points(changes, 3, visible=any(each.low < each.high for each in changes)),
+        "y": list(range(len(effects))),
         "width": 0.62,
         "marker": {"color": list(map(_colour, effects))},
-        "error_x": {
-            "visible": any(change.low < change.high for change in changes),
-            "array": [_points(change.high - change.value) for change in changes],
-            "arrayminus": [_points(change.value - change.low) for change in changes],
-            "color": theme.FIGURE_INK,
-            "thickness": 1.5,
-            "width": 3,
-        },
         "hovertext": list(map(_hover, effects)),
         "hoverinfo": "text",
     }
@@ -82,19 +70,15 @@ def _tornado(result: Sensitivity) -> dict[str, Any]:
     heading = {"yref": "paper", "y": 1, "yanchor": "bottom", "text": "Best move", "align": "left"}
     if any(effect.moves_compared > 1 for effect in effects):
         heading["text"] = "Best move<br>changes"
-    labels = [_short(effect.label) for effect in effects]
+    labels = [effect.label for effect in effects]
+    axis = f"Change in {result.seat}'s win chance, in points"
     return _chart(
         bars,
         result,
         height=_FRAME_PIXELS + _ROW_PIXELS * len(effects),
         annotations=[*notes, beside | heading],
-        xaxis=_axis(
-            f"Change in {result.seat}'s win chance, in points",
-            zeroline=True,
-            zerolinecolor=theme.NEUTRAL,
-            showgrid=True,
-        ),
-        yaxis=_axis("", tickvals=places, ticktext=labels, range=[len(effects) - 0.5, -0.5]),
+        xaxis=titled_axis(axis, zeroline=True, zerolinecolor=theme.NEUTRAL, showgrid=True),
+        yaxis=_category_axis("", labels, range=[len(effects) - 0.5, -0.5]),
     )
 
 
@@ -104,10 +88,10 @@ def _heatmap(result: Sensitivity) -> dict[str, Any]:
     cells = {(each.changes[across], each.changes[down]): each for each in result.effects}
     columns, rows = (list(dict.fromkeys(values)) for values in zip(*cells, strict=True))
     grid = [[cells[column, row] for column in columns] for row in rows]
-    largest = max(abs(_points(effect.change.value)) for effect in result.effects) or 1
+    largest = max(abs(to_points(effect.change.value)) for effect in result.effects) or 1
     heatmap = {
         "type": "heatmap",
-        "z": [[_points(effect.change.value) for effect in line] for line in grid],
+        "z": [[to_points(effect.change.value) for effect in line] for line in grid],
         "text": [[_cell_text(result, effect) for effect in line] for line in grid],
         "texttemplate": "%{text}",
         "textfont": {"color": _CELL_INK, "size": 12},
@@ -120,12 +104,14 @@ def _heatmap(result: Sensitivity) -> dict[str, Any]:
         "ygap": 3,
         "colorbar": {"title": {"text": "Points"}, "thickness": 12, "outlinewidth": 0},
     }
+    column_labels = [format_setting(across, value) for value in columns]
+    row_labels = [format_setting(down, value) for value in rows]
     return _chart(
         heatmap,
         result,
         height=_FRAME_PIXELS + _CELL_PIXELS * len(rows),
-        xaxis=_values_axis(across, columns),
-        yaxis=_values_axis(down, rows) | {"autorange": "reversed"},
+        xaxis=_category_axis(across, column_labels),
+        yaxis=_category_axis(down, row_labels, autorange="reversed"),
     )
 
 
@@ -146,11 +132,6 @@ def _row(element: str, *cells: str) -> str:
     return tag("tr", "", *(tag(element, "", escape(cell), style=style) for cell in cells))
 
 
-def _points(chance: float) -> float:
-    """Convert to percentage points, rounded so that stored figures do not vary in the last bits."""
-    return round(100 * chance, 3) + 0.0
-
-
 def _colour(effect: Effect) -> str:
     if not effect.clear:
         return theme.NEUTRAL
@@ -158,14 +139,14 @@ def _colour(effect: Effect) -> str:
 
 
 def _interval(effect: Effect) -> str:
-    _, low, high = map(_points, effect.change)
+    _, low, high = map(to_points, effect.change)
     return f"<br>{low:+.1f} to {high:+.1f}" if low < high else ""
 
 
 def _hover(effect: Effect) -> str:
     return (
         f"{escape(effect.label)}<br>wins {effect.value:.1%}: "
-        f"{_points(effect.change.value):+.2f} points{_interval(effect)}<br>"
+        f"{to_points(effect.change.value):+.2f} points{_interval(effect)}<br>"
         f"best move changes in {effect.moves_changed:,} of {effect.moves_compared:,}"
     )
 
@@ -173,28 +154,22 @@ def _hover(effect: Effect) -> str:
 def _cell_text(result: Sensitivity, effect: Effect) -> str:
     if result.rules.replace(**effect.changes) == result.rules:
         return "unchanged"
-    return f"<b>{_points(effect.change.value):+.1f}</b>{_interval(effect)}"
+    return f"<b>{to_points(effect.change.value):+.1f}</b>{_interval(effect)}"
 
 
 def _short(label: str) -> str:
     return escape(label if len(label) <= _LABEL_LETTERS else label[: _LABEL_LETTERS - 1] + "…")
 
 
-def _values_axis(name: str, values: list[Any]) -> dict[str, Any]:
-    labels = [_short(format_setting(name, value)) for value in values]
-    return _axis(name, tickvals=list(range(len(values))), ticktext=labels)
-
-
-def _axis(title: str, **changes: Any) -> dict[str, Any]:
-    plain = {"gridcolor": theme.FIGURE_TRACK, "showgrid": False, "zeroline": False}
-    return {"title": {"text": title, "standoff": 10}, "automargin": True, **plain, **changes}
+def _category_axis(title: str, labels: list[str], **changes: Any) -> dict[str, Any]:
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(_short, labels))}
+    return titled_axis(title, showgrid=False, **ticks, **changes)
 
 
 def _chart(trace: dict[str, Any], result: Sensitivity, **layout: Any) -> dict[str, Any]:
     rules = textwrap.shorten(repr(result.rules), 50, placeholder="…")
     title = escape(f"{rules}: {result.seat} wins {result.base:.1%} unchanged", quote=False)
     method = f'<span style="font-size:12px">{escape(result.how, quote=False)}</span>'
-    heading = {"text": f"{title}<br>{method}", "x": 0.01, "font": {"size": 15}}
     margin = {"l": 20, "r": 90, "t": 90, "b": 80}
-    layout = theme.figure_layout(title=heading, margin=margin, showlegend=False, **layout)
+    layout = titled_layout(f"{title}<br>{method}", margin=margin, **layout)
     return {"data": [trace], "layout": layout}

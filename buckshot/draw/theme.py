@@ -41,7 +41,7 @@ _DARK = {
     "warning": "#f0b955",
     "fault": "#ff8f87",
 }
-# How JupyterLab, Voila and VS Code mark a dark page.
+# The selectors that JupyterLab, Voila and VS Code use for a dark theme.
 _DARK_PAGE = ':is([data-jp-theme-light="false"], .theme-dark, .vscode-dark)'
 
 

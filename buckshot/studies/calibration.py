@@ -1,6 +1,6 @@
-"""The fitted and the classic model at the same real rounds: do their quotes come true?
+"""Notebook 6: the calibration of the fitted and the classic model, on the same rounds.
 
-The results are ordinary batch files in `data/batches/`, checked for staleness as a study is.
+The results are batch files in `data/batches/`. They go stale in the same cases as a study does.
 """
 
 from __future__ import annotations
@@ -15,21 +15,18 @@ from typing import Any
 from pandas import DataFrame
 
 from buckshot.analysis.batches.calibration import Tenth
-from buckshot.analysis.batches.lineups import Lineup, line_up
+from buckshot.analysis.batches.lineups import line_up
 from buckshot.analysis.batches.results import Batch, Comparison
-from buckshot.analysis.batches.running import play_batch
+from buckshot.analysis.batches.running import batch
 from buckshot.common.estimates import CONFIDENCE, z_score
-from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import Rules
 from buckshot.play.players import SolverPlayer
-from buckshot.studies.published import percent, points
-from buckshot.studies.stored import differences, places, stale
-
-MODELS = ("fitted", "classic")
+from buckshot.studies.stored import differences, result_paths, stale_error
+from buckshot.studies.wording import short_percent, unsigned_points
 
 
 @dataclass(frozen=True)
@@ -48,8 +45,8 @@ class StoredBatch:
 
     @recorded
     def load(self, *, recompute: bool = False) -> Batch:
-        """The user's own copy if it is current, or else the shipped one."""
-        own, shipped = places("batches", self.name)
+        """Return the user's copy if it is current, or else the shipped one."""
+        own, shipped = result_paths("batches", self.name)
         command = (
             f"buckshot batch --mode {self.mode} --player {self.player} --reloads 0 "
             f"--rounds {self.rounds} --seed {self.seed} --node-limit {self.node_limit}"
@@ -60,64 +57,57 @@ class StoredBatch:
         faults = ["not stored"]
         for path in filter(Path.exists, (own, shipped)):
             stored = Batch.load(path)
-            if not (faults := differences(_conditions_of(stored), self._conditions())):
+            if not (faults := self._differences(stored)):
                 return stored
-        raise stale(self.name, faults, f'{command} --out "{own}"')
+        raise stale_error(self.name, faults, f'{command} --out "{own}"')
 
-    def play(self, rounds: int, progress: Progress = None, **job: Any) -> Batch:
-        """The first `rounds` of it, afresh."""
-        return play_batch(self._lineup(), rounds, self.seed, JobOptions(progress=progress, **job))
+    def play(self, rounds: int, progress: Progress = None, resume: bool = False) -> Batch:
+        """Play the first `rounds` rounds, without storing them."""
+        job: dict[str, Any] = {"seed": self.seed, "progress": progress, "resume": resume}
+        return batch(rounds, **self._lineup_options(), **job)
 
-    def _lineup(self) -> Lineup:
+    def _lineup_options(self) -> dict[str, Any]:
         rules = Rules.game(self.mode)
-        return line_up(rules, player=self.player, reloads=0, node_limit=self.node_limit)
+        return {"rules": rules, "player": self.player, "reloads": 0, "node_limit": self.node_limit}
 
-    def _conditions(self) -> dict[str, Any]:
-        lineup = self._lineup()
+    def _differences(self, stored: Batch) -> list[str]:
+        lineup = line_up(**self._lineup_options())
         solver = lineup.players[lineup.seat]
         assert isinstance(solver, SolverPlayer) and solver.horizon is not None
-        return {
-            "rules": lineup.rules.to_dict(),
-            "fingerprint": lineup.rules.fingerprint,
-            "horizon": solver.horizon.identity,
-            "parameters": _parameters(self.rounds, self.node_limit, lineup.names),
-            "seed": self.seed,
-        }
+        return differences(
+            _conditions(stored, stored.rules, stored.horizon, stored.players),
+            _conditions(self, lineup.rules, solver.horizon.identity, lineup.names),
+        )
 
 
-def _conditions_of(stored: Batch) -> dict[str, Any]:
+def _conditions(
+    job: Batch | StoredBatch, rules: Rules, horizon: str | None, players: tuple[str, ...]
+) -> dict[str, Any]:
     return {
-        "rules": stored.rules.to_dict(),
-        "fingerprint": stored.rules.fingerprint,
-        "horizon": stored.horizon,
-        "parameters": _parameters(stored.rounds, stored.node_limit, stored.players),
-        "seed": stored.seed,
+        "rules": rules.to_dict(),
+        "fingerprint": rules.fingerprint,
+        "horizon": horizon,
+        "parameters": {"rounds": job.rounds, "node_limit": job.node_limit, "players": players},
+        "seed": job.seed,
     }
 
 
-def _parameters(rounds: int, node_limit: int, players: tuple[str, ...]) -> dict[str, Any]:
-    return {"rounds": rounds, "node_limit": node_limit, "players": players}
-
-
-def _both(
-    mode: str, rounds: int, node_limit: int = PLAYER_LIMITS.node_limit
-) -> tuple[StoredBatch, StoredBatch]:
-    fitted = StoredBatch(mode, "solver", rounds, node_limit)
-    return fitted, dataclasses.replace(fitted, player="classic")
-
-
+# The fitted model's batch and the classic model's, for each mode.
 BATCHES = {
-    "don": _both("don", 20_000),
-    "story1": _both("story1", 10_000),
-    "story2": _both("story2", 10_000),
-    "story3": _both("story3", 10_000),
-    "mp": _both("mp", 1_000, node_limit=200_000),
+    fitted.mode: (fitted, dataclasses.replace(fitted, player="classic"))
+    for fitted in (
+        StoredBatch("don", "solver", 20_000),
+        StoredBatch("story1", "solver", 10_000),
+        StoredBatch("story2", "solver", 10_000),
+        StoredBatch("story3", "solver", 10_000),
+        StoredBatch("mp", "solver", 1_000, node_limit=200_000),
+    )
 }
 
 
 @recorded
 def load(*, recompute: bool = False) -> dict[str, Comparison]:
-    """By the mode's name: the fitted model's batch as `first`, and the classic's as `second`."""
+    """Load each mode's batches. `first` is the fitted model's, and `second` the classic's."""
     return {
         MODE_NAMES[mode]: Comparison(*(each.load(recompute=recompute) for each in pair))
         for mode, pair in BATCHES.items()
@@ -125,11 +115,11 @@ def load(*, recompute: bool = False) -> dict[str, Comparison]:
 
 
 def models(pair: Comparison) -> dict[str, Batch]:
-    return dict(zip(MODELS, (pair.first, pair.second), strict=True))
+    return {"fitted": pair.first, "classic": pair.second}
 
 
 def diagrams(pairs: Mapping[str, Comparison]) -> dict[str, dict[str, list[Tenth]]]:
-    """Each model's tenths in each mode, for drawing."""
+    """Return each model's calibration in each mode, for `reliability_figure`."""
     return {
         mode: {model: tenths(played) for model, played in models(pair).items()}
         for mode, pair in pairs.items()
@@ -137,9 +127,9 @@ def diagrams(pairs: Mapping[str, Comparison]) -> dict[str, dict[str, list[Tenth]
 
 
 def tenths(played: Batch) -> list[Tenth]:
-    """With errors no smaller than a true quote would have over that many rounds.
+    """Return the calibration, with each standard error raised to at least the binomial one.
 
-    The bootstrap alone sees almost no error in a tenth whose few rounds all ended alike.
+    The bootstrap underestimates the error of a tenth whose few rounds all had the same result.
     """
     return [
         tenth._replace(error=max(tenth.error or 0, _binomial_error(tenth.quoted, tenth.rounds)))
@@ -152,19 +142,19 @@ def _binomial_error(chance: float, rounds: int) -> float:
 
 
 def tenths_off(played: Batch) -> list[Tenth]:
-    """Those further from their quote than luck explains, by Bonferroni's rule over the tenths."""
+    """Return the tenths that differ significantly from their quote, with Bonferroni correction."""
     judged = tenths(played)
-    reach = z_score(1 - (1 - CONFIDENCE) / len(judged))
-    return [tenth for tenth in judged if abs(tenth.gap) > reach * (tenth.error or 0) + 1e-9]
+    threshold = z_score(1 - (1 - CONFIDENCE) / len(judged))
+    return [tenth for tenth in judged if abs(tenth.gap) > threshold * (tenth.error or 0) + 1e-9]
 
 
 def mean_gap(played: Batch) -> float:
-    """The expected calibration error: each tenth's distance from its quote, by its decisions."""
+    """Return the expected calibration error: the tenths' gaps, weighted by their decisions."""
     return sum(abs(tenth.gap) * tenth.decisions for tenth in played.calibration) / played.searches
 
 
 def opening_gap(played: Batch) -> float:
-    """The share won, less the mean chance quoted at the first move."""
+    """Return the win rate minus the mean chance quoted at the first move."""
     assert played.mean_quoted is not None
     return played.win_rate - played.mean_quoted
 
@@ -174,12 +164,12 @@ def opening_holds(played: Batch) -> bool:
 
 
 def openings(pairs: Mapping[str, Comparison]) -> DataFrame:
-    """What each model quoted at its first move, and what it then won."""
+    """Tabulate each model's mean quote at its first move, and its win rate."""
     rows = {
         (mode, model): {
             "rounds": played.rounds,
             "quoted": f"{played.mean_quoted:.1%}",
-            "won": percent(played.estimate),
+            "won": short_percent(played.estimate),
             "consistent": opening_holds(played),
         }
         for mode, pair in pairs.items()
@@ -189,7 +179,7 @@ def openings(pairs: Mapping[str, Comparison]) -> DataFrame:
 
 
 def reliability(pairs: Mapping[str, Comparison]) -> DataFrame:
-    """How far each model's quotes were from coming true, over all its decisions."""
+    """Tabulate each model's calibration error over all its decisions."""
     rows = {
         (mode, model): {
             "decisions": played.searches,
@@ -204,12 +194,12 @@ def reliability(pairs: Mapping[str, Comparison]) -> DataFrame:
 
 
 def leads(pairs: Mapping[str, Comparison]) -> DataFrame:
-    """What the fitted model wins beyond the classic one, on the same rounds."""
+    """Tabulate the fitted model's lead over the classic one, on the same rounds."""
     rows = {
         mode: {
             "only fitted won": pair.only_first,
             "only classic won": pair.only_second,
-            "lead": points(pair.difference),
+            "lead": unsigned_points(pair.difference),
             "clear": not pair.difference.interval.covers(0),
         }
         for mode, pair in pairs.items()

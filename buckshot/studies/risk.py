@@ -1,4 +1,4 @@
-"""The matches behind the RISK notebook: the agents, the seats and the two presets."""
+"""Notebook 8: RISK matches that compare the agents, the seats and the two presets."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from dataclasses import astuple, dataclass
 from typing import Any, cast
 
 from buckshot import risk
-from buckshot.common.estimates import Estimate, Moments, paired_difference, wilson, z_score
+from buckshot.common.estimates import Estimate, Moments, proportion, z_score
 from buckshot.common.jobs.progress import Progress
 from buckshot.studies.stored import Part, Study
+from buckshot.studies.summaries import lead, win_rate
 
 Result = Mapping[str, Any]
 
@@ -52,7 +53,7 @@ class _RiskPart(Part):
 def _play(
     rules: risk.Rules, *, seed: int, progress: Progress, agents: Sequence[str], cycles: int
 ) -> Result:
-    """`winners` has each game's winning seat. `sample` shows up any change in how seeds play."""
+    """Play a match. `sample` holds the first games' lengths, so tests can detect changed play."""
     played = risk.match(agents, cycles=cycles, rules=rules, seed=seed, threads=1, progress=progress)
     games = played.games
     wins = {name: [0] * len(agents) for name in played.names}
@@ -86,32 +87,26 @@ RISK = Study(
         "2 attackers": _match(["attacker"] * 2, 10_000),
         **{name: _match(["attacker"] * 2, 10_000, rules) for name, rules in CHANGES.items()},
     },
-    seed=1,
 )
 
 
 def share(result: Result, name: str) -> Estimate:
-    """The share of all games that an agent won outright."""
-    return _share(sum(result["wins"][name]), len(result["winners"]))
+    """Return the share of all games that an agent won outright."""
+    return proportion(sum(result["wins"][name]), len(result["winners"]))
 
 
 def first_seat_share(result: Result) -> Estimate:
-    """The first mover's share of the games that finished."""
-    winners = result["winners"].replace(UNFINISHED, "")
-    return _share(winners.count("0"), len(winners))
+    """Return the first mover's share of the games that finished."""
+    return win_rate(result["winners"].replace(UNFINISHED, ""), seat="0")
 
 
 def first_seat_change(changed: Result, usual: Result) -> Estimate:
-    """In percentage points, from games paired by seed."""
-    pairs = [
-        (a == "0", b == "0") for a, b in zip(changed["winners"], usual["winners"], strict=True)
-    ]
-    change = paired_difference(pairs.count((True, False)), pairs.count((False, True)), len(pairs))
-    return Estimate(*(100 * end for end in change))
+    """Return the change in the first mover's wins, in percentage points, paired by seed."""
+    return Estimate(*(100 * end for end in lead(changed["winners"], usual["winners"], seat="0")))
 
 
 def length_change(changed: Result, usual: Result) -> Estimate:
-    """In actions a game. The interval ignores the pairing, which leaves it a little wide."""
+    """Return the change in actions per game. The interval is unpaired, so a little too wide."""
     after, before = Moments(*changed["actions"]), Moments(*usual["actions"])
     change = after.mean - before.mean
     margin = z_score() * math.hypot(after.standard_error, before.standard_error)
@@ -119,10 +114,6 @@ def length_change(changed: Result, usual: Result) -> Estimate:
 
 
 def exchange(attackers: int, defenders: int) -> float:
-    """The defenders that a fight to the end kills, less the attackers that it costs, on average."""
+    """Return the defenders' expected losses minus the attackers', in a fight to the end."""
     fought = risk.battle(attackers, defenders)
     return (defenders - fought.expected_defenders) - (attackers - fought.expected_attackers)
-
-
-def _share(wins: int, games: int) -> Estimate:
-    return Estimate(wins / games, *wilson(wins, games))

@@ -1,4 +1,4 @@
-"""What each rule is worth: the eight settings, every assumed rule, and two rules together."""
+"""Notebook 5: the effect of the eight settings, of each assumed rule, and of a pair of rules."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from buckshot.studies.stored import Part, Study
 
 NODE_LIMIT = 30_000
 
-# The eight settings, and a house rule for scale.
+# The eight settings, and a house rule for comparison.
 SETTINGS = {
     "reload_turn": ["keep", "dealer"],
     "saw_survives": False,
@@ -30,7 +30,7 @@ SAWED_RELOAD = "p1=3/3 p2=3/3 tube=0L0B sawed turn=p2"
 
 
 class Assumption(NamedTuple):
-    """A rule that docs/rules.md marks as assumed, and the parts of the study that price it."""
+    """A rule that docs/reference/rules.md marks as assumed, and the parts that measure it."""
 
     rule: str
     setting: str | None
@@ -47,10 +47,10 @@ ASSUMED = (
 
 def _part(rules: Rules, changes: dict[str, Any], rounds: int, **options: Any) -> Part:
     parameters = {"changes": changes, "rounds": rounds, "node_limit": NODE_LIMIT, **options}
-    return Part(_priced, rules, parameters)
+    return Part(_measure, rules, parameters)
 
 
-def _priced(rules: Rules, **arguments: Any) -> dict[str, Any]:
+def _measure(rules: Rules, **arguments: Any) -> dict[str, Any]:
     return sensitivity(rules=rules, method="play", **arguments).to_dict()
 
 
@@ -73,6 +73,6 @@ PRICES = Study(
 
 @recorded
 def prices(*, recompute: bool = False) -> dict[str, Sensitivity]:
-    """Each part of the study, by name."""
+    """Load each part of the study, by name."""
     parts = PRICES.load(recompute=recompute)
     return {name: Sensitivity.from_dict(body) for name, body in parts.items()}

@@ -1,4 +1,4 @@
-"""Slow, seeded results: declared once, stored as JSON, and refused when they are stale.
+"""Stores the results of slow, seeded experiments as JSON.
 
     def _winners(rules, *, seed, progress, rounds):
         return batch(rounds, rules, seed=seed, progress=progress).winners
@@ -6,10 +6,11 @@
     SAW = Study("items-saw", {"usual": Part(_winners, Rules.game(), {"rounds": 2000})}, seed=1)
 
     SAW.load(recompute=RECOMPUTE)["usual"]    # in a notebook
-    SAW.compute("usual", rounds=20)           # a slice, in a test
+    SAW.compute("usual", rounds=20)           # a short run, in a test
 
-A study's name is its module's, or starts with that and a hyphen. So this one would be declared in
-`studies/items.py`, and `python -m buckshot.studies items-saw --ship` would store it in the package.
+`python -m buckshot.studies items-saw --ship` stores the result in the package. A stored result is
+stale, and loading it raises an error, if its rules, horizon, parameters or seed have changed.
+Changed code is not detected, so each study's tests recompute a few rounds and compare them.
 """
 
 from __future__ import annotations
@@ -18,7 +19,6 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ _FILE_VERSION = 1
 
 
 class StaleResultError(BuckshotError):
-    """A stored result is missing, or was made under other rules, horizon, parameters or seed."""
+    """A stored result is missing, or its rules, horizon, parameters or seed have changed."""
 
 
 @dataclass(frozen=True)
@@ -44,24 +44,23 @@ class Part:
 
     Attributes:
         parameters: JSON values. Put here whatever else should make the result stale if it changes.
-        opponent, seats: Which of the rules' horizons the result depends on. None is the usual
-            opponent. They are not passed to the function.
+        opponent: The opponent whose horizon the result depends on, if not the usual one. It is not
+            passed to the function.
     """
 
     function: Callable[..., Any]
     rules: Rules
     parameters: Mapping[str, Any] = field(default_factory=dict)
     opponent: str | None = None
-    seats: int = 2
 
     def conditions(self, seed: int) -> dict[str, Any]:
-        """What a stored result must match."""
-        record(rules=self.rules, seed=seed)  # A study's results are plain numbers, without these.
-        opponent = choose_opponent(self.rules, self.seats, Seat.P1, self.opponent)
+        """Return the values that a stored result must match to be current."""
+        record(rules=self.rules, seed=seed)  # For a published notebook's footer.
+        opponent = choose_opponent(self.rules, 2, Seat.P1, self.opponent)
         return {
             "rules": _as_json(self.rules.to_dict()),
             "fingerprint": self.rules.fingerprint,
-            "horizon": horizon_for(self.rules, opponent, self.seats).identity,
+            "horizon": horizon_for(self.rules, opponent, 2).identity,
             "parameters": _as_json(dict(self.parameters)),
             "seed": seed,
         }
@@ -85,17 +84,17 @@ class Study:
 
     @recorded
     def load(self, *, recompute: bool = False) -> dict[str, Any]:
-        """Each part's result: the user's own if it is current, or else the shipped one."""
+        """Return each part's result: the user's copy if it is current, or else the shipped one."""
         if recompute:
             return self.recompute()
-        results, faults = self._current(*places("studies", self.name))
+        results, faults = self._current(*result_paths("studies", self.name))
         if faults:
-            raise stale(self.name, faults, self.command)
+            raise stale_error(self.name, faults, self.command)
         return results
 
     @recorded
     def compute(self, part: str, *, progress: Progress = None, **changes: Any) -> Any:
-        """One part, afresh and not stored. `changes` replace parameters, to make a slice of it."""
+        """Compute one part without storing it. `changes` override its parameters."""
         if part not in self.parts:
             raise BuckshotError(f"{self.name} has no part {part!r}, only {', '.join(self.parts)}")
         chosen = self.parts[part]
@@ -105,13 +104,13 @@ class Study:
 
     @recorded
     def recompute(self, *, ship: bool = False, only_stale: bool = False) -> dict[str, Any]:
-        """Compute the parts under progress bars, and store each one as it finishes.
+        """Compute the parts with progress bars, and store each one as it finishes.
 
         Args:
             ship: Write into the package, and not into the user's data folder.
             only_stale: Keep the parts that are current, as after an interruption.
         """
-        own, shipped = places("studies", self.name)
+        own, shipped = result_paths("studies", self.name)
         sources = [shipped] if ship else [own, shipped]
         results = self._current(*sources, skip_damaged=True)[0]
         wanted = [name for name in self.parts if not (only_stale and name in results)]
@@ -123,7 +122,7 @@ class Study:
     def _current(
         self, *paths: Path, skip_damaged: bool = False
     ) -> tuple[dict[str, Any], list[str]]:
-        """The results that still hold, and what is wrong with each of the rest."""
+        """Return the current results, and the reason why each other part is stale."""
         files = []
         for path in filter(Path.exists, paths):
             try:
@@ -153,28 +152,22 @@ class Study:
 
 
 def read_parts(path: storage.PathLike) -> dict[str, dict[str, Any]]:
-    """A study's file as it stands, with no check that it is current."""
-    parts = storage.read_document(path, "study", _FILE_VERSION).body.get("parts")
-    if not isinstance(parts, dict):
-        raise FileFormatError(f'{path} is damaged: it has no "parts"')
-    for name, part in parts.items():
-        whole = isinstance(part, dict) and "result" in part
-        if not (whole and isinstance(part.get("parameters"), dict)):
-            raise FileFormatError(f"{path} is damaged: {name!r} lacks a result or its parameters")
-    return parts
+    """Read the parts of a study's file, without checking that they are current."""
+    shape = {"parts": {str: {"result": object, "parameters": dict}}}
+    with storage.loading(path, "study", _FILE_VERSION, shape) as body:
+        return dict(body["parts"])
 
 
-def places(folder: str, name: str) -> tuple[Path, Path]:
-    """Where the user's own copy of a result is kept, and where the shipped one is."""
-    roots = storage.data_folder(), Path(str(resources.files("buckshot.data")))
-    own, shipped = (root / folder / f"{name}.json" for root in roots)
-    return own, shipped
+def result_paths(folder: str, name: str) -> tuple[Path, Path]:
+    """Return the path of the user's copy of a result, and that of the shipped copy."""
+    file = Path(folder, f"{name}.json")
+    return storage.data_folder() / file, storage.shipped_folder() / file
 
 
 def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
-    """In words, how the conditions of a stored result differ from those of `Part.conditions`."""
+    """Describe each difference between a stored result's conditions and the wanted ones."""
     found = []
-    # The fingerprint notices a changed preset, and `rules` a setting that only the search reads.
+    # The fingerprint covers a preset's own values. `rules` also covers the search's settings.
     if any(stored.get(key) != wanted[key] for key in ("fingerprint", "rules")):
         found.append("the rules have changed")
     if stored.get("horizon") != wanted["horizon"]:
@@ -187,7 +180,7 @@ def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[st
     ]
 
 
-def stale(name: str, faults: list[str], command: str) -> StaleResultError:
+def stale_error(name: str, faults: list[str], command: str) -> StaleResultError:
     listed = "".join(f"\n  {fault}" for fault in faults)
     return StaleResultError(
         f"the stored result {name!r} is out of date:{listed}\n"
@@ -196,7 +189,7 @@ def stale(name: str, faults: list[str], command: str) -> StaleResultError:
 
 
 def _as_json(value: Any) -> Any:
-    """As it would be read back, so that a fresh result and a stored one are alike."""
+    """Convert to JSON and back, so that a new result equals its stored copy."""
     try:
         return json.loads(json.dumps(value, allow_nan=False))
     except (TypeError, ValueError) as error:

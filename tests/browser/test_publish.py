@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import buckshot as bs
 from buckshot.cli import main
-from buckshot.draw.advice import percent
+from buckshot.common.formatting import percent
 
 LINE = "p1=2/4[mg] p2=2/4[beer] tube=2L3B turn=p1"
 

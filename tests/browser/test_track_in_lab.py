@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import buckshot as bs
-from buckshot.draw.advice import percent
+from buckshot.common.formatting import percent
 
 CELL = "from buckshot.widgets import Track\nTrack()"
 DEALT = "p1=2/2[mg,saw,phone] p2=2/2[beer,cuff,adr] tube=2L3B turn=p1"

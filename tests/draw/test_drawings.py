@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 import buckshot as bs
+from buckshot.common.formatting import percent
 from buckshot.draw import icons
-from buckshot.draw.advice import advice_html, percent
+from buckshot.draw.advice import advice_html
 from buckshot.draw.table import table_html, table_markup
 
 DUEL = "p1=1/2[mg] p2=1/2 tube=1L1B"
@@ -75,9 +76,10 @@ def test_a_doubt_is_never_rounded_to_a_certainty():
     assert list(map(percent, (0, 1e-7, 1 - 1e-7, 1))) == ["0.00%", "0.01%", "99.99%", "100.00%"]
 
 
-def test_drawing_html_loads_no_heavy_library():
+def test_importing_the_drawings_loads_no_heavy_library():
     script = (
-        "import sys, buckshot.draw.table, buckshot.draw.advice;"
+        "import pkgutil, sys, buckshot.draw as draw;"
+        "[__import__(m.name) for m in pkgutil.iter_modules(draw.__path__, 'buckshot.draw.')];"
         "print({'pandas', 'plotly', 'ipywidgets', 'buckshot.widgets'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

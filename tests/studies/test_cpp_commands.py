@@ -8,7 +8,7 @@ import shlex
 import pytest
 
 from buckshot.cli import main
-from buckshot.studies import printed, published
+from buckshot.studies.cpp_solver import published_values, replication
 from tests.docs.manual import section
 
 PAGE = section("docs/reference/commands.md", "Coming from the C++ solver")
@@ -39,10 +39,14 @@ def test_advice(run, line, value):
         return
     # Two reloads are slow, so check that it asks the question whose answer is stored.
     asked = json.loads(run(f"{line} --json --node-limit 1000"))
-    assert (asked["position"], asked["opponent"], asked["reloads"]) == (printed.CHAIR, "solver", 2)
+    assert (asked["position"], asked["opponent"], asked["reloads"]) == (
+        published_values.RELOAD_TURN_POSITION,
+        "solver",
+        2,
+    )
     name = f"chair {asked['rules'].get('reload_turn', 'p1')}"
-    assert asked["rules"] == published.STUDY.parts[name].rules.to_dict()
-    assert f"{published.STUDY.load()[name][2]['value']:.4f}" == value
+    assert asked["rules"] == replication.STUDY.parts[name].rules.to_dict()
+    assert f"{replication.STUDY.load()[name][2]['value']:.4f}" == value
 
 
 def test_the_narration(run):

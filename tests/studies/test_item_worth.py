@@ -4,15 +4,17 @@ import pytest
 
 import buckshot as bs
 from buckshot.common.estimates import Estimate
-from buckshot.draw.items import cheat_sheet_html, points_figure
+from buckshot.draw.cheat_sheet import cheat_sheet_html
+from buckshot.draw.comparisons import points_figure
 from buckshot.engine import calls
 from buckshot.engine.packing import constants_of, pack
 from buckshot.knowledge.request import make_request
 from buckshot.knowledge.steps import Step
 from buckshot.model.items import Item
 from buckshot.solver.search import Search
-from buckshot.studies import cheat_sheet, items, items_mistakes, quirks
-from buckshot.studies.items_words import by_sign, in_points, listed
+from buckshot.studies.item_worth import cheat_sheet, items, mistakes, quirks
+from buckshot.studies.summaries import lead
+from buckshot.studies.wording import by_sign, in_points, listed
 
 RULES = bs.Rules.game()
 
@@ -22,7 +24,7 @@ RULES = bs.Rules.game()
     [
         (items.ITEMS, "gifts", 2),
         (items.ITEMS, "last shells", 10),
-        (items_mistakes.MISTAKES, "baseline", 4),
+        (mistakes.MISTAKES, "baseline", 4),
         (quirks.QUIRKS, "don", 10),
         (quirks.QUIRKS, "story2", 10),
         (quirks.QUIRKS, "story brain", 20),
@@ -79,7 +81,14 @@ def test_the_sheet_refuses_an_unknown_tip_and_another_seat():
 
 
 def test_a_lead_pairs_the_rounds_that_both_played():
-    assert cheat_sheet.lead("1112", "122211").value == 0.5
+    assert lead("1112", "122211").value == 0.5
+
+
+def test_the_solver_is_compared_on_the_sheets_own_rounds():
+    played = bs.batch(12, seed=cheat_sheet.CHEAT_SHEET.seed, resume=False)
+    stored = cheat_sheet.BATCHES["don"][0]
+    assert (stored.seed, stored.load().rules) == (played.seed, played.rules)
+    assert cheat_sheet.solver_winners().startswith(played.winners)
 
 
 def test_a_killing_saw_gains_all_that_the_reload_would_risk():

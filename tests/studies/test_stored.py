@@ -33,7 +33,7 @@ def own(tmp_path, monkeypatch):
 @pytest.fixture
 def shipped(tmp_path, monkeypatch, own):
     path = tmp_path / "package" / "sample.json"
-    monkeypatch.setattr(stored, "places", lambda folder, name: (own, path))
+    monkeypatch.setattr(stored, "result_paths", lambda folder, name: (own, path))
     return path
 
 
@@ -46,7 +46,7 @@ def test_version_1_opens(own):
 def test_the_switch_writes_only_to_the_users_folder(own):
     assert study().load(recompute=True) == study().load() == {"few": [0, 2, 4]}
     assert own.exists()
-    assert not stored.places("studies", "sample")[1].exists()
+    assert not stored.result_paths("studies", "sample")[1].exists()
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_bad_declarations_are_refused():
 
 
 def test_the_command(monkeypatch, capsys, own):
-    monkeypatch.setattr(command, "declared", lambda prefix="": [study()])
+    monkeypatch.setattr(command, "all_studies", lambda: {"sample": study()})
     assert command.main(["sample"]) == 0
     assert read_parts(own)["few"]["result"] == [0, 2, 4]
     assert command.main(["other"]) == 2
@@ -130,8 +130,8 @@ def test_the_command(monkeypatch, capsys, own):
 
 
 def test_every_declared_study_is_shipped_current_and_found_by_its_command():
-    studies = list(command.declared())
-    assert studies
-    for each in studies:
-        assert command.find(each.name) is each
+    studies = command.all_studies()
+    shipped = stored.result_paths("studies", "any")[1].parent
+    assert set(studies) == {path.stem for path in shipped.glob("*.json")}
+    for each in studies.values():
         assert each.load().keys() == each.parts.keys()

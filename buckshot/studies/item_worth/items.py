@@ -1,23 +1,14 @@
-"""What an item is worth: as a gift at the opening, and when kept over a reload.
-
-Each study is a function of one seeded round that returns a row of JSON, and a summary of its rows.
-"""
+"""The value of an extra item at the opening, and of keeping an item over a reload."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from buckshot.common.estimates import Estimate, Moments
-from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
-from buckshot.common.jobs.options import JobOptions
-from buckshot.common.jobs.progress import Progress
+from buckshot.common.estimates import Estimate
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import pack
 from buckshot.engine.tube import fire_chance
-from buckshot.knowledge.request import make_request
-from buckshot.knowledge.starts import starts_of
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.moves import Move
@@ -27,20 +18,20 @@ from buckshot.model.seats import Seat
 from buckshot.play.players import SolverPlayer
 from buckshot.play.table import Table
 from buckshot.solver.advise import advise
-from buckshot.solver.passes import deepest_pass
-from buckshot.solver.search import Search
-from buckshot.studies.stored import Part, Study
-
-Row = dict[str, Any]
-Measure = Callable[[Rules, tuple[int, int]], Row]
-
-NODE_LIMIT = 1_000_000
-DIGITS = 5
-_CHUNK_ROUNDS = 10
+from buckshot.studies.item_worth.sampling import (
+    DIGITS,
+    NODE_LIMIT,
+    Row,
+    by_round,
+    decisions,
+    win_chance,
+)
+from buckshot.studies.stored import Study
+from buckshot.studies.summaries import mean_of
 
 
 class Worth(NamedTuple):
-    """The change in p1's chance when one more of an item is in each hand."""
+    """The change in p1's win chance from one more of an item, in p1's hand or the dealer's."""
 
     item: Item
     yours: Estimate
@@ -48,7 +39,7 @@ class Worth(NamedTuple):
 
 
 class Spending(NamedTuple):
-    """What p1 gains by using an item on the last shell, over carrying it into the next load."""
+    """p1's gain from using an item on the last shell, compared with keeping it."""
 
     label: str
     cases: int
@@ -56,39 +47,8 @@ class Spending(NamedTuple):
     share_better: float
 
 
-def by_round(measure: Measure, rules: Rules, rounds: int, opponent: str | None = None) -> Part:
-    """A stored part with a row for each round. Round `n` has the seed `(seed, n)`."""
-    return Part(functools.partial(_rows, measure), rules, {"rounds": rounds}, opponent)
-
-
-def _rows(
-    measure: Measure, rules: Rules, *, seed: int, progress: Progress, rounds: int
-) -> list[Row]:
-    work = functools.partial(_chunk_rows, measure, rules, seed)
-    chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), JobOptions(progress=progress))
-    return [row for chunk in chunks for row in chunk]
-
-
-def _chunk_rows(measure: Measure, rules: Rules, seed: int, numbers: range) -> list[Row]:
-    return [measure(rules, (seed, number)) for number in numbers]
-
-
-def win_chance(position: Position, rules: Rules, opponent: str = "dealer") -> float:
-    """p1's chance, without the cost of ranking the moves."""
-    stop_if_cancelled()
-    request = make_request(position, rules, opponent)
-    starts = starts_of(request)
-    with Search(request, Limits(NODE_LIMIT)) as search:
-        deepest = deepest_pass(search, lambda: search.value(starts))
-    return deepest.result
-
-
-def mean_of(samples: Sequence[float]) -> Estimate:
-    return Moments.of(samples).estimate()
-
-
 def gifts(rules: Rules, seed: tuple[int, int]) -> Row:
-    """An opening's value, and how it changes with each item added to each hand."""
+    """Measure an opening's value, and its change with each item added to each hand."""
     opening = Table(rules, seed=seed).view(Seat.P1)
     value = win_chance(opening, rules)
 
@@ -98,13 +58,13 @@ def gifts(rules: Rules, seed: tuple[int, int]) -> Row:
     row: Row = {"value": round(value, DIGITS), "charges": opening.seats[Seat.P1].charges}
     row["hit"] = change(opening.replace_seat(Seat.P1, charges=row["charges"] - 1))
     for seat in (Seat.P1, Seat.P2):
-        row[str(seat)] = [change(_given(opening, seat, item)) for item in rules.item_pool]
+        row[str(seat)] = [change(_with_item(opening, seat, item)) for item in rules.item_pool]
     return row
 
 
 @recorded
 def worths(rows: Sequence[Row], rules: Rules) -> list[Worth]:
-    """From rows of `gifts`, the item that p1 gains most from first."""
+    """Summarise rows of `gifts`, with p1's most valuable item first."""
     found = [
         Worth(item, *(mean_of([row[seat][place] for row in rows]) for seat in ("p1", "p2")))
         for place, item in enumerate(rules.item_pool)
@@ -112,27 +72,15 @@ def worths(rows: Sequence[Row], rules: Rules) -> list[Worth]:
     return sorted(found, key=lambda worth: -worth.yours.value)
 
 
-def decisions(table: Table) -> Iterator[Position]:
-    """What p1 sees at each move, which the caller must play. The dealer plays in between."""
-    while not table.is_over:
-        stop_if_cancelled()
-        if table.dealer_to_move:
-            table.advance_dealer()
-        else:
-            yield table.view(Seat.P1)
-
-
 def last_shells(rules: Rules, seed: tuple[int, int]) -> Row:
-    """Each choice between spending and keeping that the solver meets on a load's last shell."""
-    table, solver = (
-        Table(rules, seed=seed),
-        SolverPlayer(rules, limits=Limits(NODE_LIMIT, PLAYER_LIMITS.memory)),
-    )
+    """Play a round, and measure each chance to use or keep an item on a load's last shell."""
+    table = Table(rules, seed=seed)
+    solver = SolverPlayer(rules, limits=Limits(NODE_LIMIT, PLAYER_LIMITS.memory))
     gains: dict[str, list[float]] = {}
-    priced_load = 0
+    measured_load = 0
     for position in decisions(table):
-        if len(position.tube) == 1 and table.load != priced_load:
-            priced_load = table.load
+        if len(position.tube) == 1 and table.load != measured_load:
+            measured_load = table.load
             for label, gain in spending_gains(position, rules):
                 gains.setdefault(label, []).append(round(gain, DIGITS))
         table.play(solver.choose(position, table.legal_moves()).move)
@@ -140,10 +88,10 @@ def last_shells(rules: Rules, seed: tuple[int, int]) -> Row:
 
 
 def spending_gains(position: Position, rules: Rules) -> Iterator[tuple[str, float]]:
-    """On the last shell: one item and then the plain shot, less the plain shot alone."""
-    you, him = position.seats
+    """Yield each item's gain: the value of using it and shooting, minus that of only shooting."""
+    you, dealer = position.seats
     live = fire_chance(pack(position, rules)) == 1
-    if position.sawed or position.tube.inverted or (live and him.charges == 1):
+    if position.sawed or position.tube.inverted or (live and dealer.charges == 1):
         return
 
     def after_shot(start: Position, fires: bool = live) -> float:
@@ -157,13 +105,11 @@ def spending_gains(position: Position, rules: Rules) -> Iterator[tuple[str, floa
 
     kept, lost = after_shot(position), you.maximum - you.charges
     if Item.SAW in you.hand and live:
-        outcome = "to kill" if him.charges <= rules.saw_damage else "to wound"
-        yield (
-            f"Saw a live shell, {outcome}",
-            after_shot(without(Item.SAW).replace(sawed=True)) - kept,
-        )
+        outcome = "to kill" if dealer.charges <= rules.saw_damage else "to wound"
+        sawed = without(Item.SAW).replace(sawed=True)
+        yield f"Saw a live shell, {outcome}", after_shot(sawed) - kept
     if Item.INVERTER in you.hand and not live:
-        outcome = "to kill" if him.charges == 1 else "to wound"
+        outcome = "to kill" if dealer.charges == 1 else "to wound"
         flipped = without(Item.INVERTER).replace(tube=Tube(0, 1, inverted=True))
         yield f"Invert a blank, {outcome}", after_shot(flipped, fires=True) - kept
     if you.charges < rules.heal_floor or not lost:
@@ -179,7 +125,7 @@ def spending_gains(position: Position, rules: Rules) -> Iterator[tuple[str, floa
 
 
 def spendings(rows: Sequence[Row]) -> list[Spending]:
-    """From rows of `last_shells`, the best use first."""
+    """Summarise rows of `last_shells`, with the largest gain first."""
     found = []
     for label in sorted({label for row in rows for label in row}):
         gains = [gain for row in rows for gain in row.get(label, ())]
@@ -188,7 +134,7 @@ def spendings(rows: Sequence[Row]) -> list[Spending]:
     return sorted(found, key=lambda spending: -spending.gain.value)
 
 
-def _given(position: Position, seat: Seat, item: Item) -> Position:
+def _with_item(position: Position, seat: Seat, item: Item) -> Position:
     hand = position.seats[seat].hand
     return position.replace_seat(seat, hand=(*hand, item)[:HAND_SIZE])
 

@@ -1,4 +1,4 @@
-"""Where the obvious move is wrong: the solver looks over the baseline's shoulder."""
+"""The baseline player's mistakes, as judged by the solver."""
 
 from __future__ import annotations
 
@@ -14,16 +14,17 @@ from buckshot.model.rules import Rules
 from buckshot.play.players import BaselinePlayer
 from buckshot.play.table import Table
 from buckshot.solver.advise import advise
-from buckshot.studies.items import DIGITS, Row, by_round, decisions, mean_of
+from buckshot.studies.item_worth.sampling import DIGITS, Row, by_round, decisions
 from buckshot.studies.stored import Study
+from buckshot.studies.summaries import mean_of
 
-# The baseline hoards what it cannot use, and full hands make long searches.
+# The baseline never uses some items, so its hand fills up, which makes searches long.
 NODE_LIMIT = 200_000
 _SMALLEST_LOSS = 10**-DIGITS
 
 
 class Mistake(NamedTuple):
-    """A kind of move that the baseline passed over, and the chance that this costs it a round."""
+    """A kind of best move that the baseline missed, and the win chance lost per round."""
 
     better: str
     cases: int
@@ -31,7 +32,7 @@ class Mistake(NamedTuple):
 
 
 def mistakes_in_round(rules: Rules, seed: tuple[int, int]) -> Row:
-    """What each of the baseline's moves gave up, filed under the move that it should have made."""
+    """Play a round, and record each move's loss with the kind of move that was best."""
     table, baseline, rng = Table(rules, seed=seed), BaselinePlayer(rules), stream(seed, "player")
     row: Row = {"decisions": 0, "limited": 0, "mistakes": []}
     for position in decisions(table):
@@ -47,7 +48,7 @@ def mistakes_in_round(rules: Rules, seed: tuple[int, int]) -> Row:
 
 
 def mistakes(rows: Sequence[Row]) -> list[Mistake]:
-    """From rows of `mistakes_in_round`, the dearest first."""
+    """Summarise rows of `mistakes_in_round`, with the most costly first."""
     found = []
     for kind in sorted({kind for row in rows for kind, _ in row["mistakes"]}):
         losses = [[loss for better, loss in row["mistakes"] if better == kind] for row in rows]
@@ -57,7 +58,7 @@ def mistakes(rows: Sequence[Row]) -> list[Mistake]:
 
 @recorded
 def obvious_move(position: Position, rules: Rules) -> Move:
-    """What the baseline plays here."""
+    """Return the baseline player's move."""
     moves = Table(rules, start=position).legal_moves()
     return BaselinePlayer(rules)(position, moves, stream((0,), "player"))
 

@@ -1,4 +1,4 @@
-"""The C++ solver's published experiments, run again under `Rules.classic()`."""
+"""Repeats the C++ solver's experiments under `Rules.classic()`, and compares the results."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 from pandas import DataFrame
 
 from buckshot.analysis.batches.running import batch
-from buckshot.common.estimates import Estimate, paired_difference, wilson
+from buckshot.common.estimates import Estimate, proportion
 from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.usage import recorded
 from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
@@ -17,9 +17,11 @@ from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise
-from buckshot.studies import printed
-from buckshot.studies.printed import Printed
+from buckshot.studies import summaries
+from buckshot.studies.cpp_solver import published_values as printed
+from buckshot.studies.cpp_solver.published_values import Printed
 from buckshot.studies.stored import Part, Study
+from buckshot.studies.wording import short_percent
 
 ROUNDS = 2000
 NODE_LIMIT = 1_000_000
@@ -35,7 +37,7 @@ def _play(rules: Rules, *, seed: int, progress: Progress, **options: Any) -> dic
 def _deepen(
     rules: Rules, *, seed: int, progress: Progress, position: str, reloads: int
 ) -> list[dict[str, Any]]:
-    """The answer through no reload, through one, and so on."""
+    """Search the position through 0, 1, ... `reloads` reloads, and return each answer."""
     answers = []
     with reporting(progress, reloads + 1) as advance:
         for depth in range(reloads + 1):
@@ -48,13 +50,12 @@ def _deepen(
 
 def _batch(rules: Rules, opponent: str, **more: Any) -> Part:
     options = {"rounds": ROUNDS, "opponent": opponent, "node_limit": NODE_LIMIT, **more}
-    return Part(
-        _play, rules, options, opponent=SCRIPTED_DEALER if opponent == "dealer" else MINIMISER
-    )
+    return Part(_play, rules, options, SCRIPTED_DEALER if opponent == "dealer" else MINIMISER)
 
 
-def _chair(turn: str) -> Part:
-    return Part(_deepen, Rules.classic(reload_turn=turn), {"position": printed.CHAIR, "reloads": 2})
+def _reload_turn(turn: str) -> Part:
+    options = {"position": printed.RELOAD_TURN_POSITION, "reloads": 2}
+    return Part(_deepen, Rules.classic(reload_turn=turn), options)
 
 
 _TWO_CHARGES = Rules.classic(charges=2)
@@ -62,8 +63,8 @@ _TWO_CHARGES = Rules.classic(charges=2)
 STUDY = Study(
     "published",
     {
-        "chair p1": _chair("p1"),
-        "chair keep": _chair("keep"),
+        "chair p1": _reload_turn("p1"),
+        "chair keep": _reload_turn("keep"),
         "self-play": _batch(_TWO_CHARGES, "solver"),
         "baseline": _batch(_TWO_CHARGES, "baseline"),
         "keep": _batch(_TWO_CHARGES.replace(reload_turn="keep"), "solver"),
@@ -79,8 +80,8 @@ def answer(asked: Printed) -> Advice:
     return advise(asked.position, Rules.classic(), opponent=asked.opponent, reloads=asked.reloads)
 
 
-def beside(cases: Iterable[tuple[str, Printed, Advice]]) -> DataFrame:
-    """Each printed value beside ours, from (name, what they printed, our answer)."""
+def compare_values(cases: Iterable[tuple[str, Printed, Advice]]) -> DataFrame:
+    """Tabulate each published value beside ours. A case is (name, their ranking, our advice)."""
     rows = []
     for name, theirs, advice in cases:
         ours = {str(row.move): row.value for row in advice.moves} or {printed.VALUE: advice.value}
@@ -93,23 +94,23 @@ def beside(cases: Iterable[tuple[str, Printed, Advice]]) -> DataFrame:
 
 
 def agrees(theirs: float, ours: float) -> bool:
-    """Whether `theirs` is `ours` to the decimals that they print."""
+    """Return whether `ours` rounds to `theirs`, at the published number of decimals."""
     return abs(theirs - ours) <= 0.5 * 10.0**-printed.DECIMALS + 1e-12
 
 
 @recorded
 def ranked_positions() -> DataFrame:
-    return beside((name, asked, answer(asked)) for name, asked in printed.RANKED.items())
+    return compare_values((name, asked, answer(asked)) for name, asked in printed.RANKED.items())
 
 
 @recorded
 def watched_round() -> DataFrame:
-    """One row a decision: whether all its printed values, and its count of ties, are ours."""
+    """Tabulate the watched decisions. One agrees if all its values and its ties match ours."""
     rows = []
     for theirs in printed.WATCHED:
         advice, tube = answer(theirs), Position.parse(theirs.position).tube
         ties = sum(row.is_best for row in advice.moves)
-        same = beside([("", theirs, advice)])["agrees"].all() and ties == (theirs.ties or 1)
+        same = compare_values([("", theirs, advice)])["agrees"].all() and ties == (theirs.ties or 1)
         best = max(theirs.values.values())
         shells = f"{tube.live}L{tube.blank}B"
         rows.append((shells, best, round(advice.value, 6), theirs.ties or 1, ties, bool(same)))
@@ -117,10 +118,10 @@ def watched_round() -> DataFrame:
     return DataFrame(rows, columns=columns, index=range(1, len(rows) + 1))
 
 
-def chair(results: Mapping[str, Any]) -> DataFrame:
-    """The two-reload values beside ours, with the shallower searches that lead up to them."""
+def reload_turn_values(results: Mapping[str, Any]) -> DataFrame:
+    """Tabulate their two-reload values beside ours, with our shallower searches."""
     rows = {}
-    for turn, theirs in printed.CHAIR_VALUES.items():
+    for turn, theirs in printed.RELOAD_TURN_VALUES.items():
         answers = results[f"chair {turn}"]
         deepest = answers[-1]
         rows[turn] = {
@@ -133,7 +134,7 @@ def chair(results: Mapping[str, Any]) -> DataFrame:
 
 
 def by_items_dealt(counts: Iterable[int], opponent: str) -> dict[int, Advice]:
-    """The headline position through one reload, when the fixed hand has each of these sizes."""
+    """Search the headline position through one reload, for each size of the fixed hand."""
     return {
         count: advise(
             printed.HEADLINE, Rules.classic(items_per_load=count), opponent=opponent, reloads=1
@@ -152,25 +153,18 @@ def search_cost(answers: Mapping[int, Advice]) -> DataFrame:
     return DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("items dealt")
 
 
-def share(wins: int, rounds: int) -> Estimate:
-    return Estimate(wins / rounds, *wilson(wins, rounds))
-
-
 def rate(played: Mapping[str, Any]) -> Estimate:
-    """The share of a stored batch that p1 won."""
-    return share(played["winners"].count("1"), len(played["winners"]))
+    """Return p1's win rate in a stored batch."""
+    return summaries.win_rate(played["winners"])
 
 
 def lead(first: Mapping[str, Any], second: Mapping[str, Any]) -> Estimate:
-    """One stored batch's rate less another's, paired by round."""
-    pairs = list(zip(first["winners"], second["winners"], strict=True))
-    only_first = sum(one == "1" != other for one, other in pairs)
-    only_second = sum(one != "1" == other for one, other in pairs)
-    return paired_difference(only_first, only_second, len(pairs))
+    """Return p1's win rate in one stored batch minus that in another, paired by round."""
+    return summaries.lead(first["winners"], second["winners"])
 
 
 def fisher(wins: int, rounds: int, other_wins: int, other_rounds: int) -> float:
-    """Fisher's exact two-sided p-value, for two counts that come from one win rate."""
+    """Return Fisher's exact two-sided p-value for the hypothesis of equal win rates."""
     total = wins + other_wins
     ways = {
         count: math.comb(rounds, count) * math.comb(other_rounds, total - count)
@@ -180,7 +174,7 @@ def fisher(wins: int, rounds: int, other_wins: int, other_rounds: int) -> float:
 
 
 def counts(results: Mapping[str, Any]) -> DataFrame:
-    """Their four counts against ours. The verdict allows for four tests, by Bonferroni's rule."""
+    """Test their four win counts against ours, with Bonferroni correction."""
     rows = {}
     for name, theirs in printed.BATCH_WINS.items():
         winners = results[name]["winners"]
@@ -189,7 +183,7 @@ def counts(results: Mapping[str, Any]) -> DataFrame:
         rows[name] = {
             "theirs": f"{theirs} of {printed.BATCH_ROUNDS}",
             "ours": f"{wins:,} of {rounds:,}",
-            "our rate": percent(rate(results[name])),
+            "our rate": short_percent(rate(results[name])),
             "p-value": round(p_value, 3),
             "consistent": p_value > SIGNIFICANCE / len(printed.BATCH_WINS),
         }
@@ -197,10 +191,10 @@ def counts(results: Mapping[str, Any]) -> DataFrame:
 
 
 def count_estimates(results: Mapping[str, Any]) -> dict[str, dict[str, Estimate]]:
-    """The four batches' rates, theirs and ours, for drawing."""
-    wins = printed.BATCH_WINS
+    """Return the four batches' win rates, theirs and ours, for `rates_figure`."""
+    wins, rounds = printed.BATCH_WINS, printed.BATCH_ROUNDS
     return {
-        "theirs": {name: share(count, printed.BATCH_ROUNDS) for name, count in wins.items()},
+        "theirs": {name: proportion(count, rounds) for name, count in wins.items()},
         "ours": {name: rate(results[name]) for name in wins},
     }
 
@@ -210,7 +204,7 @@ def dealer_batches(results: Mapping[str, Any]) -> DataFrame:
     rows = {
         name: {
             "rounds": len(results[name]["winners"]),
-            "won": percent(rate(results[name])),
+            "won": short_percent(rate(results[name])),
             "quoted at the first move": f"{results[name]['mean_quoted']:.1%}",
         }
         for name in ("dealer, two charges", "dealer, story stage 2")
@@ -220,15 +214,6 @@ def dealer_batches(results: Mapping[str, Any]) -> DataFrame:
 
 @recorded
 def limited_searches(results: Mapping[str, Any]) -> tuple[int, int]:
-    """How many of p1's searches met the node limit in all the batches, and of how many."""
+    """Return the number of p1's searches that met the node limit, and the number in all."""
     played = [results[name] for name, part in STUDY.parts.items() if part.function is _play]
     return sum(one["limited_searches"] for one in played), sum(one["searches"] for one in played)
-
-
-def percent(estimate: Estimate) -> str:
-    return f"{estimate.value:.1%} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
-
-
-def points(estimate: Estimate) -> str:
-    value, low, high = (100 * end for end in estimate)
-    return f"{value:z.1f} points ({low:z.1f} to {high:z.1f})"
