@@ -31,6 +31,19 @@ def test_every_link_leads_somewhere(page):
     assert broken == []
 
 
+def test_every_page_that_the_code_names_exists():
+    folders = (".ci", "benchmarks", "buckshot", "data", "tests", "widgets")
+    files = [*ROOT.glob("*.*"), *(path for name in folders for path in (ROOT / name).rglob("*"))]
+    named = {
+        (path.relative_to(ROOT).as_posix(), page)
+        for path in files
+        if path.is_file() and path.suffix in ("", ".css", ".js", ".md", ".py", ".pyi", ".toml")
+        for page in re.findall(r"(?<![\w/])docs/[\w/-]+\.md", path.read_text(encoding="utf-8"))
+    }
+    assert named
+    assert sorted((file, page) for file, page in named if page not in PAGES) == []
+
+
 def test_the_readme_links_every_page():
     assert set(PAGES) - {path for path, _ in links("README.md")} <= {"README.md"}
 
