@@ -10,6 +10,7 @@ from typing import Any
 import buckshot
 from buckshot.cli import console, options, sampling
 from buckshot.common.errors import BuckshotError
+from buckshot.common.jobs.options import JobOptions
 from buckshot.model.limits import BATCH_ROUNDS, PLAYER_LIMITS
 
 
@@ -85,7 +86,6 @@ def _plan(args: argparse.Namespace) -> buckshot.Batch | Callable[..., buckshot.B
     """Load a saved result, or validate a set-up and return a function that plays it."""
     from buckshot.analysis.batches.lineups import line_up
     from buckshot.analysis.batches.running import play_batch
-    from buckshot.common.jobs.options import JobOptions
 
     if args.load is not None:
         return buckshot.Batch.load(args.load)
