@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from buckshot.analysis.sensitivity.variants import label_of, plain_value
+from buckshot.analysis.sensitivity.variants import plain_value
 from buckshot.common import settings, shapes
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -51,17 +51,19 @@ def parse_fields(body: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _changes(stored: Any) -> dict[str, Any]:
-    changes = shapes.parse(stored, {str: plain_value})
-    Rules.from_dict(stored)
-    label_of(changes)  # Raises for a value that is not in the form that a label needs.
-    return dict(changes)
+    rules = Rules.from_dict(shapes.parse(stored, dict))
+    changes = {name: plain_value(value) for name, value in stored.items()}
+    if isinstance(changes.get("loads"), tuple):
+        changes["loads"] = plain_value(rules.loads)  # A label needs each load as three numbers.
+    return changes
 
 
 def _values(stored: Any) -> tuple[float, ...]:
-    values = tuple(map(float, shapes.parse(stored, (str, [float]))))
-    for value in set(values):
+    if isinstance(shapes.parse(stored, (str, [float])), str):
+        return tuple(map(settings.chance, stored))
+    for value in stored:
         settings.chance(round(value, 9))  # A searched chance can pass 1 by a rounding error.
-    return values
+    return tuple(map(float, stored))
 
 
 def _moved(stored: Any) -> tuple[bool | None, ...]:
