@@ -80,7 +80,7 @@ def test_clicks_widgets_and_the_footer(tmp_path, write_notebook, capsys):
     assert 'Position.parse("p1=1/2[mg] p2=1/2 tube=1L1B turn=p1")' in page
     assert "Best: <b>use Magnifying Glass</b>" in page
     assert 'Position.parse("p1=2/2 p2=1/2 tube=1L1B turn=p1")' in page
-    assert page.count('bs.advise(position, rules, opponent="solver")') == 2
+    assert page.count('bs.advise(position, rules, opponent="minimiser")') == 2
     [warning] = [line for line in capsys.readouterr().err.splitlines() if "warning" in line]
     assert "cell 3: the editor's position changed in the code" in warning
     assert "<pre>3 shells</pre>" in page
