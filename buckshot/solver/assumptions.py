@@ -7,6 +7,7 @@ import functools
 from buckshot.common.formatting import counted
 from buckshot.engine.packing import engine_charges
 from buckshot.knowledge.request import TO_THE_END, Request
+from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.solver.horizon import Horizon
@@ -111,7 +112,7 @@ def _describe_horizon(horizon: Horizon, request: Request) -> str:
 
 def _fit_command(rules: Rules, opponent: str, seats: int) -> str:
     """Return the command that fits a horizon, or a Python call if no flags give these rules."""
-    changes = rules.changes()
+    changes, opponent = rules.changes(), OPPONENT_NAMES[opponent]
     if rules.preset != "game" or changes.keys() - {*RULE_FLAGS, "charges"}:
         return f'buckshot.fit(rules, opponent="{opponent}", seats={seats}, quick=True)'
     options = {"mode": rules.mode, "opponent": opponent, "seats": seats}
