@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from buckshot.common import spreadsheets, storage
 from buckshot.common.errors import FileFormatError, PositionError, RulesError
 from buckshot.common.jobs.progress import Progress, reporting
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position, SeatState
 from buckshot.model.position_files import PositionRow, read_positions
@@ -46,7 +46,7 @@ class BadRow:
 
 
 @dataclass(frozen=True, repr=False)
-class FileAdvice(Report):
+class FileAdvice(TextReport):
     """What `advise_file` returns. It prints a line for each row, and is a table in a notebook.
 
     Attributes:

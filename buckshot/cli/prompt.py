@@ -32,18 +32,18 @@ def run(args: argparse.Namespace) -> int:
     if sys.stdin is None:
         raise BuckshotError("there is no input to narrate from, so give a position")
     interactive = sys.stdin.isatty()
-    session = Session(_tracker(args, autosave=interactive), args, interactive=interactive)
+    prompt = Prompt(_tracker(args, autosave=interactive), args, interactive=interactive)
     if interactive:
-        session.greet()
+        prompt.greet()
     # With the output redirected, the prompt would draw into the file, and on Windows fail.
     if interactive and sys.stdout.isatty():
-        lines = _typed_lines(session.tracker)
+        lines = _typed_lines(prompt.tracker)
     else:
         lines = storage.stream_lines(sys.stdin.buffer, "standard input")
     exit_code = 0
     for number, line in enumerate(lines, start=1):
         try:
-            if not session.execute(line):
+            if not prompt.execute(line):
                 break
         except BuckshotError as error:
             console.flush()
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     return exit_code
 
 
-class Session:
+class Prompt:
     """Executes typed lines. With `--json`, only advice is printed on standard output."""
 
     def __init__(self, tracker: Tracker, args: argparse.Namespace, *, interactive: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 
 
-class Report(ABC):
+class TextReport(ABC):
     """A result that shows its report when printed, and as a notebook cell's value."""
 
     @abstractmethod

@@ -63,7 +63,7 @@ class Item(IntEnum):
         raise NotationError(f"unknown item {quoted(name)} ({hint})")
 
 
-class Effect(Enum):
+class ItemEffect(Enum):
     """The kind of effect that an item has, which decides the shortcuts that the search may take."""
 
     # It may do anything, so no shortcut at all is taken while it is held or may be dealt.
@@ -106,7 +106,7 @@ class ItemTraits(NamedTuple):
     label: str
     key: str = ""
     nicknames: tuple[str, ...] = ()
-    effect: Effect = Effect.UNKNOWN
+    effect: ItemEffect = ItemEffect.UNKNOWN
     phase: Phase = Phase.ANY_TIME
     useless_on_last_shell: bool = False
     may_do_nothing: bool = False
@@ -118,20 +118,20 @@ _TRAITS = {
         "Magnifying Glass",
         "g",
         ("glass", "magnifier"),
-        effect=Effect.REVEALS_SHELLS,
+        effect=ItemEffect.REVEALS_SHELLS,
         useless_on_last_shell=True,
         may_do_nothing=True,
     ),
     # Ejecting the last shell is never better than firing it at the rival.
     Item.BEER: ItemTraits(
-        "beer", "Beer", "b", effect=Effect.CHECKED_BY_NAME, useless_on_last_shell=True
+        "beer", "Beer", "b", effect=ItemEffect.CHECKED_BY_NAME, useless_on_last_shell=True
     ),
     Item.CIGARETTES: ItemTraits(
         "cig",
         "Cigarettes",
         "c",
         ("cigarette", "cigs", "smoke"),
-        effect=Effect.CHANGES_OWN_CHARGES,
+        effect=ItemEffect.CHANGES_OWN_CHARGES,
         phase=Phase.HEALING,
         may_do_nothing=True,
     ),
@@ -140,17 +140,19 @@ _TRAITS = {
         "Handcuffs",
         "h",
         ("cuffs", "handcuff"),
-        effect=Effect.CHECKED_BY_NAME,
+        effect=ItemEffect.CHECKED_BY_NAME,
         phase=Phase.RESTRAINING,
         useless_on_last_shell=True,
     ),
-    Item.SAW: ItemTraits("saw", "Hand Saw", "s", effect=Effect.CHECKED_BY_NAME, phase=Phase.SAWING),
+    Item.SAW: ItemTraits(
+        "saw", "Hand Saw", "s", effect=ItemEffect.CHECKED_BY_NAME, phase=Phase.SAWING
+    ),
     Item.PHONE: ItemTraits(
         "phone",
         "Burner Phone",
         "p",
         ("burner",),
-        effect=Effect.REVEALS_SHELLS,
+        effect=ItemEffect.REVEALS_SHELLS,
         useless_on_last_shell=True,
         may_do_nothing=True,
     ),
@@ -158,31 +160,31 @@ _TRAITS = {
         "adr",
         "Adrenaline",
         "a",
-        effect=Effect.CHECKED_BY_NAME,
+        effect=ItemEffect.CHECKED_BY_NAME,
         phase=Phase.DISCARDING,
         may_do_nothing=True,
     ),
     Item.INVERTER: ItemTraits(
-        "inv", "Inverter", "i", effect=Effect.CHECKED_BY_NAME, phase=Phase.INVERTING
+        "inv", "Inverter", "i", effect=ItemEffect.CHECKED_BY_NAME, phase=Phase.INVERTING
     ),
     Item.MEDICINE: ItemTraits(
         "med",
         "Expired Medicine",
         "m",
         ("medicine",),
-        effect=Effect.CHANGES_OWN_CHARGES,
+        effect=ItemEffect.CHANGES_OWN_CHARGES,
         may_do_nothing=True,
     ),
     Item.JAMMER: ItemTraits(
         "jam",
         "Jammer",
         "j",
-        effect=Effect.CHECKED_BY_NAME,
+        effect=ItemEffect.CHECKED_BY_NAME,
         phase=Phase.RESTRAINING,
         useless_on_last_shell=True,
     ),
     Item.REMOTE: ItemTraits(
-        "rem", "Remote", "r", effect=Effect.CHECKED_BY_NAME, useless_on_last_shell=True
+        "rem", "Remote", "r", effect=ItemEffect.CHECKED_BY_NAME, useless_on_last_shell=True
     ),
 }
 

@@ -16,15 +16,7 @@ from buckshot.engine.deals import Draw, Drift, draw_from, draw_weighted
 from buckshot.engine.hands import NO_ITEM
 from buckshot.engine.moves import ITEM, OWNER, is_shot
 from buckshot.engine.packing import offsets_of, unpack
-from buckshot.engine.state import (
-    LIVE,
-    MOVER,
-    PINNED,
-    PINNED_LIVE,
-    State,
-    is_alive,
-    shared,
-)
+from buckshot.engine.state import LIVE, MOVER, PINNED, PINNED_LIVE, State, is_alive, shared
 from buckshot.engine.tube import shell_count
 from buckshot.knowledge.request import choose_opponent, make_request
 from buckshot.knowledge.starts import starts_of

@@ -13,7 +13,7 @@ import numpy as np
 
 from buckshot.common import settings
 from buckshot.common.jobs.chunks import stop_if_cancelled
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.common.usage import recorded
 from buckshot.tournament.duel import EXPERIMENTS, Duel, GameState, Move, read_duel
 from buckshot.tournament.graph import Graph, Policy, graph_of
@@ -40,7 +40,7 @@ class Shot(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Match(Report):
+class Match(TextReport):
     """One match, shot by shot. `winner` is 0 for the first mover."""
 
     duel: Duel

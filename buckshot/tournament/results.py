@@ -13,7 +13,7 @@ from buckshot.common import storage
 from buckshot.common.errors import RulesError
 from buckshot.common.estimates import Estimate, z_score
 from buckshot.common.formatting import format_estimate
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.common.usage import recorded
 from buckshot.tournament.cells import Cell
 from buckshot.tournament.duel import Duel, read_duel
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Tournament(Report):
+class Tournament(TextReport):
     """The results of every ordered pairing in every duel.
 
     Summaries use a cell's exact value where it has one, so only a `Stratagem` widens an interval.

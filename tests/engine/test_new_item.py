@@ -55,7 +55,7 @@ def run_with(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("traits", [[], ["effect=Effect.CHANGES_OWN_CHARGES"]])
+@pytest.mark.parametrize("traits", [[], ["effect=ItemEffect.CHANGES_OWN_CHARGES"]])
 def test_a_name_and_an_effect_are_enough(run_with, traits):
     done = run_with(MEMBER, row("'band'", "'Bandage'", *traits), EFFECT)
     assert (done.stdout.split(), done.stderr) == (["0.5", "0.5", "True"], "")

@@ -13,7 +13,7 @@ from buckshot.common import storage
 from buckshot.common.errors import BuckshotError
 from buckshot.common.estimates import Estimate, Interval, paired_difference, proportion
 from buckshot.common.formatting import format_difference, format_rate
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Batch(Report):
+class Batch(TextReport):
     """Seeded rounds and how they ended. Wins and quotes are those of `seat`.
 
     Attributes:
@@ -157,7 +157,7 @@ class Batch(Report):
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Report):
+class Comparison(TextReport):
     """Two batches on the same seeds. Luck that they share cancels, which narrows the interval."""
 
     first: Batch

@@ -15,7 +15,7 @@ from buckshot.common.errors import RulesError
 from buckshot.common.estimates import Estimate
 from buckshot.common.formatting import format_rate
 from buckshot.common.jobs.options import JobOptions
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.common.usage import recorded
 from buckshot.model.rules import Rules
 from buckshot.play.table import Table
@@ -53,7 +53,7 @@ class CashOut(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class _Odds(Report):
+class _Odds(TextReport):
     rules: Rules
     seed: int
     rounds: int

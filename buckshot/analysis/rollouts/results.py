@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from buckshot.common.estimates import Estimate, Interval, wilson
 from buckshot.common.formatting import format_estimate
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -41,7 +41,7 @@ class RolledMove:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Rollout(Report):
+class Rollout(TextReport):
     """What `rollout` returns: the moves ranked by their results, best first.
 
     Attributes:

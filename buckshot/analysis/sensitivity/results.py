@@ -16,7 +16,7 @@ from buckshot.common import storage
 from buckshot.common.errors import RulesError
 from buckshot.common.estimates import Estimate, Moments, paired_difference, proportion
 from buckshot.common.formatting import format_estimate
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -100,7 +100,7 @@ class Effect:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Sensitivity(Report):
+class Sensitivity(TextReport):
     """What each variant of `rules` does to the chance of `seat`. Index it by a variant's label.
 
     Attributes:

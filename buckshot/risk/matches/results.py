@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from buckshot.common.errors import BuckshotError
 from buckshot.common.estimates import Estimate, wilson
 from buckshot.common.formatting import format_estimate
-from buckshot.common.reports import Report
+from buckshot.common.reports import TextReport
 from buckshot.common.streams import Seed
 from buckshot.risk.logs import scores_of
 from buckshot.risk.rules import Rules
@@ -77,7 +77,7 @@ class MatchGame(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Match(Report):
+class Match(TextReport):
     """The results of a match. Each game awards one point, which is shared if nobody wins."""
 
     names: tuple[str, ...]

@@ -27,13 +27,7 @@ from buckshot.engine.tube import acts_live, shell_count
 from buckshot.engine.turns import deal_fixed, load_chance, reload, skip_cuffed_mover
 from buckshot.knowledge.request import TO_THE_END
 from buckshot.solver.kernels import table
-from buckshot.solver.kernels.context import (
-    ITEMS_USED,
-    NO_ITEM_LIMIT,
-    PHASE,
-    RELOADS_LEFT,
-    Context,
-)
+from buckshot.solver.kernels.context import ITEMS_USED, NO_ITEM_LIMIT, PHASE, RELOADS_LEFT, Context
 from buckshot.solver.kernels.dominance import with_cigarettes_used
 from buckshot.solver.kernels.horizon import horizon_value
 from buckshot.solver.kernels.merging import simplified, with_hands_sorted

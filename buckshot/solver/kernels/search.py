@@ -19,11 +19,7 @@ from buckshot.solver.kernels.children import (
     push_reloads,
     state_of,
 )
-from buckshot.solver.kernels.choices import (
-    expand_choices,
-    push_every_choice,
-    push_ordered_choices,
-)
+from buckshot.solver.kernels.choices import expand_choices, push_every_choice, push_ordered_choices
 from buckshot.solver.kernels.context import (
     HOLDS_TIES,
     MAX_BETA,

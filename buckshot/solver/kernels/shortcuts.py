@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from buckshot.engine.hands import item_types
 from buckshot.engine.state import HAND, MAX_SEATS, State, of_seat
-from buckshot.model.items import Effect, Item, ItemTraits
+from buckshot.model.items import Item, ItemEffect, ItemTraits
 
 # Set this to False to search without any shortcut. No kernel reads it, so nothing is recompiled.
 ENABLED = True
@@ -24,9 +24,9 @@ def codes_of(items: int) -> tuple[int, ...]:
     return tuple(int(item) for item in Item if items & 2**item)
 
 
-UNKNOWN_ITEMS = items_where(lambda traits: traits.effect is Effect.UNKNOWN)
-REVEALING_ITEMS = items_where(lambda traits: traits.effect is Effect.REVEALS_SHELLS)
-CHARGE_ITEMS = items_where(lambda traits: traits.effect is Effect.CHANGES_OWN_CHARGES)
+UNKNOWN_ITEMS = items_where(lambda traits: traits.effect is ItemEffect.UNKNOWN)
+REVEALING_ITEMS = items_where(lambda traits: traits.effect is ItemEffect.REVEALS_SHELLS)
+CHARGE_ITEMS = items_where(lambda traits: traits.effect is ItemEffect.CHANGES_OWN_CHARGES)
 
 
 def are_allowed(state: State, dealt: Iterable[int]) -> bool:
