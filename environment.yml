@@ -19,8 +19,8 @@ dependencies:
   - plotly>=6
   - prompt_toolkit>=3.0.30
   - pygments>=2.17
+  - tornado>=6.4
   - tqdm>=4.66
-  - voila>=0.5.8
   - traitlets>=5.14
   - distributed>=2024.8
   - hypothesis>=6.100

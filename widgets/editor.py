@@ -19,11 +19,9 @@ from buckshot.knowledge.request import Request
 from buckshot.model.opponents import read_opponent
 from buckshot.model.rules import read_reloads, read_rules
 from buckshot.publish.kernel import PUBLISHING
-from buckshot.views.editor.view import EditorView
+from buckshot.views.editor.view import OPENING, EditorView
 from buckshot.widgets.clicks import SavedEdits
 from buckshot.widgets.host import ViewWidget
-
-OPENING = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
 
 
 class _Parsed(traitlets.TraitType[Any, Any]):
@@ -121,9 +119,9 @@ class Editor(ViewWidget[EditorView]):
         except bs.BuckshotError as error:
             return div("editor", table, error_list(error.faults))
 
-    def _handle(self, message: list[Any]) -> None:
+    def _handle(self, aimed_at: int, message: list[Any]) -> None:
         before = self.view.request
-        super()._handle(message)
+        super()._handle(aimed_at, message)
         if self.view.request != before:
             try:
                 self._update_traits()

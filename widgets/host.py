@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from importlib import resources
 from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeVar
@@ -10,38 +9,16 @@ from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeVar
 import anywidget
 import traitlets
 
-from buckshot.views.base.tasks import Runner, Task
+from buckshot.views.base.display import Display
+from buckshot.views.base.tasks import Runner
 from buckshot.views.base.view import View
+from buckshot.web.threads import ThreadRunner
 
 P = ParamSpec("P")
 V = TypeVar("V", bound=View)
 
-# On Windows, Ctrl-C cannot interrupt a long wait.
-_POLL_SECONDS = 0.1
 # A screen takes its width from its host, so in an `HBox` it would otherwise have none.
 _HOST_CSS = ".bs-host { width: 100%; min-width: 0; }"
-
-
-class ThreadRunner(Runner):
-    """Runs each task on a daemon thread of its own."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._progress = threading.Condition(self.lock)
-
-    def schedule(self, task: Task) -> None:
-        threading.Thread(target=self._run, args=[task], name="buckshot view", daemon=True).start()
-
-    def wait_until(self, condition: Callable[[], bool]) -> None:
-        with self._progress:
-            while not self._progress.wait_for(condition, _POLL_SECONDS):
-                pass
-
-    def _run(self, task: Task) -> None:
-        for pause in task.steps():
-            task.cancelled.wait(pause)
-        with self._progress:
-            self._progress.notify_all()
 
 
 class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
@@ -64,8 +41,8 @@ class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
             static = resources.files("buckshot.widgets") / "static"
             scripts = ((static / name).read_text("utf-8") for name in self.host_scripts)
             self._esm, self._css = "\n".join([view.script(), *scripts]), view.styles() + _HOST_CSS
-            super().__init__(markup=view.markup())
-            runner.redraw = self._redraw
+            super().__init__()
+            self._display = Display(view, lambda drawing: setattr(self, "markup", drawing))
         self.on_msg(self._receive)
 
     def close(self) -> None:
@@ -83,20 +60,13 @@ class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
         with self.view.runner.lock:
             return self.view.still()
 
-    def _redraw(self) -> None:
-        self.markup = self.view.markup()
-
     def _receive(self, _widget: object, message: Any, _buffers: object) -> None:
         if message == "plotly":
             from plotly.offline import get_plotlyjs
 
             self.send("plotly", [get_plotlyjs().encode()])
-            return
-        try:
-            self._handle(message)
-        finally:
-            # A refused choice can leave the markup as it was, yet its field must be reset.
-            self.send("handled")
+        else:
+            self._handle(*message)
 
-    def _handle(self, message: list[Any]) -> None:
-        self.view.receive(*message)
+    def _handle(self, aimed_at: int, message: list[Any]) -> None:
+        self._display.receive(aimed_at, message)

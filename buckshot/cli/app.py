@@ -4,9 +4,12 @@ Review. It runs until you press Ctrl+C."""
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
 
 from buckshot.cli import options
 from buckshot.common import settings
+from buckshot.views.base.tasks import Runner
+from buckshot.views.base.view import View
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,14 +18,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=options.checked(settings.whole(0, 65535)),
         default=0,
         metavar="N",
-        help="the port to listen on (default: any free one)",
+        help="the port to listen on (default: the last one used, or any free one)",
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.add_argument("--dark", action="store_true", help="use the dark theme")
 
 
 def run(args: argparse.Namespace) -> int:
-    from buckshot.cli.app_server import serve
+    from buckshot.views.workbench import WorkbenchView
 
-    serve(args.port, open_browser=not args.no_browser, dark=args.dark)
+    return serve(args, "app", "buckshot", WorkbenchView, WorkbenchView)
+
+
+def serve(
+    args: argparse.Namespace,
+    name: str,
+    title: str,
+    view_class: type[View],
+    make_view: Callable[[Runner], View],
+) -> int:
+    """Serve a view with the options of `configure`."""
+    from buckshot.web import server
+
+    page = server.Page(name, title, view_class, make_view, args.dark)
+    server.serve(page, args.port, open_browser=not args.no_browser)
     return 0

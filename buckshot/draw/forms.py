@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 from buckshot.draw.markup import Attribute, div, tag, text
@@ -12,10 +12,14 @@ Message = tuple[str | int, ...]
 
 @dataclass(frozen=True)
 class Action:
-    """What a click does: a label for people, and the message that the view gets back."""
+    """What a click does: a label for people, and the message that the view gets back.
+
+    A double click counts once, unless the action `repeats`, as a step up or down does.
+    """
 
     label: str
     message: Message
+    repeats: bool = False
 
 
 def button(classes: str, action: Action, /, *children: str, **attributes: Attribute) -> str:
@@ -28,6 +32,7 @@ def button(classes: str, action: Action, /, *children: str, **attributes: Attrib
         title=action.label,
         aria_label=action.label,
         data_message=json.dumps(action.message),
+        data_repeats=action.repeats,
         **attributes,
     )
 
@@ -51,9 +56,16 @@ def menu(label: str, message: Message, choices: Mapping[str, str], chosen: str) 
     return field(label, select(message, choices, chosen, label))
 
 
-def text_box(message: Message, value: str, label: str, *, invalid: bool = False) -> str:
+def text_box(
+    message: Message, value: str, label: str, *, invalid: bool = False, submits: bool = False
+) -> str:
+    """Return a box that sends its text when it is left, or on Enter.
+
+    One that `submits` takes commands: only Enter sends it, which empties it for the next.
+    """
     return _input(
         message,
+        data_submits=submits,
         type="text",
         value=value,
         aria_label=label,
@@ -72,9 +84,11 @@ def push_button(action: Action, inner: str, classes: str = "bs-button", *, enabl
     return button(classes, action, inner, aria_disabled=None if enabled else "true")
 
 
-def text_button(label: str, *message: str | int, classes: str = "", enabled: bool = True) -> str:
+def text_button(
+    label: str, *message: str | int, classes: str = "", enabled: bool = True, repeats: bool = False
+) -> str:
     """Return a button that shows its own label, and sends `message`."""
-    action = Action(label, message)
+    action = Action(label, message, repeats)
     return push_button(action, escape(label), f"bs-button {classes}", enabled=enabled)
 
 
@@ -82,8 +96,8 @@ def stepper(less: Action, more: Action, *, can_less: bool, can_more: bool) -> st
     return tag(
         "span",
         "bs-stepper",
-        push_button(less, "\N{MINUS SIGN}", "", enabled=can_less),
-        push_button(more, "+", "", enabled=can_more),
+        push_button(replace(less, repeats=True), "\N{MINUS SIGN}", "", enabled=can_less),
+        push_button(replace(more, repeats=True), "+", "", enabled=can_more),
     )
 
 

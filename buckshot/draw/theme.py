@@ -41,7 +41,7 @@ _DARK = {
     "warning": "#f0b955",
     "fault": "#ff8f87",
 }
-# The selectors that JupyterLab, Voila and VS Code use for a dark theme.
+# The selectors of a dark page: JupyterLab's, Voila's and our own, and VS Code's.
 _DARK_PAGE = ':is([data-jp-theme-light="false"], .theme-dark, .vscode-dark)'
 
 

@@ -68,7 +68,9 @@ class ExplanationView(View):
                 self._search.start(self._expand(path, node))
 
     def markup(self) -> str:
-        return region("bs-explain", *self._parts())
+        # On a narrow page it opens below the ranking, out of sight.
+        is_ready = self._explanation is not None
+        return region("bs-explain", *self._parts(), data_reveal=is_ready and self._move)
 
     async def _explain(self, request: Request, move: str) -> None:
         self._explanation = await call(

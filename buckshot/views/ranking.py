@@ -47,6 +47,10 @@ class RankingView(View):
         self._first_looks.cancel()
         self._full_search.start(self._search(request, limits or ADVICE_LIMITS))
 
+    def cancel(self) -> None:
+        self._full_search.cancel()
+        self._first_looks.cancel()
+
     def wait(self) -> Advice:
         """Wait for the final advice for the latest request and return it, or raise its error."""
         with self.runner.lock:

@@ -5,20 +5,26 @@ import os
 import re
 import subprocess
 import sys
+from typing import NamedTuple
+
+
+class Server(NamedTuple):
+    address: str
+    process: subprocess.Popen
 
 
 @contextlib.contextmanager
 def served(folder, *arguments):
-    """Yield the address that `buckshot ARGUMENTS` prints, and stop the command afterwards."""
-    homes = {f"JUPYTER_{name}_DIR": str(folder) for name in ("CONFIG", "DATA", "RUNTIME")}
+    """Run `buckshot ARGUMENTS` with its data in `folder`, and kill it afterwards."""
     with subprocess.Popen(
         [sys.executable, "-m", "buckshot", *arguments, "--no-browser"],
         cwd=folder,
-        env=os.environ | homes | {"BUCKSHOT_DATA_DIR": str(folder)},
+        env=os.environ | {"BUCKSHOT_DATA_DIR": str(folder)},
         stdout=subprocess.PIPE,
         encoding="utf-8",
     ) as process:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())[0]
+            address = re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())
+            yield Server(address[0], process)
         finally:
-            process.terminate()
+            process.kill()

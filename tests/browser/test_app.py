@@ -1,8 +1,6 @@
 """`buckshot app`, started as a user starts it."""
 
 import re
-import urllib.error
-import urllib.request
 
 import pytest
 from playwright.sync_api import expect
@@ -19,31 +17,13 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(folder):
-    with served(folder, "app") as address:
-        yield address
-
-
-def fetch(url, **headers):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(urllib.request.Request(url, headers=headers), timeout=60) as reply:
-        return reply.url
-
-
-def test_the_page_needs_its_token_and_its_own_host_name(address):
-    assert "/login" in fetch(address.partition("?")[0])
-    with pytest.raises(urllib.error.HTTPError, match="403"):
-        fetch(address, Host="elsewhere.example")
+    with served(folder, "app") as server:
+        yield server.address
 
 
 def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, address, folder):
-    requests, large_frames = [], []
+    requests = []
     page.on("request", lambda request: requests.append(request.url))
-    page.on(
-        "websocket",
-        lambda socket: socket.on(
-            "framereceived", lambda frame: len(frame) > 2**20 and large_frames.append(len(frame))
-        ),
-    )
     page.goto(address)
     editor, tabs = page.locator(".bs-editor"), page.locator(".bs-tabs")
     expect(editor.locator(".bs-bars")).to_contain_text("use Magnifying Glass")
@@ -54,10 +34,9 @@ def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, addre
     editor.get_by_label(re.compile("Load .*known=p1:0L")).first.click()
     expect(editor.get_by_label("Position notation")).to_have_value(re.compile("known=p1:0L"))
 
-    for number, name in enumerate(("Track", "Play", "Watch", "Review"), start=3):
+    for name in ("Track", "Play", "Watch", "Review"):
         tabs.get_by_label(name).press("Enter")
-        opened = page.locator(f".bs-workbench > :nth-child({number}) button:visible")
-        expect(opened.first).to_be_visible()
+        expect(page.locator(f".bs-{name.lower()} button:visible").first).to_be_visible()
     expect(editor).to_be_hidden()
 
     record = bs.play_round(["random", "dealer"], bs.Rules.game("story1"), seed=1).record()
@@ -83,4 +62,4 @@ def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, addre
     )
     origin = address.partition("?")[0]
     assert [url for url in requests if not url.removeprefix("blob:").startswith(origin)] == []
-    assert len(large_frames) == 1, "plotly.js is sent once a page"
+    assert sum("plotly" in url for url in requests) == 1

@@ -34,7 +34,7 @@ def first_turn():
 
 def test_territories_are_claimed_and_a_resumed_game_is_fought(page, tmp_path):
     first_turn().saved().save(tmp_path / "first-turn.json")
-    with served(tmp_path, "risk", "play") as address:
+    with served(tmp_path, "risk", "play") as (address, _):
         page.goto(address)
         page.get_by_label("Name of player 1").fill("<b>Ann")
         page.get_by_label("Seed", exact=True).fill("3")
@@ -75,7 +75,7 @@ def test_a_replay_is_stepped_through(page, tmp_path):
     write_log(tmp_path / "game.log", Log.of(game, ["<i>Ann", "Bo", "Cy"]))
     first, second = (game.rules.map.territories[action.target] for action in game.history[:2])
 
-    with served(tmp_path, "risk", "view", "game.log") as address:
+    with served(tmp_path, "risk", "view", "game.log") as (address, _):
         page.goto(address)
         action, count = page.locator(".bs-risk-action"), page.locator(".bs-frame-count")
         page.get_by_label("Step", exact=True).click()

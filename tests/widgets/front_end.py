@@ -1,6 +1,7 @@
 """Sends a widget what its front end would."""
 
 import json
+import re
 
 from tests.views.page import Page
 
@@ -8,4 +9,5 @@ from tests.views.page import Page
 def click(widget, label, *value):
     """Press the button with this label, or give the field with this label a value."""
     message = json.loads(Page(widget.view).controls[label]["data-message"])
-    widget._receive(widget, [*message, *value], [])
+    drawing = int(re.search(r'data-drawing="(\d+)"', widget.markup)[1])
+    widget._receive(widget, [drawing, [*message, *value]], [])

@@ -7,6 +7,7 @@ import pytest
 import buckshot as bs
 from buckshot.play import saves, session
 from buckshot.widgets import Play, Track, Watch
+from tests.widgets.front_end import click
 
 QUICK = {"pace": 0, "node_limit": 20_000}
 
@@ -55,7 +56,7 @@ def test_the_page_answers_while_the_solver_thinks(monkeypatch):
     monkeypatch.setattr(session, "advise_in_slices", slow_search)
     play = Play(bs.Rules.game("story1"), opponent="solver", seat="p2", seed=1, **QUICK)
     assert thinking.wait(60)
-    play._handle_custom_msg(["new"], [])
+    click(play, "New round")
     play.wait()
     assert "Unfinished rounds" in play.markup and threads[0].is_alive()
     release.set()

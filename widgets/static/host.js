@@ -15,14 +15,15 @@ function render({ model, el }) {
   // The view owns every child of its root, so a widget's own script adds elements beside it.
   el.classList.add("bs-host");
   const view = mountView(el.appendChild(document.createElement("div")), {
-    send: (message) => model.send(message),
+    send: (aimedAt, message) => model.send([aimedAt, message]),
     askForPlotly: () => model.send("plotly"),
   });
   const draw = () => view.draw(model.get("markup"));
   model.on("change:markup", draw);
-  model.on("msg:custom", (message, buffers) => {
-    if (message === "plotly") receivePlotly(new TextDecoder().decode(buffers[0]));
-    else draw();
+  model.on("msg:custom", (_message, [source]) => {
+    const module = { exports: {} };
+    new Function("module", "exports", "define", new TextDecoder().decode(source))(module, module.exports);
+    receivePlotly(module.exports);
   });
   draw();
   onRender.forEach((run) => run(model, el));

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
 
-from buckshot.draw.markup import div, tag, text
+from buckshot.draw.markup import Attribute, div, tag, text
 from buckshot.draw.theme import standalone
 from buckshot.risk.actions import troop_count
 from buckshot.risk.draw.geometry import Geometry, Line, Point, map_geometry
@@ -146,8 +147,14 @@ class _Drawing:
             d=_path(self.geometry.outlines[land], "z"),
             style=f"{_continent_style(self._map._continent_of[land])};{self._owner_style(land)}",
             data_territory=land,
+            **self._click_attributes(land),
             aria_hidden="true",
         )
+
+    def _click_attributes(self, land: int) -> dict[str, Attribute]:
+        if self._overlay.clickable is None:
+            return {}
+        return {"data_message": json.dumps(["pick", land]), "data_repeats": True}
 
     def _highlights(self) -> Iterator[str]:
         source, target = self._overlay.source, self._overlay.target
@@ -184,6 +191,7 @@ class _Drawing:
             transform=f"translate({x:g} {y:g})",
             style=self._owner_style(land),
             data_territory=land,
+            **self._click_attributes(land),
             role="img" if clickable is None else "button",
             tabindex=None if clickable is None else -(land != tab_stop),
             aria_disabled=clickable is not None and land not in clickable and "true",

@@ -49,7 +49,7 @@ class MoveInput:
         match name:
             case "pick" if values[0] in self._clickable():
                 return self._pick(session, values[0])
-            case "unpick" if phase is not Phase.OCCUPY:
+            case "key" if values[0] == "Escape" and phase is not Phase.OCCUPY:
                 self._source = self._target = None
             case "count" if counts := self._counts():
                 self._count = named("troops", whole(counts[0], counts[-1]), str(values[0]).strip())

@@ -88,7 +88,9 @@ class PlayView(RiskView):
         return screen(
             "bs-risk",
             region("bs-risk-top", self._heading()),
-            region("bs-risk-board", map_markup(state, names, self._input.overlay())),
+            region(
+                "bs-risk-board", map_markup(state, names, self._input.overlay()), data_keys=True
+            ),
             region("bs-risk-moves", div("bs-card", self._panel(), errors)),
             side_region(state, names, hand_markup(self.snapshot), journal),
         )

@@ -47,12 +47,13 @@ class Deleter:
             return _button(words, Action(label, (MESSAGE, "ask", key)), "bs-far bs-quiet")
         count = len(self._asked[key])
         what = self._counted(count, kind) if kind else f"this {self._noun}"
-        # Keep comes first, and so takes the focus: pressing Enter twice deletes nothing.
+        # Keep takes the focus, so pressing Enter twice deletes nothing.
+        keep = Action(f"Keep {what}", (MESSAGE, "keep", key))
         return tag(
             "span",
             "bs-row bs-question",
             text("bs-warning", f"Delete {what} for good?"),
-            _button("Keep", Action(f"Keep {what}", (MESSAGE, "keep", key))),
+            forms.button("bs-button", keep, "Keep", data_autofocus=True),
             _button("Delete", Action(f"Delete {what} for good", (MESSAGE, "agree", key))),
             role="alert",
         )

@@ -70,9 +70,9 @@ class ReplayControls(View):
         row = div(
             "bs-row",
             text_button("First", MESSAGE, "first", enabled=index > 0),
-            text_button("Back", MESSAGE, "back", enabled=index > 0),
+            text_button("Back", MESSAGE, "back", enabled=index > 0, repeats=True),
             text_button(toggle, MESSAGE, "toggle", classes="bs-toggle", enabled=can_play),
-            text_button("Step", MESSAGE, "step", enabled=index < last),
+            text_button("Step", MESSAGE, "step", enabled=index < last, repeats=True),
             text_button("Last", MESSAGE, "last", enabled=index < last),
             slider,
             text("bs-note bs-frame-count", f"{index} / {last}{'' if self.complete else '…'}"),

@@ -190,12 +190,16 @@ class SerialRunner(Runner):
         self._now = 0.0
         self._due: dict[Iterator[float], float] = {}
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self._due)
+
     def schedule(self, task: Task) -> None:
         self._due[task.steps()] = self._now
 
     def wait_until(self, condition: Callable[[], bool]) -> None:
         while not condition():
-            if not self._due:
+            if not self.has_work:
                 raise RuntimeError("every task has ended, and the condition does not hold")
             self.step()
 

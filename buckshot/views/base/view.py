@@ -12,6 +12,8 @@ from buckshot.draw.markup import Attribute, div
 from buckshot.draw.theme import stylesheet
 from buckshot.views.base.tasks import Runner, TaskSlot
 
+State = dict[str, Any]
+
 
 class View:
     """A screen, or a part of one: it holds state, handles messages and renders markup.
@@ -46,14 +48,35 @@ class View:
         """Render HTML with its own styles and no controls, for a reader who has no kernel."""
         raise NotImplementedError
 
-    def receive(self, name: str, *values: Any) -> None:
-        """Handle a message from the host as one update, and keep any refusal in `errors`."""
+    def saved_state(self) -> State:
+        """Return JSON values from which `restore` brings this screen back in another process.
+
+        It is called at every redraw. A game is named by its own saved file, and not copied here.
+        """
+        return {}
+
+    def restore(self, state: State) -> None:
+        """Bring back a `saved_state` in a new view. Raise `BuckshotError` if that is impossible."""
+
+    def skip(self, name: str, *values: Any) -> None:
+        """Take note of a message that is ignored because it followed a refusal unseen."""
+
+    def receive(self, name: str, *values: Any) -> bool:
+        """Handle a message as one update. Return False if it is refused: `errors` says why."""
         with self.runner.updating():
             self.errors = ()
             try:
                 self.handle(name, *values)
             except BuckshotError as error:
                 self.show_error(error)
+                return False
+            return True
+
+    def try_restore(self, state: State) -> None:
+        try:
+            self.restore(state)
+        except BuckshotError as error:
+            self.show_error(BuckshotError(f"The last screen was not restored: {error}"))
 
     def show_error(self, error: Exception) -> None:
         if isinstance(error, BuckshotError):

@@ -24,6 +24,7 @@ from buckshot.views.explanation import ExplanationView
 from buckshot.views.ranking import RankingView
 from buckshot.views.roles import request_html, request_markup
 
+OPENING = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
 UNDO_STEPS = 200
 
 

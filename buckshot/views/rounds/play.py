@@ -57,7 +57,7 @@ class PlayView(RoundView[PlaySession]):
             case deleting.MESSAGE if self._saved:
                 self._saved.delete(*values)
             case "new":
-                self.runner.cancel_all()  # This includes the search for a hint.
+                self._ranking.cancel()
                 self._show(None)
                 self._start(self._list_saved())
             case "tutor":

@@ -1,4 +1,4 @@
-// Makes the RISK map send ["pick", territory] for a click, Enter or Space, and ["unpick"] for Escape.
+// Moves the focus around the RISK map with the arrow keys.
 
 const HEADINGS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -18,20 +18,10 @@ function nextMarker(markers, from, [dx, dy]) {
   return markers.reduce((best, marker) => (cost(marker) < cost(best) ? marker : best), from);
 }
 
-extensions.push((root, send) => {
-  const pick = ({ target }) => {
-    const territory = target.closest("[data-territory]");
-    if (territory) send(["pick", Number(territory.dataset.territory)]);
-  };
-
-  root.addEventListener("click", pick);
+extensions.push((root) => {
   root.addEventListener("keydown", (event) => {
-    if (!event.target.closest(".bs-risk-board")) return;
-    if (event.key === "Enter" || event.key === " ") pick(event);
-    else if (event.key === "Escape") send(["unpick"]);
-    else if (event.key in HEADINGS && event.target.matches(".bs-marker")) {
-      nextMarker([...root.querySelectorAll(".bs-marker")], event.target, HEADINGS[event.key]).focus();
-    } else return;
+    if (!(event.key in HEADINGS && event.target.matches(".bs-marker"))) return;
+    nextMarker([...root.querySelectorAll(".bs-marker")], event.target, HEADINGS[event.key]).focus();
     event.preventDefault();
     event.stopPropagation();
   });

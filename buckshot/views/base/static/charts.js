@@ -5,12 +5,9 @@ const ASK_AGAIN_MS = 15000;
 const page = (globalThis.buckshotCharts ??= { plotly: null, askAfter: 0, plots: new Set() });
 const plotAll = () => page.plots.forEach((plot) => plot());
 
-// The host calls this with the text of plotly.js, after `askForPlotly`.
-function receivePlotly(source) {
-  if (page.plotly) return;
-  const module = { exports: {} };
-  new Function("module", "exports", "define", source)(module, module.exports, undefined);
-  page.plotly = module.exports;
+// The host calls this with the library, after `askForPlotly`.
+function receivePlotly(library) {
+  page.plotly ??= library;
   plotAll();
 }
 

@@ -1,28 +1,45 @@
 // Redraws by patching the elements in place, so that focus and a click in progress survive.
 
-const CONTROLS = "button:enabled, input, select, summary";
-
-// Fields that hold text which has not been sent to the view yet.
-const unsent = new WeakSet();
+// Each field whose text has not been sent yet, with the drawing at which its typing began.
+const unsent = new WeakMap();
 
 const regionOf = (element, root) => element.closest("[data-region]") ?? root;
 
+// What the user must see when it appears: an error, a question, or an element with `data-reveal`.
+function notices(root) {
+  const elements = [...root.querySelectorAll("[role=alert], [data-reveal]")];
+  return new Map(elements.map((element) => [element.dataset.reveal ?? element.textContent, element]));
+}
+
 function redraw(root, markup) {
-  const focused = root.contains(document.activeElement) ? document.activeElement : root;
-  const region = regionOf(focused, root);
-  const message = focused.dataset.message;
-  const place = [...region.querySelectorAll(CONTROLS)].indexOf(focused);
+  const focused = root.contains(document.activeElement) ? document.activeElement : null;
+  const name = focused && regionOf(focused, root).dataset.region;
+  const [message, label] = [focused?.dataset.message, focused?.ariaLabel];
+  const shown = notices(root);
 
   const template = document.createElement("template");
   template.innerHTML = markup;
   patchChildren(root, template.content);
 
-  if (place < 0) return;
-  const controls = [...region.querySelectorAll(CONTROLS)];
-  const matches = (control) => control.dataset.message === message;
-  if (controls.includes(focused) && matches(focused)) return;
-  const target = (message && controls.find(matches)) ?? controls[place] ?? controls.at(-1);
-  target?.focus({ preventScroll: true });
+  if (!focused) return;
+  if (!root.contains(focused) || focused.dataset.message !== message) {
+    refocus(root.querySelector(`[data-region="${name}"]`) ?? root, message, label);
+  }
+  for (const [words, element] of notices(root)) {
+    if (words && !shown.has(words)) element.scrollIntoView({ block: "nearest" });
+  }
+}
+
+// The focus never passes to whichever button took the old one's place, or a second Enter would press it.
+function refocus(region, message, label) {
+  const controls = [...region.querySelectorAll("[data-message]")];
+  const target =
+    controls.find((control) => control.dataset.message === message) ??
+    controls.find((control) => label && control.ariaLabel === label) ??
+    region.querySelector("[data-autofocus]") ??
+    region.querySelector("[data-keys]") ??
+    Object.assign(region, { tabIndex: -1 });
+  target.focus({ preventScroll: true });
 }
 
 function patchChildren(parent, wantedParent) {
@@ -49,13 +66,14 @@ function patchElement(element, wanted) {
   }
   const { value, checked } = wanted;
   for (const name of element.getAttributeNames()) {
-    if (name !== "open" && !wanted.hasAttribute(name)) element.removeAttribute(name);
+    const isKept = name === "open" || (name === "tabindex" && element.dataset.region);
+    if (!isKept && !wanted.hasAttribute(name)) element.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
   patchChildren(element, wanted);
-  if (element.matches("input, select") && !unsent.has(element)) {
+  if (element.matches("input, select, textarea") && !unsent.has(element)) {
     if (element.type === "checkbox") element.checked = checked;
     else if (element.value !== value) element.value = value;
   }
