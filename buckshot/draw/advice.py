@@ -13,6 +13,7 @@ from buckshot.draw import theme
 from buckshot.draw.figures import DIGITS, to_figure
 from buckshot.draw.forms import Action, button
 from buckshot.draw.markup import div, tag, text
+from buckshot.model.names import NOTATION, SeatNames
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -33,24 +34,28 @@ def advice_html(advice: Advice) -> str:
     return theme.standalone(div("bs-advice", *parts), "advice")
 
 
-def headline_markup(advice: Advice, *, provisional: bool = False) -> str:
+def headline_markup(
+    advice: Advice, names: SeatNames = NOTATION, *, provisional: bool = False
+) -> str:
     """Render the win chance, its accuracy and the best move. `provisional` means unfinished."""
     if provisional:
         quality = "provisional"
     else:
         quality = "exact" if advice.exact else "estimated" if advice.complete else "limit met"
+    is_you = advice.seat is names.you
+    chance = "your chance to win" if is_you else f"for {names.seat(advice.seat)} to win"
     limit = advice.limit if not provisional else None
     return div(
         "bs-headline",
         text("bs-value", percent(advice.value)),
-        text("", f" for {advice.seat} to win "),
+        text("", f" {chance} "),
         text(f"bs-chip {'' if advice.complete else 'bs-warning'}", quality),
-        div("bs-verdict", _verdict(advice)),
+        div("bs-verdict", _verdict(advice, names)),
         div("bs-note bs-warning", escape(limit)) if limit else "",
     )
 
 
-def moves_markup(advice: Advice) -> str:
+def moves_markup(advice: Advice, names: SeatNames = NOTATION) -> str:
     """Render the ranked moves as a table."""
     if not advice.moves:
         return ""
@@ -58,14 +63,16 @@ def moves_markup(advice: Advice) -> str:
         tag(
             "tr",
             "bs-starred" if ranked.is_best else "",
-            tag("td", "", escape(_label(ranked))),
+            tag("td", "", escape(_label(advice, ranked, names))),
             tag("td", "bs-bar-cell", div("bs-bar", style=f"width:{ranked.value:.1%}")),
             tag("td", "", percent(ranked.value)),
-            tag("td", "", escape(_loss(ranked))),
+            tag("td", "", escape(_difference(advice, ranked))),
         )
         for ranked in advice.moves
     )
-    return results_table(("Move", "", "Win chance", "Loss"), rows)
+    chance = "Your chance" if advice.seat is names.you else "Win chance"
+    difference = "Loss" if advice.mover is advice.seat else "Gain"
+    return results_table(("Move", "", chance, difference), rows)
 
 
 def results_table(headings: Iterable[str], rows: Iterable[str]) -> str:
@@ -73,7 +80,7 @@ def results_table(headings: Iterable[str], rows: Iterable[str]) -> str:
     return tag("table", "bs-moves", tag("thead", "", head), tag("tbody", "", *rows))
 
 
-def bars_markup(advice: Advice, *, explains: bool = False) -> str:
+def bars_markup(advice: Advice, names: SeatNames = NOTATION, *, explains: bool = False) -> str:
     """Render a bar for each move. With `explains`, each is a button that sends "explain".
 
     Screen readers skip the bars, so show `moves_markup` nearby.
@@ -82,7 +89,7 @@ def bars_markup(advice: Advice, *, explains: bool = False) -> str:
         return div("bs-bars")
     ticks = (text("", tick) for tick in ("0%", "50%", "100%"))
     axis = div("bs-axis", div("", *ticks), aria_hidden="true")
-    return div("bs-bars", *(_bar(ranked, explains) for ranked in advice.moves), axis)
+    return div("bs-bars", *(_bar(advice, ranked, names, explains) for ranked in advice.moves), axis)
 
 
 def assumptions_markup(advice: Advice) -> str:
@@ -92,7 +99,10 @@ def assumptions_markup(advice: Advice) -> str:
 
 def advice_figure(advice: Advice) -> Figure:
     """Plot a bar for each move, best first, or one for the position if it has no moves."""
-    bars = [(_label(move), move.value, _loss(move), move.is_best) for move in advice.moves]
+    bars = [
+        (_label(advice, move), move.value, _difference(advice, move), move.is_best)
+        for move in advice.moves
+    ]
     labels, values, losses, starred = zip(
         *bars or [(f"{advice.seat} wins", advice.value, "", True)], strict=True
     )
@@ -136,14 +146,14 @@ def advice_figure(advice: Advice) -> Figure:
     return to_figure({"data": [shape | track, shape | chances], "layout": layout})
 
 
-def _bar(ranked: RankedMove, explains: bool) -> str:
+def _bar(advice: Advice, ranked: RankedMove, names: SeatNames, explains: bool) -> str:
     classes = f"bs-move {'bs-best' if ranked.is_best else ''}"
     filled = tag("span", style=f"width:{ranked.value:.2%}")
     cells = (
-        text("bs-move-label", _label(ranked)),
+        text("bs-move-label", _label(advice, ranked, names)),
         tag("span", "bs-move-track", filled, title=None if explains else f"{ranked.value:.4%}"),
         text("bs-move-chance", percent(ranked.value)),
-        text("bs-move-loss", _loss(ranked)),
+        text("bs-move-loss", _difference(advice, ranked)),
     )
     if not explains:
         return div(classes, *cells, aria_hidden="true")
@@ -156,25 +166,28 @@ def _caption(words: str, x: int, y: int, **placing: Any) -> dict[str, Any]:
     return {"text": words, "x": x, "y": y, **plain, **placing}
 
 
-def _label(ranked: RankedMove) -> str:
+def _label(advice: Advice, ranked: RankedMove, names: SeatNames = NOTATION) -> str:
     star = "★ " if ranked.is_best else ""
-    return f"{star}{ranked.move}{' (only spends it)' if ranked.spends_only else ''}"
+    spends = " (only spends it)" if ranked.spends_only else ""
+    return star + names.move(ranked.move, advice.mover) + spends
 
 
-def _loss(ranked: RankedMove) -> str:
-    """Format the loss against the best move, in percentage points."""
-    if ranked.is_best or ranked.loss < 1e-12:
+def _difference(advice: Advice, ranked: RankedMove) -> str:
+    """Format a move's win chance less the first move's, in percentage points."""
+    difference = advice.difference(ranked)
+    if not difference:
         return ""
-    return f"\N{MINUS SIGN}{max(round(100 * ranked.loss, 8), 0.01):.2f}"
+    sign = "+" if difference > 0 else "\N{MINUS SIGN}"
+    return f"{sign}{max(round(100 * abs(difference), 8), 0.01):.2f}"
 
 
-def _verdict(advice: Advice) -> str:
+def _verdict(advice: Advice, names: SeatNames) -> str:
     position = advice.position
     if advice.best is not None:
         tied = sum(ranked.is_best for ranked in advice.moves) - 1
-        mover = "Best" if advice.mover is advice.seat else f"{advice.mover}'s choice"
+        mover = "Best" if advice.mover is advice.seat else f"{names.title(advice.mover)} would pick"
         ties = f", tied with {tied} more" if tied > 0 else ""
-        return f"{mover}: {tag('b', '', escape(str(advice.best)))}{ties}"
+        return f"{mover}: {tag('b', '', escape(names.move(advice.best, advice.mover)))}{ties}"
     if position.is_over:
         return "The round is over."
     if not len(position.tube):

@@ -11,6 +11,7 @@ from buckshot.draw.forms import button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.theme import standalone
 from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.names import NOTATION, SeatNames, restrained_word
 from buckshot.model.position import DealerPlan, Position, SeatState, Shell
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -21,7 +22,7 @@ _PLANS = {
     DealerPlan.SEEN: "has seen the chamber",
     DealerPlan.BELIEVES_BLANK: "believes the chamber is blank",
     DealerPlan.AIM_SELF: "will aim at himself",
-    DealerPlan.AIM_P1: "will aim at p1",
+    DealerPlan.AIM_P1: "will aim at {p1}",
 }
 _SIGHTS = {Shell.LIVE: "live", Shell.BLANK: "blank", Shell.UNTOLD: "seen, type untold"}
 
@@ -43,24 +44,26 @@ def table_markup(
     *,
     roles: Mapping[Seat, str] | None = None,
     controls: Controls | None = None,
+    names: SeatNames = NOTATION,
 ) -> str:
     """Render the table, for a page that already has `theme.stylesheet("table")`.
 
     Args:
-        rules: Used to decide which charges are faded.
+        rules: Decide which charges are faded, and whether a restrained seat is cuffed or jammed.
         roles: A word to put beside a seat's name, such as "dealer".
         controls: Turns parts of the drawing into buttons, and adds more.
+        names: What to call the seats. Beside a name stands the seat's role, or else its notation.
     """
-    faded_maximum = rules.faded_maximum if rules else None
-    return _Drawing(position, faded_maximum, roles or {}, controls or Controls()).table()
+    return _Drawing(position, rules, roles or {}, controls or Controls(), names).table()
 
 
 @dataclass(frozen=True)
 class _Drawing:
     position: Position
-    faded_maximum: int | None
+    rules: Rules | None
     roles: Mapping[Seat, str]
     controls: Controls
+    names: SeatNames
 
     def table(self) -> str:
         nearest, *others = (self._seat(seat, state) for seat, state in self.position.by_seat())
@@ -82,15 +85,20 @@ class _Drawing:
 
     def _seat(self, seat: Seat, state: SeatState) -> str:
         moving = seat is self.position.turn and not self.position.is_over
+        name = self.names.title(seat)
+        role = self.roles.get(seat, "" if name == str(seat) else str(seat))
+        restraint = Item.JAMMER if self.rules and self.rules.multiplayer else Item.HANDCUFFS
         heading = div(
             "bs-row",
-            text("bs-name", seat),
-            text("bs-role", self.roles[seat]) if seat in self.roles else "",
+            text("bs-name", name),
+            text("bs-role", role) if role else "",
             self._mark(Part("turn", seat), moving, "▶\ufe0e to move") if state.alive else "",
             "" if state.alive else text("bs-chip bs-on", "out"),
             div(
                 "bs-row bs-far",
-                self._mark(Part("cuffed", seat), state.cuffed, "cuffed", Item.HANDCUFFS),
+                self._mark(
+                    Part("cuffed", seat), state.cuffed, restrained_word(self.rules), restraint
+                ),
                 self._mark(Part("skipped", seat), state.skipped, "skipped"),
             ),
         )
@@ -100,11 +108,11 @@ class _Drawing:
             div("bs-holdings", self._charges(seat, state), self._tray(seat, state)),
             self._seat_notes(seat, state),
             role="group",
-            aria_label=str(seat),
+            aria_label=name,
         )
 
     def _charges(self, seat: Seat, state: SeatState) -> str:
-        faded = FADED_CHARGES if state.maximum == self.faded_maximum else 0
+        faded = FADED_CHARGES if self.rules and state.maximum == self.rules.faded_maximum else 0
         bolts = []
         for number in range(state.maximum):
             looks = ["full" if number < state.charges else "spent"] + ["faded"] * (number < faded)
@@ -135,7 +143,7 @@ class _Drawing:
         if state.phoned:
             notes.append(f"phoned with {', '.join(map(str, state.phoned))} shells in the tube")
         if seat is Seat.P2 and self.position.dealer_plan:
-            notes.append(_PLANS[self.position.dealer_plan])
+            notes.append(_PLANS[self.position.dealer_plan].format(p1=self.names.seat(Seat.P1)))
         if seat is Seat.P2 and self.position.dealer_dosed:
             notes.append("has taken medicine")
         return text("bs-note", " · ".join(notes)) if notes else ""
@@ -168,7 +176,8 @@ class _Drawing:
             if state.known or self.controls.action(Part("sight", seat)):
                 seen = dict(state.known)
                 sights = [self._sight(seat, offset, seen.get(offset)) for offset in offsets]
-                rows.append(div("bs-tube-row", text("bs-note", f"{seat} saw"), *sights))
+                witness = self.names.seat(seat).removeprefix("the ")
+                rows.append(div("bs-tube-row", text("bs-note", f"{witness} saw"), *sights))
         return div("bs-tube", *rows, role="group", aria_label="the tube")
 
     def _shell(self, offset: int, shell: Shell) -> str:
@@ -180,7 +189,7 @@ class _Drawing:
         return self._part(Part("shell", number=offset), classes, label, inner)
 
     def _sight(self, seat: Seat, offset: int, shell: Shell | None) -> str:
-        label = f"{seat}, {shell_name(offset)}: {sight_name(shell)}"
+        label = f"{self.names.seat(seat)}, {shell_name(offset)}: {sight_name(shell)}"
         classes = f"bs-sight bs-{shell or 'unseen'}"
         return self._part(Part("sight", seat, offset), classes, label, shell.value if shell else "")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from buckshot.model.items import Item
@@ -25,13 +26,17 @@ class Move:
     copy: int | None = None
 
     def __str__(self) -> str:
+        return self.label(str, "self")
+
+    def label(self, seat_name: Callable[[Seat], str], oneself: str) -> str:
+        """Describe the move, with these words for other seats and for the mover."""
         if self.item is None:
-            return f"shoot {'self' if self.target is None else self.target}"
+            return f"shoot {oneself if self.target is None else seat_name(self.target)}"
         name = self.item.label + ("" if self.copy is None else f" #{self.copy}")
-        on_target = "" if self.target is None else f" on {self.target}"
+        on_target = "" if self.target is None else f" on {seat_name(self.target)}"
         if self.stolen_from is None:
             return f"use {name}{on_target}"
-        return f"steal {name} from {self.stolen_from} and use it{on_target}"
+        return f"steal {name} from {seat_name(self.stolen_from)} and use it{on_target}"
 
     def __repr__(self) -> str:
         return f"<Move: {self}>"

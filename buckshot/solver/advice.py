@@ -10,6 +10,7 @@ from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.model.text import board_text
+from buckshot.solver.ranking import TIE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,6 +74,14 @@ class Advice:
         """Whether the search finished within its limits."""
         return self.limit is None
 
+    def difference(self, row: RankedMove) -> float:
+        """Return the advised seat's chance after a move, less its chance after the first listed.
+
+        It is 0 for a tie. A rival's worse move usually makes it positive.
+        """
+        difference = row.value - self.moves[0].value
+        return difference if abs(difference) > TIE else 0.0
+
     def to_dict(self) -> dict[str, Any]:
         """Return the advice as plain JSON values."""
         return {
@@ -103,7 +112,7 @@ class Advice:
 
     def report(self, *, full: bool = False, board: bool = True) -> str:
         """Return the advice as plain text. `full` prints all the assumptions."""
-        lines = [board_text(self.position, self.seat), ""] if board else []
+        lines = [board_text(self.position, self.seat, self.rules), ""] if board else []
         lines += [self._headline(), *self._rows(), ""]
         lines += [self.full_assumptions if full else self.assumptions]
         return "\n".join([*lines, f"{self.states:,} states examined."])
@@ -128,8 +137,10 @@ class Advice:
             line = f"  {'*' if row.is_best else ' '} {row.move!s:{width}}  {row.value:.4f}"
             if row.is_best:
                 line += "  (tied for best)" if tied else ""
-            else:
+            elif self.mover is self.seat:
                 line += f"  (loses {row.loss:.4f})"
+            else:
+                line += f"  ({self.difference(row):+.4f} for {self.seat})"
             lines.append(line + ("  only spends the item" if row.spends_only else ""))
         return lines
 

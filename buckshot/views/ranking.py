@@ -10,6 +10,7 @@ from buckshot.draw import forms
 from buckshot.draw.markup import div, text
 from buckshot.knowledge.request import Request
 from buckshot.model.limits import ADVICE_LIMITS, Limits
+from buckshot.model.names import NOTATION, SeatNames
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise_in_slices, first_look_request
 from buckshot.solver.search import SearchCancelled, compile_kernels, is_compiled
@@ -35,13 +36,15 @@ class RankingView(View):
         super().__init__(runner)
         self.state, self._status, self._body = "empty", "", ""
         self.request: Request | None = None
-        self._explains = explains
+        self._explains, self._names = explains, NOTATION
         self._outcome: Advice | Exception = BuckshotError("nothing has been asked yet")
         self._full_search, self._first_looks = self.task_slot(), self.task_slot()
 
-    def ask(self, request: Request, limits: Limits | None = None) -> None:
+    def ask(
+        self, request: Request, limits: Limits | None = None, names: SeatNames = NOTATION
+    ) -> None:
         """Cancel the search in progress, grey out its answer, and start on this request."""
-        self.request, self.state = request, "searching"
+        self.request, self._names, self.state = request, names, "searching"
         self._status = "Searching…" if is_compiled() else COMPILING
         self._outcome = SearchCancelled()  # Replaced when the search ends.
         self._first_looks.cancel()
@@ -101,14 +104,17 @@ class RankingView(View):
         return advice.complete
 
     def _show(self, advice: Advice, state: str, status: str) -> None:
-        headline = drawing.headline_markup(advice, provisional=state == "provisional")
+        names = self._names
+        headline = drawing.headline_markup(advice, names, provisional=state == "provisional")
         in_full = div("bs-note bs-assumptions", escape(advice.full_assumptions))
         below = div(
             "bs-below",
             drawing.assumptions_markup(advice),
             forms.details("All assumptions", in_full),
-            forms.details("As a table", drawing.moves_markup(advice)) if advice.moves else "",
+            forms.details("As a table", drawing.moves_markup(advice, names))
+            if advice.moves
+            else "",
         )
-        bars = drawing.bars_markup(advice, explains=self._explains)
+        bars = drawing.bars_markup(advice, names, explains=self._explains)
         self.state, self._status = state, status
         self._body = div("bs-above", headline, aria_live="polite") + bars + below
