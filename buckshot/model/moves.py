@@ -28,15 +28,16 @@ class Move:
     def __str__(self) -> str:
         return self.label(str, "self")
 
-    def label(self, seat_name: Callable[[Seat], str], oneself: str) -> str:
-        """Describe the move, with these words for other seats and for the mover."""
+    def label(self, seat_name: Callable[[Seat], str], oneself: str, ending: str = "") -> str:
+        """Describe the move, with these words for other seats and the mover. Verbs get `ending`."""
         if self.item is None:
-            return f"shoot {oneself if self.target is None else seat_name(self.target)}"
+            return f"shoot{ending} {oneself if self.target is None else seat_name(self.target)}"
         name = self.item.label + ("" if self.copy is None else f" #{self.copy}")
         on_target = "" if self.target is None else f" on {seat_name(self.target)}"
         if self.stolen_from is None:
-            return f"use {name}{on_target}"
-        return f"steal {name} from {seat_name(self.stolen_from)} and use it{on_target}"
+            return f"use{ending} {name}{on_target}"
+        owner = seat_name(self.stolen_from)
+        return f"steal{ending} {name} from {owner} and use{ending} it{on_target}"
 
     def __repr__(self) -> str:
         return f"<Move: {self}>"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from buckshot.model.moves import Move
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 
@@ -15,6 +16,11 @@ class SeatNames:
 
     you: Seat | None = None
     dealer: Seat | None = None
+
+    @classmethod
+    def at_table(cls, opponent: str, you: Seat | None = None) -> SeatNames:
+        """Return the names at a table with this opponent model."""
+        return cls(you, Seat.P2 if opponent == SCRIPTED_DEALER else None)
 
     def seat(self, seat: Seat) -> str:
         """Return "you", "the dealer" or "p3", for the middle of a sentence."""
@@ -29,12 +35,18 @@ class SeatNames:
         """Return "your", "the dealer's" or "p3's"."""
         return "your" if seat is self.you else f"{self.seat(seat)}'s"
 
+    def does(self, seat: Seat, verb: str) -> str:
+        """Start a sentence with a regular verb: "You win" or "The dealer wins"."""
+        return f"{self.title(seat)} {verb}{'' if seat is self.you else 's'}"
+
+    def oneself(self, seat: Seat) -> str:
+        return {self.dealer: "himself", self.you: "yourself"}.get(seat, "self")
+
     def move(self, move: Move, mover: Seat) -> str:
         """Return a label such as "Shoot the dealer". With no seat named, it is `str(move)`."""
         if self == NOTATION:
             return str(move)
-        oneself = {self.dealer: "himself", self.you: "yourself"}.get(mover, "self")
-        label = move.label(self.seat, oneself)
+        label = move.label(self.seat, self.oneself(mover))
         return label[0].upper() + label[1:]
 
 

@@ -5,11 +5,12 @@ import pytest
 import buckshot as bs
 from buckshot.model.events import Acted, Ended
 from buckshot.model.moves import Move
+from buckshot.model.names import SeatNames
 from buckshot.model.position import Shell
-from buckshot.model.wording import Wording
+from buckshot.model.wording import event_line
 
 P1, P2, P3, _ = bs.Seat
-AGAINST_THE_DEALER = Wording(P1, "dealer")
+AGAINST_THE_DEALER = SeatNames(P1, P2)
 
 
 @pytest.mark.parametrize(
@@ -32,15 +33,16 @@ AGAINST_THE_DEALER = Wording(P1, "dealer")
     ],
 )
 def test_an_event_is_told_to_the_player(event, line):
-    assert AGAINST_THE_DEALER.line(event) == line
+    assert event_line(event, AGAINST_THE_DEALER) == line
 
 
 def test_a_seat_that_is_neither_you_nor_the_dealer_keeps_its_label():
     shot = Acted(P2, Move(target=P3), Shell.LIVE, change=-2)
-    assert Wording(P3, "minimiser").event(shot) == "p2 shoots you: live. You lose 2."
+    assert event_line(shot, SeatNames(P3)) == "p2 shoots you: live. You lose 2."
 
 
 def test_no_label_of_a_seat_is_left_in_a_round_against_the_dealer():
     for seed in range(10):
         table = bs.play_round(["random", "dealer"], seed=seed).table
-        assert not re.search(r"p\d", " ".join(map(AGAINST_THE_DEALER.line, table.events("p1"))))
+        lines = (event_line(event, AGAINST_THE_DEALER) for event in table.events("p1"))
+        assert not re.search(r"p\d", " ".join(lines))
