@@ -223,7 +223,7 @@ class Tracker:
         self._states, run = states, states[-1]
         if self._saves is None:
             return
-        if run.serial not in self._saves and (run.ledger.load or any(run.pending)):
+        if run.serial not in self._saves and len(states) > 1:
             self._saves[run.serial] = saves.autosave("tracked")
         if run.serial in self._saves:
             self._saves[run.serial].save(self.record())
@@ -232,6 +232,12 @@ class Tracker:
 def state_of(tracker: Tracker, before: int | None = None) -> RunState:
     """Return the run's state now, or just before a line of the log. For the package's own use."""
     return tracker._states[-1 if before is None else before - 1]
+
+
+def save_name(tracker: Tracker) -> str | None:
+    """Return the name from which `Tracker.resume` continues this run, if it has been saved."""
+    save = (tracker._saves or {}).get(tracker._states[-1].serial)
+    return save.path.name if save else None
 
 
 def _check_length(lines: int) -> None:

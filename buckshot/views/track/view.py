@@ -7,6 +7,7 @@ from html import escape
 from typing import Any
 
 from buckshot.analysis.odds.running import doubling_advice
+from buckshot.common import shapes
 from buckshot.common.errors import BuckshotError, IllegalMoveError
 from buckshot.draw import forms
 from buckshot.draw.forms import Action, text_button
@@ -17,10 +18,10 @@ from buckshot.model.position import Shell
 from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.runs import round_name
-from buckshot.play.tracking.tracker import Entry, Tracker, state_of
+from buckshot.play.tracking.tracker import Entry, Tracker, save_name, state_of
 from buckshot.views.base import deleting
 from buckshot.views.base.tasks import Runner, call
-from buckshot.views.base.view import View, region, screen
+from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.ranking import RankingView
 from buckshot.views.roles import request_html, request_markup
 from buckshot.views.rounds.log import log_box
@@ -116,6 +117,14 @@ class TrackView(View):
 
     def still(self) -> str:
         return request_html(self._request)
+
+    def saved_state(self) -> State:
+        return {"round": save_name(self.tracker)}
+
+    def restore(self, state: State) -> None:
+        if name := shapes.parse(state, {"round": (None, str)})["round"]:
+            self.tracker = Tracker.resume(name)
+            self.refresh()
 
     async def _find_odds(self, request: Request) -> None:
         try:
