@@ -41,22 +41,29 @@ class ExplanationView(View):
     def show(self, request: Request, move: str) -> None:
         """Explain a move in the background, in place of the present one."""
         self.clear()
-        self._move = move
+        self._request, self._move = request, move
         self._search.start(self._explain(request, move))
 
     def clear(self) -> None:
         self._search.cancel()
         self._move, self.errors = "", ()
+        self._request: Request | None = None
         self._explanation: Explanation | None = None
         self._children: dict[NodePath, tuple[Node, ...]] = {}
         self._expanding: NodePath | None = None
+
+    def move_in(self, request: Request) -> str | None:
+        """Return the move that is explained, if it is one of this request's."""
+        return self._move if request == self._request else None
 
     def wait(self) -> Explanation | None:
         """Wait for the search, and return the explanation that is open."""
         self._search.wait()
         return self._explanation
 
-    def handle(self, name: str, *path: Any) -> None:
+    def handle(self, name: str, *values: Any) -> None:
+        # A node's message starts with the move, so that it cannot be taken for another tree's.
+        path = values[1:]
         if name == "close":
             self.clear()
         elif path[:-1] in self._children:
@@ -111,12 +118,12 @@ class ExplanationView(View):
             else:
                 row = button(
                     "bs-node",
-                    Action(_node_label(node), ("explanation", "toggle", *path)),
+                    Action(_node_label(node), ("explanation", "toggle", self._move, *path)),
                     cells,
                     aria_busy=path == self._expanding and "true",
                     aria_expanded=str(path in self._children).lower(),
                 )
-            load = Action(f"Load {node.position}", ("explanation", "load", *path))
+            load = Action(f"Load {node.position}", ("explanation", "load", self._move, *path))
             indent = f"--bs-depth:{len(parent)}"
             yield div("bs-branch", row, button("bs-load", load, "Load"), style=indent)
             yield from self._rows(path)

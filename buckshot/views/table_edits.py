@@ -18,7 +18,7 @@ def palette(
     has_room = len(position.seat(seat).hand) < HAND_SIZE
     buttons = (
         forms.push_button(
-            Action(f"Give {seat} {item.label}", message(item)),
+            Action(f"Give {seat} {item.label}", message(item), repeats=True),
             item_icon(item),
             "" if item in dealt else "bs-undealt",
             enabled=has_room,

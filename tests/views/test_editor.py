@@ -7,6 +7,7 @@ from buckshot.knowledge.request import Request
 from buckshot.views.base.tasks import SerialRunner
 from buckshot.views.editor import refit
 from buckshot.views.editor.view import EditorView
+from buckshot.views.rule_names import rule_label
 from tests.views.page import Page, click
 
 LINE = "p1=2/4[saw] p2=2/4 tube=1L2B turn=p1"
@@ -71,17 +72,17 @@ def test_bad_notation_is_shown_as_text_and_the_position_is_kept():
 
 def test_a_bad_rule_is_shown_and_the_rules_are_kept():
     editor = editor_of(LINE)
-    click(editor, "med_success", "2")
+    click(editor, rule_label("med_success"), "2")
     assert editor.request.rules == bs.Rules.game()
     assert Page(editor).text.count("expected a chance from 0 to 1") == 1
-    box = Page(editor).controls["med_success"]
+    box = Page(editor).controls[rule_label("med_success")]
     assert (box["value"], box["aria-invalid"]) == ("2", "true")
 
 
 def test_changed_rules_survive_other_settings():
     editor = editor_of(LINE, bs.Rules.game(saw_damage=3, charges=4))
     click(editor, "Rule set", "classic")
-    click(editor, "items_per_load", " 1-3")
+    click(editor, rule_label("items_per_load"), " 1-3")
     click(editor, "Mode", "story2")
     click(editor, "Rule set", "game")
     click(editor, "Mode", "don")
@@ -102,8 +103,7 @@ def test_the_copied_code_gives_the_editors_advice():
 
 
 def test_settings_that_do_not_fit_are_explained_in_the_ranking():
-    editor = editor_of(LINE, opponent="dealer")
-    click(editor, "Seats", "3")
+    editor = editor_of("p1=2/4 p2=2/4 p3=2/4 tube=1L1B", opponent="dealer")
     with pytest.raises(bs.RulesError, match="table of two"):
         editor.ranking.wait()
     assert "table of two" in Page(editor.ranking).text
@@ -140,7 +140,7 @@ def test_loading_a_node_keeps_the_explanation_and_any_other_edit_closes_it(expla
     click(explained, "Undo")
     assert (explained.explanation.wait(), Page(explained.explanation).text) == (None, "")
     assert str(explained.request.position) == EXPLAINED
-    explained.receive("explanation", "load", 1)
+    explained.receive("explanation", "load", "use Magnifying Glass", 1)
     assert str(explained.request.position) == EXPLAINED
 
 
@@ -155,7 +155,7 @@ def unfitted(monkeypatch, tmp_path):
     monkeypatch.setenv("BUCKSHOT_DATA_DIR", str(tmp_path))
     editor = editor_of("p1=2/4 p2=4/4 tube=1L1B", bs.Rules.game("story2"))
     assert "Refit" not in editor.markup()
-    click(editor, "items_per_load", "1")
+    click(editor, rule_label("items_per_load"), "1")
     assert "no fit matches" in editor.ranking.wait().assumptions
     return editor
 

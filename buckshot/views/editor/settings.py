@@ -1,26 +1,27 @@
 """The editor's form: the rule set, who is advised against whom, and the rule flags."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from html import escape
 
+from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.markup import div, tag
-from buckshot.knowledge.request import Request
+from buckshot.knowledge.request import TO_THE_END, Request
 from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
 from buckshot.views.roles import default_opponent
+from buckshot.views.rule_names import RULE_NAMES, rule_label
 
-_RELOAD_TURNS = ("p1", "dealer", "keep")
+_RELOAD_TURNS = {"p1": "p1", "dealer": "the dealer (p2)", "keep": "whoever was to move"}
 
 
 def settings_markup(request: Request, refused: Mapping[str, str]) -> str:
     """Render the form. `refused` maps a rule to invalid text, which its box keeps and marks."""
     rules, seats = request.rules, len(request.position.seats)
     reloads = "" if request.reloads is None else str(request.reloads)
-    reload_counts = {"": f"default ({rules.default_reloads})"} | _choices(range(MAX_RELOADS + 1))
-    opponents = {"": f"default ({OPPONENT_NAMES[default_opponent(request)]})"} | OPPONENT_NAMES
     # The advised seat stays listed when the table shrinks, because it is still the one selected.
     advisable = sorted({request.seat, *(seat for seat, _ in request.position.by_seat())})
     menus = [
@@ -28,33 +29,88 @@ def settings_markup(request: Request, refused: Mapping[str, str]) -> str:
         forms.menu("Mode", ("setting", "mode"), MODE_NAMES, rules.mode),
         forms.menu("Seats", ("setting", "seats"), _choices(range(2, len(Seat) + 1)), str(seats)),
         forms.menu("Advised seat", ("setting", "seat"), _choices(advisable), str(request.seat)),
-        forms.menu("Opponent", ("setting", "opponent"), opponents, request.opponent or ""),
-        forms.menu("Reloads searched", ("setting", "reloads"), reload_counts, reloads),
+        forms.menu(
+            "Opponent", ("setting", "opponent"), _opponents(request), request.opponent or ""
+        ),
+        forms.menu("Reloads searched", ("setting", "reloads"), _reload_counts(request), reloads),
     ]
     return div("bs-fields bs-menus", *menus) + _rule_panel(rules, refused)
+
+
+def with_workable_settings(request: Request) -> tuple[Request, list[str]]:
+    """Put back to its default each setting that the rest rules out, and say so in a line."""
+    notes = []
+    if request.seat >= len(request.position.seats):
+        notes.append(f"This table has no {request.seat}, so p1 is now advised.")
+        request = replace(request, seat=Seat.P1)
+    if request.opponent and not _can_play(request, request.opponent):
+        notes.append("The dealer cannot play here, so the opponent is now the minimiser.")
+        request = replace(request, opponent=None)
+    if request.reloads and _reloads_searched(request, request.reloads) is None:
+        notes.append("These rules deal at random, so the search now stops at the next reload.")
+        request = replace(request, reloads=None)
+    return request, notes
+
+
+def _can_play(request: Request, opponent: str) -> bool:
+    try:
+        return replace(request, opponent=opponent).opponent_model == opponent
+    except BuckshotError:
+        return False
+
+
+def _reloads_searched(request: Request, reloads: int | None) -> int | None:
+    """Return how many reloads a search would look through if asked for these. None if refused."""
+    try:
+        return replace(request, reloads=reloads).search_reloads
+    except BuckshotError:
+        return None
+
+
+def _opponents(request: Request) -> dict[str, str]:
+    return {"": f"default ({OPPONENT_NAMES[default_opponent(request)]})"} | {
+        opponent: name
+        for opponent, name in OPPONENT_NAMES.items()
+        if opponent == request.opponent or _can_play(request, opponent)
+    }
+
+
+def _reload_counts(request: Request) -> dict[str, str]:
+    default = _reloads_searched(request, None)
+    words = {None: "default", TO_THE_END: "default (all)"}.get(default, f"default ({default})")
+    return {"": words} | _choices(
+        count
+        for count in range(MAX_RELOADS + 1)
+        if count in (request.reloads, _reloads_searched(request, count))
+    )
 
 
 def _rule_panel(rules: Rules, refused: Mapping[str, str]) -> str:
     changes = rules.changes()
     flags = (
         forms.field(
-            name, _flag(rules, name, refused), about=Rules.about(name), changed=name in changes
+            RULE_NAMES[name],
+            _flag(rules, name, refused) + tag("code", "bs-caption", name),
+            about=Rules.about(name),
+            changed=name in changes,
         )
         for name in RULE_FLAGS
     )
     summary = f"Rules ({len(changes)} changed)" if changes else "Rules"
-    as_code = div("bs-row", tag("code", "bs-caption", escape(repr(rules))))
-    return forms.details(summary, div("bs-fields", *flags), as_code)
+    reset = forms.text_button("Reset the rules", "reset_rules", enabled=bool(changes or refused))
+    as_code = tag("code", "bs-caption", escape(repr(rules)))
+    return forms.details(summary, div("bs-fields bs-rules", *flags), div("bs-row", reset, as_code))
 
 
 def _flag(rules: Rules, name: str, refused: Mapping[str, str]) -> str:
     value, message = getattr(rules, name), ("setting", "rule", name)
+    label = rule_label(name)
     if isinstance(value, bool):
         return forms.checkbox(message, value)
     if name == "reload_turn":
-        return forms.select(message, _choices(_RELOAD_TURNS), value, name)
+        return forms.select(message, _RELOAD_TURNS, value, label)
     written = rules.written(name)
-    return forms.text_box(message, refused.get(name, written), name, invalid=name in refused)
+    return forms.text_box(message, refused.get(name, written), label, invalid=name in refused)
 
 
 def _choices(values: Iterable[object]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """The editor's clicks on the drawn table, and the edit that each one makes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +30,7 @@ class TableControls(Controls):
     """Buttons that send `("table", ...)`.
 
     A stepper sends the difference and not the new number, so that every click counts even if the
-    screen has not been redrawn since the last one.
+    screen has not been redrawn since the last one. An item is named, since its slot may change.
     """
 
     request: Request
@@ -59,7 +59,9 @@ class TableControls(Controls):
             ),
             "maximum": lambda step: edits.set_maximum(position, seat, state.maximum + step),
             "add_item": lambda item: edits.add_item(position, seat, Item.parse(item)),
-            "item": lambda slot: edits.remove_item(position, seat, slot),
+            "item": lambda item, copy: edits.remove_item(
+                position, seat, _slots(state.hand, Item.parse(item))[copy]
+            ),
             "sight": lambda at: edits.cycle_sight(position, seat, at, untold=seat is not advised),
         }
         return seat_edits[name](*arguments[1:])
@@ -80,14 +82,16 @@ class TableControls(Controls):
                 label = f"Set {seat}'s charges to {charges}"
                 return _action(label, kind, str(seat), number)
             case "item":
-                label = f"Remove {seat}'s {state.hand[number].label}"
-                return _action(label, kind, str(seat), number)
+                item = state.hand[number]
+                copy = _slots(state.hand, item).index(number)
+                return _action(f"Remove {seat}'s {item.label}", kind, str(seat), item.token, copy)
             case "sight":
                 seen = sight_name(dict(state.known).get(number))
                 label = f"What {seat} saw of {shell_name(number)}: {seen}"
-                return _action(label, kind, str(seat), number)
+                return _action(label, kind, str(seat), number, repeats=True)
             case "shell":
-                return _action(f"Show {shell_name(number)} to {self.request.seat}", kind, number)
+                label = f"Show {shell_name(number)} to {self.request.seat}"
+                return _action(label, kind, number, repeats=True)
             case "list_cigs" if not position.list_cigs:
                 return None  # It is rare, so only the notation can turn it on.
             case _:
@@ -135,5 +139,9 @@ class TableControls(Controls):
         )
 
 
-def _action(label: str, *message: str | int) -> Action:
-    return Action(label, ("table", *message))
+def _action(label: str, *message: str | int, repeats: bool = False) -> Action:
+    return Action(label, ("table", *message), repeats)
+
+
+def _slots(hand: Sequence[Item], item: Item) -> list[int]:
+    return [slot for slot, held in enumerate(hand) if held is item]

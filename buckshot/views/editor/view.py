@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from buckshot.common.errors import BuckshotError
+from buckshot.common import shapes
 from buckshot.draw import forms
-from buckshot.draw.markup import div, tag
+from buckshot.draw.markup import div, tag, text
 from buckshot.knowledge.request import Request
 from buckshot.model import edits
 from buckshot.model.opponents import OPPONENT_NAMES
@@ -16,9 +16,10 @@ from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.views.base.tasks import Runner
-from buckshot.views.base.view import View, region, screen
+from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.editor.refit import RefitView
-from buckshot.views.editor.settings import settings_markup
+from buckshot.views.editor.settings import settings_markup, with_workable_settings
+from buckshot.views.editor.stored import request_from_dict, request_to_dict
 from buckshot.views.editor.table_controls import TableControls
 from buckshot.views.explanation import ExplanationView
 from buckshot.views.ranking import RankingView
@@ -28,10 +29,16 @@ OPENING = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"
 UNDO_STEPS = 200
 
 
-class EditorView(View):
-    """Edits a request by clicks or by typing, and ranks its moves.
+class _Refusal(NamedTuple):
+    typed: str
+    errors: tuple[str, ...]
 
-    A refused edit changes nothing. Its errors and its text stay on screen until the next edit.
+
+class EditorView(View):
+    """Edits a request by clicks or by typing, and ranks its moves. Reset returns to `request`.
+
+    A refused edit changes nothing. A box keeps its refused text, with the errors under it, until
+    the position or the rule that it stands for is set again.
     """
 
     def __init__(self, runner: Runner, request: Request) -> None:
@@ -42,10 +49,11 @@ class EditorView(View):
         # Stored separately, since `rules.changes()` omits a value that equals the current preset's.
         self._rule_changes = request.rules.changes()
         self._history: deque[tuple[Request, dict[str, Any]]] = deque(maxlen=UNDO_STEPS)
-        # The last edit's message if it was refused, and the errors that it raised.
-        self._refused: tuple[Any, ...] = ()
-        self._refusal: tuple[str, ...] = ()
-        self.request = request
+        self._refused_line: _Refusal | None = None
+        self._refused_rules: dict[str, _Refusal] = {}
+        # The settings that the last edit put back to their defaults.
+        self._notes: list[str] = []
+        self.request = self._start = request
         self._ask(request)
 
     def show(self, request: Request) -> None:
@@ -55,16 +63,34 @@ class EditorView(View):
 
     def edit(self, **changes: Any) -> None:
         """Replace some fields of the request, as one step that can be undone."""
-        request = replace(self.request, **changes)
-        self._refused = ()
-        if request != self.request:
-            self._history.append((self.request, self._rule_changes))
-            self.show(request)
+        if (request := replace(self.request, **changes)) != self.request:
+            request, notes = with_workable_settings(request)
+            self._step_to(request)
+            self._notes = notes
+
+    def set_request(self, request: Request) -> None:
+        """Replace the whole request and any refused text, as one step that can be undone."""
+        self._step_to(request)
+        self._rule_changes = request.rules.changes()
+        self._refused_line, self._refused_rules = None, {}
 
     def set_rules(self, rules: Rules) -> None:
         """Replace the rules, and forget earlier changes to single rules."""
         self.edit(rules=rules)
-        self._rule_changes = rules.changes()
+        self._rule_changes, self._refused_rules = rules.changes(), {}
+
+    def saved_state(self) -> State:
+        return {
+            "request": request_to_dict(self.request),
+            "explained": self.explanation.move_in(self.request),
+        }
+
+    def restore(self, state: State) -> None:
+        state = shapes.parse(state, {"request": request_from_dict, "explained": (None, str)})
+        self.set_request(state["request"])
+        self._history.clear()
+        if state["explained"]:
+            self.explanation.show(self.request, state["explained"])
 
     @property
     def code(self) -> str:
@@ -82,45 +108,56 @@ class EditorView(View):
             f"bs.advise({arguments})"
         )
 
+    def receive(self, name: str, *values: Any) -> bool:
+        with self.runner.updating():
+            if super().receive(name, *values):
+                return True
+            # A box's errors move under it, where they outlast the next message.
+            match (name, *values):
+                case ("line", typed):
+                    self._refused_line, self.errors = _Refusal(typed, self.errors), ()
+                case ("setting", "rule", rule, typed):
+                    self._refused_rules[rule], self.errors = _Refusal(typed, self.errors), ()
+            return False
+
     def handle(self, name: str, *values: Any) -> None:
-        if name == "explain":
-            self.explanation.show(self.request, *values)
-        elif name == "explanation":
-            self.explanation.handle(*values)
-        elif name == "refit":
-            self.refit.handle(*values)
-        else:
-            try:
-                self._handle_edit(name, *values)
-            except BuckshotError as error:
-                self._refused, self._refusal = (name, *values), error.faults
+        match name:
+            case "explain":
+                self.explanation.show(self.request, *values)
+            case "explanation":
+                self.explanation.handle(*values)
+            case "refit":
+                self.refit.handle(*values)
+            case "line":
+                self.edit(position=Position.parse(values[0]))
+                self._refused_line = None
+            case "table":
+                self.edit(position=TableControls(self.request).edited(*values))
+            case "setting":
+                self._handle_setting(*values)
+            case "reset":
+                self.set_request(self._start)
+            case "reset_rules":
+                rules = self.request.rules
+                self.set_rules(Rules.from_dict({"preset": rules.preset, "mode": rules.mode}))
+            case "undo" if self._history:
+                request, self._rule_changes = self._history.pop()
+                self.show(request)
 
     def markup(self) -> str:
         request = self.request
-        typed = {self._refused[2]: self._refused[3]} if self._was_refused("setting", "rule") else {}
         return screen(
             "bs-editor",
-            self._controls_region("line", self._line_markup()),
-            self._controls_region("table", request_markup(request, TableControls(request))),
+            self._line_region(),
+            region("bs-editor-table", request_markup(request, TableControls(request))),
             self.ranking.markup(),
             self.explanation.markup(),
-            self._controls_region("setting", settings_markup(request, typed)),
+            self._settings_region(),
             self.refit.markup(),
         )
 
     def still(self) -> str:
         return request_html(self.request)
-
-    def _handle_edit(self, name: str, *values: Any) -> None:
-        if name == "line":
-            self.edit(position=Position.parse(values[0]))
-        elif name == "table":
-            self.edit(position=TableControls(self.request).edited(*values))
-        elif name == "setting":
-            self._handle_setting(*values)
-        elif name == "undo" and self._history:
-            request, self._rule_changes = self._history.pop()
-            self.show(request)
 
     def _handle_setting(self, name: str, *values: Any) -> None:
         request, value = self.request, values[-1]
@@ -131,8 +168,7 @@ class EditorView(View):
             case "rule":
                 self._set_rule(values[0], value.strip() if isinstance(value, str) else value)
             case "seats":
-                seat = request.seat if request.seat < int(value) else Seat.P1
-                self.edit(position=edits.set_seat_count(request.position, int(value)), seat=seat)
+                self.edit(position=edits.set_seat_count(request.position, int(value)))
             case "seat":
                 self.edit(seat=Seat.parse(value))
             case "opponent":
@@ -142,6 +178,7 @@ class EditorView(View):
 
     def _set_rule(self, name: str, value: Any) -> None:
         self.edit(rules=self.request.rules.replace(**{name: value}))
+        self._refused_rules.pop(name, None)
         others = {rule: kept for rule, kept in self._rule_changes.items() if rule != name}
         self._rule_changes = others | self.request.rules.changes()
 
@@ -151,25 +188,41 @@ class EditorView(View):
             self._history.append((self.request, self._rule_changes))
             self._ask(replace(self.request, position=position))
 
+    def _step_to(self, request: Request) -> None:
+        if request != self.request:
+            self._history.append((self.request, self._rule_changes))
+            self.show(request)
+
     def _ask(self, request: Request) -> None:
-        self.request, self._refused = request, ()
+        if request.position != self.request.position:
+            self._refused_line = None
+        self.request, self._notes = request, []
         self.ranking.ask(request)
         self.refit.offer(request)
 
-    def _was_refused(self, *start: str) -> bool:
-        return self._refused[: len(start)] == start
-
-    def _controls_region(self, message: str, controls: str) -> str:
-        """Return the region of the controls that send `message`, with any errors under them."""
-        errors = self._refusal if self._was_refused(message) else ()
-        return region(f"bs-editor-{message}", controls, forms.error_list(errors))
-
-    def _line_markup(self) -> str:
-        is_refused = self._was_refused("line")
-        line = self._refused[1] if is_refused else str(self.request.position)
-        return div(
+    def _line_region(self) -> str:
+        refused = self._refused_line
+        line, errors = refused or (str(self.request.position), ())
+        can_reset = bool(self.request != self._start or refused or self._refused_rules)
+        row = div(
             "bs-row bs-line",
-            forms.text_box(("line",), line, "Position notation", invalid=is_refused),
-            forms.text_button("Undo", "undo", enabled=bool(self._history)),
+            forms.text_box(("line",), line, "Position notation", invalid=bool(refused)),
+            forms.text_button("Undo", "undo", enabled=bool(self._history), repeats=True),
+            forms.text_button("Reset", "reset", enabled=can_reset),
             tag("button", "bs-button", "Copy as code", type="button", data_copy=self.code),
+        )
+        return region("bs-editor-line", row, forms.error_list([*errors, *self.errors]))
+
+    def _settings_region(self) -> str:
+        request, refused = self.request, self._refused_rules
+        errors = [
+            f"{error}. The ranking still uses {request.rules.written(rule)}."
+            for rule, refusal in refused.items()
+            for error in refusal.errors
+        ]
+        return region(
+            "bs-editor-setting",
+            settings_markup(request, {rule: refusal.typed for rule, refusal in refused.items()}),
+            forms.error_list(errors),
+            div("bs-row", *(text("bs-note", note) for note in self._notes), role="alert"),
         )
