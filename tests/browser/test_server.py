@@ -81,7 +81,7 @@ def test_three_reloads_leave_no_process_and_a_closed_tab_no_search(page, tmp_pat
 
 
 def test_a_stopped_server_is_reported_and_its_next_run_carries_on(page, tmp_path, console_errors):
-    banner, log = page.locator(".bs-offline"), page.locator(".bs-track-log li")
+    banner, log = page.locator(".bs-offline"), page.locator(".bs-log li")
     with served(tmp_path, "app") as (address, _):
         page.goto(address)
         page.get_by_label("Give p2 Inverter").click()
