@@ -11,7 +11,7 @@ dependencies:
   - lazy_loader>=0.4
   - mistune>=3
   - nbclient>=0.10
-  - nbformat>=5.10
+  - nbformat>=5.10.3
   - numba>=0.61,<0.69
   - numpy>=2.0
   - pandas>=2.2

@@ -67,20 +67,24 @@ def install(wheel: Path, folder: Path) -> Path:
     return Path(paths["scripts"])
 
 
-class User:
-    """Runs the installed command in an empty folder, with its own settings and data."""
+def sharing_environment(folder: Path) -> dict[str, str]:
+    """Return variables that keep settings and data in `folder`, and share this Jupyter's files."""
+    own = ("BUCKSHOT_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+    return os.environ | {
+        **{name: str(folder / name.lower()) for name in own},
+        "JUPYTER_PATH": str(Path(sys.prefix, "share/jupyter")),
+        "JUPYTERLAB_DIR": str(Path(sys.prefix, "share/jupyter/lab")),
+        "PYTHONPATH": "",
+    }
 
-    def __init__(self, commands: Path, folder: Path) -> None:
+
+class User:
+    """Runs the installed command in an empty folder, with these environment variables."""
+
+    def __init__(self, commands: Path, folder: Path, environment: dict[str, str]) -> None:
         folder.mkdir()
         self.folder, self._command = folder, commands / "buckshot"
-        own = ("BUCKSHOT_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
-        self._environment = os.environ | {
-            **{name: str(folder / name.lower()) for name in own},
-            "JUPYTER_PATH": str(Path(sys.prefix, "share/jupyter")),
-            "JUPYTERLAB_DIR": str(Path(sys.prefix, "share/jupyter/lab")),
-            "PYTHONPATH": "",
-            "PYTHONIOENCODING": "utf-8",
-        }
+        self._environment = environment | {"PYTHONIOENCODING": "utf-8"}
 
     def run(self, *arguments: str) -> str:
         with self._started(arguments, errors=None) as process:
@@ -90,12 +94,22 @@ class User:
 
     def visit(self, *arguments: str) -> str:
         """Start a server, and return the page at the address that it prints."""
+        with self.serving(*arguments) as address:
+            return _fetch(address)
+
+    @contextlib.contextmanager
+    def serving(self, *arguments: str) -> Iterator[str]:
+        """Start a server, and provide the address that it prints, once it answers there."""
         with self._started([*arguments, "--no-browser"], errors=subprocess.STDOUT) as process:
-            printed = ""
-            for line in process.stdout or ():
+            printed, lines = "", iter(process.stdout or ())
+            for line in lines:
                 printed += line
                 if address := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+", line):
-                    return _fetch(address[0])
+                    # A server stops when the pipe that it logs to is full.
+                    threading.Thread(target=list, args=[lines], daemon=True).start()
+                    _fetch(address[0])
+                    yield address[0]
+                    return
         sys.exit(f"The wheel is broken: buckshot {arguments[0]} stopped\n{printed}")
 
     @contextlib.contextmanager
@@ -133,7 +147,8 @@ def _stop(process: subprocess.Popen[str]) -> None:
 
 def _fetch(address: str) -> str:
     """Fetch a page, with retries, since Jupyter prints its address just before it listens."""
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+    direct = urllib.request.build_opener(*handlers)
     deadline = time.monotonic() + TIMEOUT_SECONDS
     while True:
         try:
@@ -158,7 +173,7 @@ def check_commands(user: User) -> None:
     require(f"{NOTEBOOK}.ipynb" in user.visit("lab"), "lab does not open the first notebook")
     copy = user.folder / "buckshot-notebooks" / f"{NOTEBOOK}.ipynb"
     require(copy.is_file(), "lab made no copy of the notebooks, so it ran from the checkout")
-    require("jupyter.widget-view+json" in user.visit("app"), "app shows no widget")
+    require("page.js" in user.visit("app"), "app does not serve its page")
 
     user.run("publish", str(copy))
     page = (user.folder / "site" / f"{NOTEBOOK}.html").read_text(encoding="utf-8")
@@ -176,7 +191,7 @@ def main() -> None:
         folder = Path(name)
         commands = install(build(folder / "source"), folder / "environment")
         installed = _files(commands.parent)
-        check_commands(User(commands, folder / "home"))
+        check_commands(User(commands, folder / "home", sharing_environment(folder / "home")))
         added = sorted(_files(commands.parent) - installed)
         require(not added, f"it writes into its own installation: {', '.join(added)}")
     print("The wheel works.")

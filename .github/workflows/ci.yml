@@ -20,6 +20,18 @@ jobs:
           cache: pip
       - run: .ci/run
 
+  lowest-versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: pip install -q -e ".[dev]"
+      - run: python .ci/check_lowest.py
+
   # The README's test command and the wheel. The browser tests use the runner's Chrome or Edge.
   other-systems:
     strategy:
