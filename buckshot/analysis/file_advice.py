@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -118,13 +118,13 @@ def advise_file(
     Args:
         path: The file. docs/reference/formats.md describes its forms and limits.
         rules: By default the game's Double or Nothing.
-        progress: The label of a progress bar, a function of (done, total), or None.
+        progress: The label of a progress bar, a function of (done, total), or False.
         options: Any keywords of `advise`, such as `seat`, `opponent` and `node_limit`.
     """
     rules = read_rules(rules)
     file = read_positions(storage.read_text(path), str(path))
     rows = []
-    with reporting(progress, file.length) as advance:
+    with reporting(progress, len(file.rows)) as advance:
         for row in advise_rows(file.rows, rules, **options):
             rows.append(row)
             advance(resumed=False)
@@ -132,9 +132,13 @@ def advise_file(
 
 
 def advise_rows(
-    rows: Iterable[PositionRow], rules: Rules, **options: Any
+    rows: Iterable[PositionRow],
+    rules: Rules,
+    advise: Callable[..., Advice] = advise,
+    /,
+    **options: Any,
 ) -> Iterator[AnsweredRow | BadRow]:
-    """Yield each row's advice or error, as soon as it is ready."""
+    """Yield each row's advice or error, as soon as `advise` has it."""
     # A finished round can fail only on bad options, so raise for those once, and not for each row.
     advise(_finished_round(Seat.parse(options.get("seat", Seat.P1))), rules, **options)
     for row in rows:

@@ -3,6 +3,7 @@
 A subcommand is a line in `COMMANDS` and a module of the same name here, with two functions:
 `configure(parser)` adds its options, and `run(args)` returns its exit code. Only the chosen module
 is imported, and it loads numba, pandas or Jupyter only inside `run`, so that help is instant.
+Before `run`, `paths.check` refuses any output that could not be written safely.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from buckshot import __version__
-from buckshot.cli import console
+from buckshot.cli import console, paths
 from buckshot.common.errors import BuckshotError, DealNotEnumerableError
 
 COMMANDS = {
@@ -101,6 +102,7 @@ def _run(name: str, parser: argparse.ArgumentParser, argv: list[str]) -> int:
         args.passed_on = unknown
     elif unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    paths.check(args)
     try:
         return int(module.run(args))
     except DealNotEnumerableError as error:

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import json
 import sys
-from pathlib import Path
 
 import buckshot
-from buckshot.cli import console, options
+from buckshot.cli import console, options, paths
 from buckshot.common import storage
 from buckshot.common.errors import BuckshotError
 from buckshot.model.position_files import read_positions
@@ -23,9 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"With no position, narrate a real round at a prompt. Example: {_EXAMPLE}"
     options.add_position(parser)
     parser.add_argument(
-        "--file", help="one position per line, or CSV with a position column; - is standard input"
+        "--file",
+        type=paths.Input,
+        help="one position per line, or CSV with a position column; - is standard input",
     )
-    parser.add_argument("--out", metavar="FILE", help="with --file, also save the answers as CSV")
+    options.add_out(parser, "with --file, also save the answers as CSV")
     options.add_resume(parser, "FILE", "continue a tracked round (default: the newest one)")
     parser.add_argument("--assumptions", action="store_true", help="print the assumptions in full")
     options.add_seat(parser)
@@ -48,7 +48,10 @@ def run(args: argparse.Namespace) -> int:
     if args.file is not None:
         return _advise_file(rules, args)
     position = buckshot.Position.parse(" ".join(args.line or args.position))
-    advice = buckshot.advise(position, rules, seat=args.seat, **options.search(args))
+
+    from buckshot.cli.first_look import advise_with_first_look
+
+    advice = advise_with_first_look(position, rules, seat=args.seat, **options.search(args))
     print(json.dumps(advice.to_dict()) if args.json else advice.report(full=args.assumptions))
     return 0
 
@@ -56,24 +59,32 @@ def run(args: argparse.Namespace) -> int:
 def _advise_file(rules: Rules, args: argparse.Namespace) -> int:
     name = "standard input" if args.file == "-" else args.file
     file = read_positions(_read(args.file, name), name)
+
+    from buckshot.analysis.file_advice import BadRow, FileAdvice, advise_rows, check_csv_name
+    from buckshot.cli.first_look import advise_with_first_look
+
     if args.out is not None:
-        _check_out(args.out, args.file)
-
-    from buckshot.analysis.file_advice import BadRow, FileAdvice, advise_rows
-
+        check_csv_name(args.out)
     kept, bad = [], 0
-    for row in advise_rows(file.rows, rules, seat=args.seat, **options.search(args)):
-        if isinstance(row, BadRow):
-            console.complain(f"{name}, line {row.line}: {row.error}")
-            bad += 1
-        else:
-            print(_row_answer(row.line, row.advice, args), flush=True)
-        if args.out is not None:
-            kept.append(row)
+    search = {"seat": args.seat, **options.search(args)}
+    try:
+        for row in advise_rows(file.rows, rules, advise_with_first_look, **search):
+            if args.out is not None:
+                kept.append(row)
+            if isinstance(row, BadRow):
+                console.complain(f"{name}, line {row.line}: {row.error}")
+                bad += 1
+            else:
+                print(_row_answer(row.line, row.advice, args), flush=True)
+    except (KeyboardInterrupt, MemoryError, OSError):
+        so_far = FileAdvice(rules, tuple(kept), file.columns)
+        if kept and (path := storage.rescue("answers.csv", so_far.save)):
+            console.complain(f"stopped early. The answers so far are kept in {path}")
+        raise
     if args.out is not None:
-        FileAdvice(rules, tuple(kept), file.columns).save(args.out)
-    if 0 < bad < file.length and sys.stderr.isatty():  # The errors may have scrolled away.
-        console.complain(f"no answer for {bad:,} of {file.length:,} rows: see above")
+        storage.save_or_rescue(args.out, FileAdvice(rules, tuple(kept), file.columns).save)
+    if 0 < bad < len(file.rows) and sys.stderr.isatty():  # The errors may have scrolled away.
+        console.complain(f"no answer for {bad:,} of {len(file.rows):,} rows: see above")
     return console.BAD_INPUT if bad else 0
 
 
@@ -83,16 +94,6 @@ def _read(file: str, name: str) -> str:
     if sys.stdin is None:
         raise BuckshotError("there is no standard input to read")
     return storage.read_stream(sys.stdin.buffer, name)
-
-
-def _check_out(out: str, file: str) -> None:
-    """Check the name of `--out` before the searches, which can take minutes."""
-    from buckshot.analysis.file_advice import check_csv_name
-
-    check_csv_name(out)
-    with contextlib.suppress(OSError):
-        if Path(out).samefile(file):
-            raise BuckshotError(f"--out would overwrite the positions in {file}")
 
 
 def _row_answer(number: int, advice: buckshot.Advice, args: argparse.Namespace) -> str:

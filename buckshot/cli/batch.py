@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import buckshot
-from buckshot.cli import console, options, sampling
+from buckshot.cli import console, options, paths, sampling
 from buckshot.common.errors import BuckshotError
 from buckshot.common.jobs.options import JobOptions
 from buckshot.model.limits import BATCH_ROUNDS, PLAYER_LIMITS
@@ -22,10 +22,21 @@ class _OpponentShorthand(argparse.Action):
         args.rounds = rounds or args.rounds
 
 
+class _SecondSide(argparse.Action):
+    """Parses the options after `--versus` into a second set-up, which starts as the first."""
+
+    def __call__(self, parser: Any, args: Any, words: Any, option: str | None = None) -> None:
+        if not words:
+            raise BuckshotError("--versus needs the options that differ, such as --player classic")
+        inherited = vars(args) | {"out": None, "load": None}
+        args.versus = parser.parse_args(words, argparse.Namespace(**inherited))
+        if args.versus.versus is not None:
+            raise BuckshotError("--versus compares two set-ups, so it can be given only once")
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] [--versus OPTIONS...]"
     parser.epilog = "Example: buckshot batch --rounds 500 --versus --player classic --reloads 0"
-    parser.set_defaults(parse_more=parser.parse_args)
     add = parser.add_argument
     sampling.add_players(parser, PLAYER_LIMITS)
     for option, who in (("--selfplay", "the solver"), ("--baseline", "the baseline heuristic")):
@@ -35,10 +46,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_table(parser)
     add("--position", nargs="+", metavar="LINE", help="start every round from this position")
     add("--luck", action="store_true", help="also estimate the win rate with luck taken out")
-    add("--out", metavar="FILE", help="save the result as JSON")
-    add("--load", metavar="FILE", help="read a saved result instead of playing")
+    options.add_out(parser, "save the result as JSON")
+    add("--load", type=paths.Input, metavar="FILE", help="read a saved result instead of playing")
     add(
         "--versus",
+        action=_SecondSide,
         nargs=argparse.REMAINDER,
         help="compare, on the same seeds, with this set-up as changed by the later options",
     )
@@ -48,7 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    sides = [args] if args.versus is None else [args, _second_side(args)]
+    sides = [args] if args.versus is None else [args, args.versus]
 
     from buckshot.common.jobs.checkpoints import Checkpoint
 
@@ -61,25 +73,11 @@ def run(args: argparse.Namespace) -> int:
     # Chunks stay until all is written, so a failed write or a stopped second half loses nothing.
     checkpoint = Checkpoint(keep=True)
     results = [plan(**job, checkpoint=checkpoint) if callable(plan) else plan for plan in plans]
-    shown = results[0] if len(results) == 1 else results[0].compare(results[1])
-    console.print_result(shown, sides[-1].json)
-    for side, result in zip(sides, results, strict=True):
-        if side.out is not None:
-            result.save(side.out)
+    with paths.saving({side.out: result for side, result in zip(sides, results, strict=True)}):
+        shown = results[0] if len(results) == 1 else results[0].compare(results[1])
+        console.print_result(shown, sides[-1].json)
     checkpoint.discard()
     return 0
-
-
-def _second_side(first: argparse.Namespace) -> argparse.Namespace:
-    if not first.versus:
-        raise BuckshotError("--versus needs the options that differ, such as --player classic")
-    inherited = vars(first) | {"versus": None, "out": None, "load": None}
-    second: argparse.Namespace = first.parse_more(first.versus, argparse.Namespace(**inherited))
-    if second.versus is not None:
-        raise BuckshotError("--versus compares two set-ups, so it can be given only once")
-    if first.out is not None and first.out == second.out:
-        raise BuckshotError(f"the two set-ups cannot both be saved as {first.out}")
-    return second
 
 
 def _plan(args: argparse.Namespace) -> buckshot.Batch | Callable[..., buckshot.Batch]:

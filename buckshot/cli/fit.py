@@ -7,8 +7,8 @@ import json
 
 import buckshot
 from buckshot.cli import options
-from buckshot.common import settings
-from buckshot.model.limits import ADVICE_LIMITS, read_node_limit
+from buckshot.common import settings, storage
+from buckshot.model.limits import ADVICE_LIMITS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,11 +18,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add(parser, "--samples", settings.whole(100, 10**6), "the total of reloads to search")
     options.add_opponent(parser)
     options.add_table(parser)
-    options.add(parser, "--node-limit", read_node_limit, "the most states for one sample")
+    options.add_node_limit(parser, "one sample's search")
     options.add_seed(parser)
     options.add_threads(parser)
     options.add_memory(parser, ADVICE_LIMITS)
-    add("--out", metavar="FILE", help="write the fit there, instead of keeping it for searches")
+    options.add_out(parser, "write the fit there, instead of keeping it for searches")
     options.add_json(parser)
     options.add_rules(parser)
 
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     given = options.given(args, "seats", "quick", "samples", "seed", "threads")
     horizon = buckshot.fit(rules, keep=args.out is None, **given, **options.search(args))
     if args.out is not None:
-        horizon.save(args.out)
+        storage.save_or_rescue(args.out, horizon.save)
     path = args.out or fit_path(rules, horizon.opponent, horizon.seats)
     if args.json:
         passes = [row._asdict() for row in horizon.passes]

@@ -64,9 +64,14 @@ def copy_notebooks(shipped: Path, folder: Path) -> list[str]:
         target, latest = folder / source.name, _digest(source)
         present = _digest(target) if target.exists() else None
         if present in (None, latest, copied.get(source.name)):
-            if present != latest:
-                storage.write_bytes(target, source.read_bytes())
-            copied[source.name] = latest
+            try:
+                if present != latest:
+                    storage.write_bytes(target, source.read_bytes())
+                copied[source.name] = latest
+            except FileFormatError:
+                if present is None:
+                    raise
+                kept.append(source.name)  # The user has made it read-only.
         elif copied.get(source.name) != latest:
             kept.append(source.name)
     storage.write_document(folder / RECORD_NAME, "copies", _RECORD_VERSION, {"sha256": copied})

@@ -11,6 +11,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from buckshot.cli import paths
 from buckshot.common import settings
 from buckshot.common.errors import RulesError
 from buckshot.common.jobs.options import read_threads
@@ -81,7 +82,9 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="the classic model, with its fixed deal, instead of the game as shipped",
     )
-    group.add_argument("--rules", metavar="FILE", help="a JSON file of rule settings")
+    group.add_argument(
+        "--rules", type=paths.Input, metavar="FILE", help="a JSON file of rule settings"
+    )
     for name in RULE_FLAGS:
         flag, read = "--" + name.replace("_", "-"), functools.partial(_read_rule, name)
         add(group, flag, read, Rules.about(name), metavar=_RULE_METAVARS.get(name, "N"))
@@ -125,7 +128,7 @@ def add_search_limits(parser: Parser, limits: Limits) -> None:
     usual = f"default {Rules.default_reloads}, or {Rules.classic().default_reloads} if classic"
     about = f"reloads that a search looks through, 0 to {MAX_RELOADS} ({usual})"
     add(parser, "--reloads", read_reloads, about)
-    add(parser, "--node-limit", read_node_limit, "the most states in a search", limits.node_limit)
+    add_node_limit(parser, "a search", limits.node_limit)
     add_memory(parser, limits)
 
 
@@ -155,7 +158,30 @@ def add_position(parser: Parser) -> None:
 
 def add_resume(parser: Parser, metavar: str, about: str) -> None:
     """Add `--resume`, which is an empty string if it is given with no value."""
-    parser.add_argument("--resume", nargs="?", const="", metavar=metavar, help=about)
+    parser.add_argument(
+        "--resume", nargs="?", const="", type=paths.Input, metavar=metavar, help=about
+    )
+
+
+def add_out(parser: Parser, about: str, flag: str = "--out") -> None:
+    parser.add_argument(flag, type=paths.OutputFile, metavar="FILE", help=about)
+
+
+def add_job_name(parser: Parser) -> None:
+    """Add `--resume NAME`, for a command that runs users' code."""
+    about = (
+        "keep finished chunks under this name, and reuse those of an interrupted run of that "
+        "name. Choose a new name when your code changes"
+    )
+    parser.add_argument("--resume", metavar="NAME", help=about)
+
+
+def add_node_limit(parser: Parser, search: str, default: int | None = None) -> None:
+    about = (
+        f"the states after which {search} falls back on shallower ones, which examine about half "
+        "as many again"
+    )
+    add(parser, "--node-limit", read_node_limit, about, default)
 
 
 def add_seat(parser: Parser) -> None:

@@ -7,6 +7,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options
+from buckshot.common import storage
 from buckshot.common.errors import BuckshotError, IllegalMoveError
 from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
@@ -40,7 +41,12 @@ def run(args: argparse.Namespace) -> int:
         session = PlaySession.start(Setup(options.rules(args), **table), limits, args.reloads)
     else:
         session = PlaySession.resume(_saved(args.resume), limits, args.reloads)
-    _Terminal(session, tutor=args.tutor).play()
+    try:
+        _Terminal(session, tutor=args.tutor).play()
+    finally:
+        unsaved = session.observe().save_error
+        if unsaved and (kept := storage.rescue("round.json", session.record().save)):
+            console.complain(f"the round is kept in {kept}")
     return 0
 
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from buckshot.cli import console, options
+from buckshot.cli import console, options, paths
 from buckshot.common import settings, storage
 from buckshot.common.errors import BuckshotError, FileFormatError, NotationError
 from buckshot.model.opponents import OPPONENT_NAMES
@@ -94,6 +94,7 @@ class Prompt:
             self._rewrite(verb, rest)
         elif verb == "save":
             path = "".join(typed.split(maxsplit=1)[1:]).strip().strip('"')
+            paths.check(argparse.Namespace(rules=self._args.rules, out=paths.OutputFile(path)))
             self.tracker.record().save(path)
             self._say(f"Saved {path}")
         elif line:

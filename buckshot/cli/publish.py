@@ -6,7 +6,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from buckshot.cli import console, lab, options
+from buckshot.cli import console, lab, options, paths
 from buckshot.common import settings
 from buckshot.common.errors import BuckshotError
 
@@ -15,14 +15,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "notebooks",
         nargs="*",
-        type=Path,
+        type=paths.Input,
         metavar="NOTEBOOK",
         help="a notebook, or a folder of them (default: the numbered ones that `lab` opens)",
     )
     parser.add_argument(
         "--out",
-        type=Path,
-        default=Path("site"),
+        type=paths.OutputFileOrFolder,
+        default="site",
         metavar="DIR",
         help="a new or empty folder, or a site published before (default: site)",
     )
@@ -39,10 +39,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from buckshot.publish.site import publish
 
-    paths = [path for given in args.notebooks for path in _notebooks_at(given)]
+    named = [path for given in args.notebooks for path in _notebooks_at(Path(given))]
     page = publish(
-        paths or _notebooks_at(_default_folder(), "[0-9]*.ipynb"),
-        args.out,
+        named or _notebooks_at(_default_folder(), "[0-9]*.ipynb"),
+        Path(args.out),
         title=args.title,
         single_file=args.single_file,
         cell_seconds=args.timeout,

@@ -6,13 +6,13 @@ from __future__ import annotations
 import argparse
 
 import buckshot
-from buckshot.cli import console, options
+from buckshot.cli import console, options, paths
 from buckshot.model.limits import SESSION_LIMITS
 from buckshot.model.seats import Seat
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a round's record")
+    parser.add_argument("file", type=paths.Input, metavar="FILE", help="a round's record")
     about = "whose decisions to grade (default: the tracked seat, or p1)"
     options.add(parser, "--seat", Seat.parse, about, metavar="SEAT")
     options.add_search_limits(parser, SESSION_LIMITS)

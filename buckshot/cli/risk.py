@@ -12,7 +12,7 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from buckshot.cli import console, options, risk_pages
+from buckshot.cli import console, options, paths, risk_pages
 from buckshot.common.errors import BuckshotError
 from buckshot.common.settings import whole
 
@@ -48,6 +48,7 @@ def _configure_match(parser: argparse.ArgumentParser) -> None:
     add(
         "players",
         nargs="+",
+        type=paths.Input,
         metavar="AGENT NAME",
         help="for each of 2 to 8 players: a file, or random, attacker or planner; then a name",
     )
@@ -55,7 +56,12 @@ def _configure_match(parser: argparse.ArgumentParser) -> None:
     cycles = options.checked(whole(1, 10**6))
     add("-n", "--num", dest="cycles", type=cycles, metavar="N", help=about)
     add("-w", "--write", action="store_true", help="write each game's log to the folder logs")
-    add("--logs", metavar="DIR", help="write the logs to this folder instead")
+    add(
+        "--logs",
+        type=paths.OutputFolder,
+        metavar="DIR",
+        help="write the logs to this folder instead",
+    )
     add("-v", "--verbose", action="store_true", help="print each action, and what agents print")
     options.add_seed(parser)
     add("--executor", choices=("threads", "processes"), default="threads", help="default threads")
@@ -66,7 +72,8 @@ def _configure_match(parser: argparse.ArgumentParser) -> None:
     options.add(parser, "--sitting", whole(1, 10**6), about)
     options.add(parser, "--game", whole(0, 10**7), "replay only this game; the first is 0")
     add("--rules", choices=("toolkit", "board-game"), default="toolkit", help="default toolkit")
-    add("--map", metavar="FILE", help="a map, as JSON or the toolkit's zip")
+    add("--map", type=paths.Input, metavar="FILE", help="a map, as JSON or the toolkit's zip")
+    options.add_job_name(parser)
     options.add_json(parser)
 
 
@@ -76,6 +83,7 @@ def _match(args: argparse.Namespace) -> None:
     rules = Rules.toolkit() if args.rules == "toolkit" else Rules.board_game()
     if args.map is not None:
         rules = rules.replace(map=Map.load(args.map))
+    logs = args.logs or ("logs" if args.write else None)
     # With --json, what -v prints must not end up inside it.
     with (
         _executor(args) as pool,
@@ -85,9 +93,9 @@ def _match(args: argparse.Namespace) -> None:
             _players(args.players),
             rules=rules,
             executor=pool,
-            logs=args.logs or ("logs" if args.write else None),
+            logs=logs,
             **options.given(args, "cycles", "clock", "action_limit", "sitting"),
-            **options.given(args, "seed", "game", "threads", "verbose"),
+            **options.given(args, "seed", "game", "threads", "verbose", "resume"),
         )
     result = _with_replay_commands(result, args)
     seen: Counter[str] = Counter()
@@ -96,8 +104,14 @@ def _match(args: argparse.Namespace) -> None:
         brief = f"{forfeit.headline}\nReplay: {forfeit.replay}"
         console.complain(str(forfeit) if seen[forfeit.name] <= _FORFEITS_IN_FULL else brief)
     print(json.dumps(result.to_dict()) if args.json else result.table())
-    if (log := result.games[0].log) and not args.json:
-        print(f"The logs are in {log.parent}")
+    if logs is None:
+        return
+    folder = Path(logs).absolute()
+    if rescued := [game.log for game in result.games if game.log and game.log.parent != folder]:
+        listed = "".join(f"\n{log}" for log in rescued)
+        raise BuckshotError(f"cannot write every log in {folder}. These are kept instead:{listed}")
+    if not args.json:
+        print(f"The logs are in {folder}")
 
 
 def _players(words: list[str]) -> dict[str, str]:
@@ -106,7 +120,7 @@ def _players(words: list[str]) -> dict[str, str]:
             "give an agent and then a name for each of 2 to 8 players, as in: "
             "buckshot risk match my_ai.py mine attacker rival"
         )
-    agents, names = words[::2], words[1::2]
+    agents, names = list(map(str, words[::2])), list(map(str, words[1::2]))
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         raise BuckshotError(f"two players are called {repeated[0]!r}: each needs its own name")
     return dict(zip(names, agents, strict=True))
@@ -134,7 +148,14 @@ def _with_replay_commands(result: Match, args: argparse.Namespace) -> Match:
 
 def _configure_starters(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(job=_starters)
-    parser.add_argument("folder", nargs="?", default=".", metavar="DIR", help="default: this one")
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        default=".",
+        type=paths.OutputFolder,
+        metavar="DIR",
+        help="default: this one",
+    )
 
 
 def _starters(args: argparse.Namespace) -> None:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import argparse
 
-from buckshot.cli import app
+from buckshot.cli import app, paths
 from buckshot.views.base.tasks import Runner
 
 
 def configure_play(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(job=_play)
-    parser.add_argument("--resume", metavar="FILE", help="go on with a saved game")
+    parser.add_argument(
+        "--resume", type=paths.Input, metavar="FILE", help="go on with a saved game"
+    )
     app.configure(parser)
 
 
 def configure_view(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(job=_view)
-    parser.add_argument("log", metavar="LOG", help="a log, ours or the toolkit's")
+    parser.add_argument("log", type=paths.Input, metavar="LOG", help="a log, ours or the toolkit's")
     parser.add_argument(
         "--no-check", action="store_true", help="show the states as written, even if illegal"
     )

@@ -9,7 +9,7 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from buckshot.cli import options
+from buckshot.cli import options, paths
 from buckshot.common import settings
 
 if TYPE_CHECKING:
@@ -32,28 +32,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--strategy",
         action="append",
         default=[],
+        type=paths.Input,
         metavar="FILE",
         help="run this Python file and enter its strategies (may be repeated)",
     )
     add("--only", nargs="+", metavar="NAMES", help="the strategies that play, such as greedy,safe")
     options.add_seed(parser)
     options.add_threads(parser)
-    add("--out", metavar="FILE", help="save every pairing, as CSV if FILE ends in .csv, or JSON")
+    options.add_job_name(parser)
+    options.add_out(parser, "save every pairing, as CSV if FILE ends in .csv, or JSON")
     options.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from buckshot import tournament
 
-    duels, given = _duels(args), options.given(args, "trials", "seed", "threads")
+    duels, given = _duels(args), options.given(args, "trials", "seed", "threads", "resume")
     # What a user's strategy prints must not end up inside the JSON.
     with contextlib.redirect_stdout(sys.stderr):
         result = tournament.run(_strategies(args), duels, **given)
-    try:
+    with paths.saving({args.out: result}):
         print(json.dumps([cell.to_dict() for cell in result.cells]) if args.json else result)
-    finally:
-        if args.out is not None:
-            result.save(args.out)
     return 0
 
 

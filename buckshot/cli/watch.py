@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from buckshot.cli import options
+from buckshot.cli import options, paths
 from buckshot.common import settings
 from buckshot.model.limits import Limits
 from buckshot.model.text import board_text
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def configure(parser: argparse.ArgumentParser) -> None:
     about = "milliseconds to wait before each move"
     options.add(parser, "--pace", settings.whole(0, 60_000), about, 0, "MS")
-    parser.add_argument("--save", metavar="FILE", help="write the round's record here")
+    options.add_out(parser, "write the round's record here", "--save")
     options.add_round(parser)
 
 
@@ -39,9 +39,8 @@ def run(args: argparse.Namespace) -> int:
         if not frame.position.is_over:
             time.sleep(args.pace / 1000)
     record = session.record()
-    print(f"The seed was {record.seed}.")
-    if args.save is not None:
-        record.save(args.save)
+    with paths.saving({args.save: record}):
+        print(f"The seed was {record.seed}.")
     return 0
 
 

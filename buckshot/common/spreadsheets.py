@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from buckshot.common import storage
@@ -16,11 +16,14 @@ MAX_TITLE_ROWS = 100
 _COMMENT = r' *+"?#(?!N/A|(?:REF|VALUE|NUM|DIV/0)!|NAME\?)[^\n]*+'
 _BLANK = r'(?:[^\S\n]++|[,;]++|"")*+'
 _CODE_FENCE = r"```\w*+ *+"
+_IS_COMMENT = re.compile(_COMMENT)
+_EMPTY_LINES = re.compile(rf"(?:\n++|(?:{_BLANK}|{_CODE_FENCE})(?:\n|\Z))*+")
 _NOT_ROWS = re.compile(rf"(?:\n++|(?:{_COMMENT}|{_BLANK}|{_CODE_FENCE})(?:\n|\Z))*+")
 # The csv module cannot say which cells were quoted, and lets a stray quote swallow later rows.
 _CELLS = {
     separator: re.compile(
-        rf' *+"(?P<quoted>(?:[^"]++|"")*+)" *+(?:#[^\n]*+)?(?=[{separator}\n]|\Z)'
+        rf' *+"(?P<quoted>(?:[^"]++|"")*+)"'
+        rf"(?: *+(?=[{separator}\n]|\Z)|(?P<comment> *+#[^{separator}\n]*+))"
         rf"|[^{separator}\n]*+"
     )
     for separator in SEPARATORS
@@ -43,32 +46,50 @@ class Row(NamedTuple):
     cells: list[str]
     quoted: frozenset[int] = frozenset()
 
+    @property
+    def starts_with_hash(self) -> bool:
+        return _IS_COMMENT.match(self.text) is not None
+
     def values(self) -> Iterator[str]:
         """Yield each cell, unescaped. Spaces around an unquoted cell are removed."""
         for at, cell in enumerate(self.cells):
             yield unescape_formulas(cell if at in self.quoted else cell.strip())
 
 
-def rows(text: str, separator: str | None = None, first_line: int = 1) -> Iterator[Row]:
+def rows(
+    text: str,
+    separator: str | None = None,
+    first_line: int = 1,
+    holds_data: Callable[[Row], bool] | None = None,
+) -> Iterator[Row]:
     """Yield each row that is not blank or a comment, from `first_line` on.
 
-    With no `separator`, each line is a row of one cell.
+    With no `separator`, each line is a row of one cell. A line that starts with `#` is a comment,
+    unless `holds_data` returns True for it.
     """
     line, at = 1, 0
-    while (start := _end(_NOT_ROWS, text, at)) < len(text):
+    while (start := _end(_EMPTY_LINES if holds_data else _NOT_ROWS, text, at)) < len(text):
         line += text.count("\n", at, start)
-        at = _line_end(text, start)
+        at = end = _line_end(text, start)
         written = text[start:at]
         if line < first_line:
             continue
         if separator is None:
-            yield Row(line, written, [written])
-        elif '"' not in written:
-            yield Row(line, written, written.split(separator, MAX_COLUMNS)[:MAX_COLUMNS])
+            row = Row(line, written, [written])
+        elif '"' not in written and written.count(separator) < MAX_COLUMNS:
+            row = Row(line, written, written.split(separator))
         else:
-            cells, quoted, at = _split(text, start, separator)
-            yield Row(line, written, cells, quoted)
-            line += text.count("\n", start, at)
+            cells, quoted, end = _split(text, start, separator)
+            row = Row(line, written, cells, quoted)
+        if holds_data and row.starts_with_hash and not holds_data(row):
+            continue
+        yield row
+        line, at = line + text.count("\n", at, end), end
+
+
+def text_above(text: str, line: int) -> str:
+    """Return the lines before this one. A stray quote in them cannot run on into the rest."""
+    return "\n".join(text.split("\n", line - 1)[:-1])
 
 
 def is_csv(path: storage.PathLike) -> bool:
@@ -117,7 +138,10 @@ def _format_cell(cell: object) -> str:
 
 
 def _split(text: str, at: int, separator: str) -> tuple[list[str], frozenset[int], int]:
-    """Return the cells of the row that starts at `at`, which are quoted, and where it ends."""
+    """Return the cells of the row that starts at `at`, which are quoted, and where it ends.
+
+    Whatever follows the first `MAX_COLUMNS` cells is one more cell.
+    """
     cells: list[str] = []
     quoted = set()
     while len(cells) < MAX_COLUMNS and (found := _CELLS[separator].match(text, at)):
@@ -125,11 +149,13 @@ def _split(text: str, at: int, separator: str) -> tuple[list[str], frozenset[int
             cells.append(found[0])
         else:
             quoted.add(len(cells))
-            cells.append(found["quoted"].replace('""', '"'))
+            cells.append(found["quoted"].replace('""', '"') + (found["comment"] or ""))
         at = found.end()
         if not text.startswith(separator, at):
             break
         at += 1
+    else:
+        cells.append(text[at : _line_end(text, at)].rstrip(separator))
     return cells, frozenset(quoted), _line_end(text, at)
 
 

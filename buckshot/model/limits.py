@@ -23,7 +23,7 @@ class Limits:
     """How much one search may use. It counts states, never seconds, so that results repeat.
 
     Attributes:
-        node_limit: The most states to examine. Beyond it, a shallower search gives the values.
+        node_limit: Past this many states, shallower searches examine about half as many again.
         memory: The most megabytes that the transposition table may take.
     """
 

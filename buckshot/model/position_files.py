@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from buckshot.common import spreadsheets
@@ -20,6 +20,8 @@ COLUMN = "position"
 # More commas than a position needs for four full hands and four seats that know every shell.
 _MAX_COMMAS = 128
 _SEAT_TOKEN = re.compile(r"\bp\d=\d", re.IGNORECASE)
+_POSITION_START = re.compile(r"\w+ ?=")
+_PROSE_COMMENT = re.compile(r' *"?#+\s')
 # A first column named `#` would make the header a comment.
 _NUMBER_COLUMN = re.compile(
     rf'^"?#"?(?=[,;\t](.*[,;\t])? *"?{COLUMN}s?"? *([,;\t]|$))', re.IGNORECASE | re.MULTILINE
@@ -32,7 +34,7 @@ class PositionRow(NamedTuple):
     Attributes:
         line: Its number, as an editor shows it.
         text: The position as written.
-        cells: What the other named columns hold.
+        cells: What the other columns hold.
         fault: Why no position can be extracted from the row, or None.
     """
 
@@ -48,11 +50,10 @@ class PositionRow(NamedTuple):
 
 
 class PositionFile(NamedTuple):
-    """The names of a file's other columns, and its `length` rows, which are parsed lazily."""
+    """The names of a file's other columns, and its rows."""
 
     columns: tuple[str, ...]
-    length: int
-    rows: Iterator[PositionRow]
+    rows: list[PositionRow]
 
 
 def read_positions(text: str, name: str) -> PositionFile:
@@ -67,14 +68,15 @@ def read_positions(text: str, name: str) -> PositionFile:
     )
     if len(rows) > MAX_ROWS:
         raise FileFormatError(f"{name} has more rows than the limit of {MAX_ROWS:,}: split it")
-    columns = header.other_names if header else ()
-    if len(rows) * (len(columns) + 1) > MAX_CELLS:
-        raise FileFormatError(f"{name} has more cells than the limit of {MAX_CELLS:,}: split it")
-    above = list(_positions_above(header, text)) if header else []
-    if not (above or rows):
+    if not rows:
         raise FileFormatError(f"{name} holds no positions")
-    below = map(header.read if header else _whole_line, rows)
-    return PositionFile(columns, len(above) + len(rows), itertools.chain(above, below))
+    if header is None:
+        return PositionFile((), list(map(_whole_line, rows)))
+    found = list(map(header.read, rows))
+    columns = header.other_columns(found)
+    if len(found) * (len(columns) + 1) > MAX_CELLS:
+        raise FileFormatError(f"{name} has more cells than the limit of {MAX_CELLS:,}: split it")
+    return PositionFile(tuple(columns.values()), [_with_columns(row, columns) for row in found])
 
 
 class _Header:
@@ -83,24 +85,29 @@ class _Header:
     def __init__(self, row: Row, separator: str, names: list[str]) -> None:
         self.line, self.names = row.line, names
         self._text, self._separator = row.text, separator
-        named = [at for at, name in enumerate(names) if name]
-        self._column = next(at for at in named if spreadsheets.is_named(names[at], COLUMN))
-        self._others = [at for at in named if at != self._column]
-        self.other_names = tuple(names[at] for at in self._others)
-        self._is_only_column = self._column == 0 and not self._others
+        self._named = [at for at, name in enumerate(names) if name]
+        self._column = next(at for at in self._named if spreadsheets.is_named(names[at], COLUMN))
 
     def rows(self, text: str) -> Iterator[Row]:
-        below = spreadsheets.rows(
-            text, None if self._is_only_column else self._separator, self.line + 1
-        )
+        """Yield the rows above the header that hold a position, then all those below it."""
+        above = spreadsheets.text_above(text, self.line)
+        if len(self.names) == 1:
+            yield from filter(self._holds_position, spreadsheets.rows(above))
+            below = spreadsheets.rows(text, None, self.line + 1)
+        else:
+            titles_and_rows = spreadsheets.rows(above, self._separator, 1, self._fits)
+            yield from filter(self._holds_position, titles_and_rows)
+            below = spreadsheets.rows(text, self._separator, self.line + 1, self._fits)
         # Files that were joined end to end repeat their header.
-        return (row for row in below if row.text != self._text)
+        yield from (row for row in below if row.text != self._text)
 
     def read(self, row: Row) -> PositionRow:
-        if self._is_only_column:
+        """Return a row's position, with all of its cells. That of the position is left empty."""
+        is_bare = row.line < self.line and not _count_seats(self._position_cell(row))
+        if len(self.names) == 1 or is_bare:
             return _whole_line(row)
         cells, at, fault = row.cells.copy(), self._column, None
-        cells += [""] * (len(self.names) - len(cells))
+        cells += [""] * (at + 1 - len(cells))
         if self._separator == "," and at not in row.quoted:
             pieces = _count_pieces(cells[at:])
             if pieces > 1 and self._is_ambiguous(row):
@@ -109,20 +116,49 @@ class _Header:
                     "put the position in double quotes"
                 )
             cells[at : at + pieces] = [",".join(cells[at : at + pieces])]
-            cells += [""] * (pieces - 1)
         written = unescape_formulas(cells[at].partition("#")[0].strip() or cells[at].strip())
-        others = tuple(unescape_formulas(cells[other].strip()) for other in self._others)
+        cells[at] = ""
         if not written:
             fault = f"its {COLUMN} column is empty"
         elif not _count_seats(written):
             fault = f"{quoted(written)} is not a position"
+        elif written.startswith("#"):
+            fault = "its position starts with #: remove that, or the row"
+        others = tuple(unescape_formulas(cell.strip()) for cell in cells)
         return PositionRow(row.line, written, others, fault)
+
+    def other_columns(self, rows: list[PositionRow]) -> dict[int, str]:
+        """Name, by its index, each column beside the position's that has a name or any content."""
+        filled = {at for row in rows for at, cell in enumerate(row.cells) if cell}
+        return {
+            at: self.names[at] if at in self._named else f"column {at + 1}"
+            for at in sorted(filled.union(self._named) - {self._column})
+        }
+
+    def _position_cell(self, row: Row) -> str:
+        return row.cells[self._column] if self._column < len(row.cells) else ""
+
+    def _holds_position(self, row: Row) -> bool:
+        """Tell a row above the header from a title, which may mention one seat."""
+        cells = (cell.strip(' "') for cell in row.cells)
+        starts_as_one = any(_POSITION_START.match(cell) and _count_seats(cell) for cell in cells)
+        return starts_as_one or _count_seats(row.text) >= 2
+
+    def _fits(self, row: Row) -> bool:
+        """Tell a row that starts with `#` from a comment, which may also contain separators."""
+        if _count_seats(self._position_cell(row)):
+            return self._column > 0 or len(row.cells) > self._named[-1] > 0
+        return len(row.cells) == len(self.names) and not _PROSE_COMMENT.match(row.text)
 
     def _is_ambiguous(self, row: Row) -> bool:
         """Return whether the row also fits the header if every comma separates two columns."""
         first = row.cells[self._column]
-        fits = len(row.cells) == len(self.names) and self._column + 1 in self._others
+        fits = len(row.cells) == len(self.names) and self._column < self._named[-1]
         return fits and first.count("[") == first.count("]")
+
+
+def _with_columns(row: PositionRow, columns: Iterable[int]) -> PositionRow:
+    return row._replace(cells=tuple(row.cells[at] if at < len(row.cells) else "" for at in columns))
 
 
 def _find_header(text: str) -> _Header | None:
@@ -135,14 +171,6 @@ def _find_header(text: str) -> _Header | None:
         if not seats and (found := spreadsheets.as_header(row.text, COLUMN)):
             header = _Header(row, *found)
     return header
-
-
-def _positions_above(header: _Header, text: str) -> Iterator[PositionRow]:
-    """Yield any positions above the header. Other lines there are titles, and are skipped."""
-    for row in itertools.takewhile(lambda row: row.line < header.line, spreadsheets.rows(text)):
-        found = _whole_line(row)
-        if re.match(r"\w+ ?=", found.text) and not found.fault:
-            yield found._replace(cells=("",) * len(header.other_names))
 
 
 def _whole_line(row: Row) -> PositionRow:

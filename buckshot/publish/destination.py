@@ -20,11 +20,9 @@ _HEAD_BYTES = 200
 
 def check_folder(folder: Path, names: Collection[str]) -> set[str]:
     """Return the files published to `folder` before. Raise if `names` would replace any other."""
-    _check_parents(folder)
+    storage.check_output_folder(folder)
     if not folder.exists():
         return set()
-    if not folder.is_dir():
-        raise BuckshotError(f"{folder} is a file, and a site needs a folder")
     if not (folder / RECORD_NAME).exists():
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise BuckshotError(
@@ -36,6 +34,8 @@ def check_folder(folder: Path, names: Collection[str]) -> set[str]:
         path = folder / name
         if os.path.lexists(path) and (name not in ours or path.is_symlink() or path.is_dir()):
             raise BuckshotError(f"{path} was not written by publishing: move it away")
+    present = (folder / name for name in (RECORD_NAME, *ours))
+    storage.check_outputs(path for path in present if path.is_file() and not path.is_symlink())
     return ours
 
 
@@ -54,7 +54,7 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> None:
 
 def check_file(path: Path) -> None:
     """Raise an error if `path` exists and is not a published page."""
-    _check_parents(path)
+    storage.check_outputs([path])
     if path.is_file():
         with path.open("rb") as file:
             if GENERATOR.encode("ascii") in file.read(_HEAD_BYTES):
@@ -66,11 +66,6 @@ def check_file(path: Path) -> None:
 def write_file(path: Path, text: str) -> None:
     check_file(path)
     storage.write_text(path, text)
-
-
-def _check_parents(path: Path) -> None:
-    if blocker := next((parent for parent in path.parents if parent.is_file()), None):
-        raise BuckshotError(f"cannot write {path}: {blocker} is a file")
 
 
 def _read_record(path: Path) -> set[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from buckshot.common import storage
 from buckshot.publish import destination, pages
 from buckshot.publish.article import render_article
 from buckshot.publish.report import run_report
@@ -42,11 +43,12 @@ def publish(
         for note in articles[name].notes:
             tell(f"warning: {path}: {note}")
 
-    if out_is_file:
-        destination.write_file(out, pages.single_file(title, articles))
-        return out
     if single_file:
-        destination.write_folder(out, {pages.INDEX: pages.single_file(title, articles)})
+        files = {pages.INDEX: pages.single_file(title, articles)}
     else:
-        destination.write_folder(out, pages.site_files(title, articles))
+        files = pages.site_files(title, articles)
+    if out_is_file:
+        storage.save_or_rescue(out, lambda path: destination.write_file(path, files[pages.INDEX]))
+        return out
+    storage.save_or_rescue(out, lambda folder: destination.write_folder(folder, files))
     return out / pages.INDEX

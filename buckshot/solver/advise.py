@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -80,14 +81,20 @@ def answer(
 
 
 def advise_in_slices(
-    request: Request, limits: Limits = ADVICE_LIMITS, horizon: Horizon | None = None
+    request: Request,
+    limits: Limits = ADVICE_LIMITS,
+    horizon: Horizon | None = None,
+    *,
+    on_start: Callable[[Search], None] = lambda search: None,
 ) -> Slices[Advice]:
     """Compute the advice for a request, yielding between slices. Closing it cancels the search.
 
-    An invalid request raises in the first slice.
+    An invalid request raises in the first slice. `on_start` receives the search, whose `nodes`
+    show its progress.
     """
     request.validate()
     with Search(request, limits, horizon) as search:
+        on_start(search)
         starts = yield from starts_in_slices(request, most_starts(limits.node_limit))
         moves = choices(request, starts)
         deepest = yield from deepest_pass_in_slices(

@@ -114,9 +114,12 @@ class Study:
         sources = [shipped] if ship else [own, shipped]
         results = self._current(*sources, skip_damaged=True)[0]
         wanted = [name for name in self.parts if not (only_stale and name in results)]
+        target = shipped if ship else own
+        if wanted:
+            storage.check_outputs([target])
         for number, name in enumerate(wanted, 1):
             results[name] = self.compute(name, progress=f"{name} ({number} of {len(wanted)})")
-            self._save(shipped if ship else own, results)
+            storage.save_or_rescue(target, lambda path: self._save(path, results))
         return {name: results[name] for name in self.parts}
 
     def _current(

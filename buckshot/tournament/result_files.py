@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import itertools
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from buckshot.common import settings, shapes, spreadsheets, storage
 from buckshot.common.errors import FileFormatError, quoted
+from buckshot.common.estimates import Interval
 from buckshot.tournament.cells import Cell, read_trials
 from buckshot.tournament.duel import Duel
 
 _KIND, _VERSION = "tournament", 1
+_CSV_COLUMNS = (*Cell._fields, "seed", "format", "version")
+_DERIVED_COLUMNS = ("win_rate", *Interval._fields)
 _MAX_BYTES = 256 * storage.MEGABYTE
 _read_seed = settings.whole(0, 10**18)
 
@@ -37,8 +41,8 @@ def load_cells(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
 
 
 def _load_csv(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
-    cells = []
-    for line, row in _csv_rows(storage.read_text(path, limit=_MAX_BYTES)):
+    cells, seeds = [], set()
+    for line, row in _csv_rows(path):
         if row.get("format") != f"buckshot-{_KIND}":
             raise FileFormatError(
                 f"{path}, line {line}: not a whole row of a buckshot-{_KIND} file"
@@ -48,21 +52,44 @@ def _load_csv(path: storage.PathLike) -> tuple[tuple[Cell, ...], int]:
             shapes.parse(row, {"exact": str, "seed": str})
             # A spreadsheet that separates with semicolons also writes decimal commas.
             cells.append(_cell(row | {"exact": row["exact"].strip().replace(",", ".") or None}))
+            seeds.add(settings.named("seed", _read_seed, row["seed"]))
     if not cells:
         raise FileFormatError(f"{path} is not a buckshot-{_KIND} file: it has no rows of results")
     with storage.prefixed_errors(f"{path} is damaged"):
         _check_complete(cells)
-        return tuple(cells), settings.named("seed", _read_seed, row["seed"])
+        if len(seeds) > 1:
+            raise ValueError(
+                f"its rows have different seeds, such as {min(seeds)} and {max(seeds)}"
+            )
+        return tuple(cells), seeds.pop()
 
 
-def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row below the header, with its line number."""
+def _csv_rows(path: storage.PathLike) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row of results with its line number, and warn of any cells that are not read."""
+    text = storage.read_text(path, limit=_MAX_BYTES)
     for top in itertools.islice(spreadsheets.rows(text), spreadsheets.MAX_TITLE_ROWS + 1):
         if header := spreadsheets.as_header(top.text, "trials"):
-            separator, names = header
-            for row in spreadsheets.rows(text, separator, top.line + 1):
-                yield row.line, dict(zip(map(str.lower, names), row.values(), strict=False))
-            return
+            break
+    else:
+        return
+    separator, names = header[0], [name.lower() for name in header[1]]
+    if repeated := [name for name in _CSV_COLUMNS if names.count(name) > 1]:
+        raise FileFormatError(f"{path}, line {top.line}: two columns are named {repeated[0]}")
+    above = spreadsheets.rows(spreadsheets.text_above(text, top.line), separator, 1, _is_result)
+    below = spreadsheets.rows(text, separator, top.line + 1, _is_result)
+    unread: set[int] = set()
+    for row in itertools.chain(filter(_is_result, above), below):
+        values = list(row.values())
+        unread.update(at for at, value in enumerate(values) if value)
+        yield row.line, dict(zip(names, values, strict=False))
+    unread -= {at for at, name in enumerate(names) if name in (*_CSV_COLUMNS, *_DERIVED_COLUMNS)}
+    if unread:
+        numbers = ", ".join(str(at + 1) for at in sorted(unread))
+        warnings.warn(f"{path}: a tournament does not keep column {numbers}", stacklevel=2)
+
+
+def _is_result(row: spreadsheets.Row) -> bool:
+    return f"buckshot-{_KIND}" in row.values()
 
 
 def _cell(row: Mapping[str, Any]) -> Cell:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.common import settings
 from buckshot.common.jobs.chunks import run_chunks, spans
-from buckshot.common.jobs.options import JobOptions
+from buckshot.common.jobs.options import JobOptions, Resume
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.tournament.builtin import STRATEGIES
@@ -55,6 +55,7 @@ def run(
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Playing",
+    resume: Resume = False,
 ) -> Tournament:
     """Play every strategy against every one, itself included, in both seat orders.
 
@@ -62,10 +63,11 @@ def run(
         strategies: Built-in names, functions and `Stratagem` classes. A dict also names them.
         trials: Matches for each ordered pairing. With 0 the results are only exact.
         seed: A cell's count depends on this, its duel and its two strategies, and nothing else.
+        resume: A name under which to keep finished chunks, and reuse those of an interrupted call.
     """
     trials = settings.named("trials", read_trials, trials)
     seed = settings.named("seed", read_seed, seed)
-    job = JobOptions(threads, executor, progress)
+    job = JobOptions(threads, executor, progress, resume)
     field = entrants(strategies)
     pairings: list[_Pairing] = []
     exact: list[float | None] = []

@@ -99,3 +99,10 @@ def test_a_seat_that_only_some_tables_have(path):
     )
     assert [row.line for row in result.answered] == [6]
     assert counts == [(done, 5) for done in range(1, 6)]
+
+
+def test_a_note_saved_in_windows_1251_is_kept(tmp_path):
+    note = "\u0441\u043d\u0430\u0447\u0430\u043b\u0430 \u043f\u0438\u043b\u0430"
+    path = tmp_path / "rows.csv"
+    path.write_bytes(f"position,note\r\np1=1/1 p2=1/1 tube=1L1B,{note}\r\n".encode("cp1251"))
+    assert bs.advise_file(path, progress=False).answered[0].cells == (note,)

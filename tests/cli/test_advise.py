@@ -170,7 +170,7 @@ def test_each_answer_is_printed_before_the_next_is_sought(buckshot, tmp_path, mo
         return bs.advise(position, *args, **kwargs)
 
     printed = []
-    monkeypatch.setattr("buckshot.analysis.file_advice.advise", advise)
+    monkeypatch.setattr("buckshot.cli.first_look.advise_with_first_look", advise)
     (tmp_path / "rows.txt").write_text(f"{LINE}\n" * 3, encoding="utf-8")
     buckshot("advise", "--file", tmp_path / "rows.txt", "--json", *QUICK)
     assert printed[-3:] == [0, 1, 1]
@@ -180,3 +180,14 @@ def test_a_file_without_positions_is_refused(buckshot, tmp_path):
     path = tmp_path / "rows.txt"
     path.write_text("# nothing yet\n", encoding="utf-8")
     assert buckshot("advise", "--file", path) == (2, "", f"buckshot: {path} holds no positions\n")
+
+
+def test_a_slow_search_shows_a_first_look_and_progress_on_stderr_alone(buckshot, monkeypatch):
+    monkeypatch.setattr("buckshot.cli.first_look._PATIENT_SLICES", 2)
+    monkeypatch.setattr("buckshot.common.jobs.progress.QUIET_SECONDS", 0)
+    hand = "4/4[saw,mg,beer,cuff,inv,phone,adr,med]"
+    line = f"p1={hand} p2={hand} tube=4L4B"
+    code, out, err = buckshot("advise", line, "--json", "--node-limit", 600_000)
+    assert (code, json.loads(out)) == (0, bs.advise(line, node_limit=600_000).to_dict())
+    assert all(words in err for words in ("A first look", "use Beer", "Searching, at the longest"))
+    assert buckshot("advise", "p1=1/1 p2=1/1 tube=1L1B").err == ""

@@ -55,12 +55,6 @@ def test_a_saved_batch_can_be_remade_shown_and_compared(buckshot, tmp_path, monk
     assert printed["difference"] == (first.wins - second.wins) / 30
 
 
-def test_a_failed_write_loses_nothing(buckshot, tmp_path):
-    result = buckshot(*QUICK, "--out", tmp_path)
-    assert (result.code, "of 30 rounds" in result.out) == (2, True)
-    assert len(list(tmp_path.glob("cache/jobs/*/*.json"))) == 2
-
-
 def test_rollout(buckshot):
     result = buckshot("rollout", "p1=1/2 p2=1/2 tube=2L0B", "--mode", "story1", "--json")
     moves = [(row["move"], row["value"]) for row in json.loads(result.out)["moves"]]

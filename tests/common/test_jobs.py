@@ -12,13 +12,14 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 
-from buckshot.common.jobs import progress
+from buckshot.common.jobs import fingerprints, progress
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
 from buckshot.common.jobs.fingerprints import fingerprint
 from buckshot.common.jobs.options import JobOptions
+from buckshot.play.players import random_player
 
-RESUME = JobOptions(resume=True)
+RESUME = JobOptions(resume="job")
 
 # It prints each chunk that it works on. With "die" it is killed at the fourth.
 SCRIPT = """
@@ -30,7 +31,7 @@ def work(chunk):
         os._exit(1)
     print(chunk, flush=True)
     return chunk * {factor}
-print(sum(run_chunks(work, range(5), JobOptions(threads=1, resume=True))))
+print(sum(run_chunks(work, range(5), JobOptions(threads=1, resume=sys.argv[1]))))
 """
 
 
@@ -92,7 +93,9 @@ def test_a_bad_option_is_named(option, message):
 
 
 def test_tqdm_is_not_imported_without_a_bar():
-    script = SCRIPT.format(factor=1).replace("True", "False") + "assert 'tqdm' not in sys.modules"
+    script = (
+        SCRIPT.format(factor=1).replace("sys.argv[1]", "False") + "assert 'tqdm' not in sys.modules"
+    )
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
@@ -119,14 +122,15 @@ def test_ctrl_c_stops_the_chunk_that_is_running():
     assert stopped.wait(20)
 
 
-def test_a_killed_job_resumes_unless_its_function_changed(job_folder):
+def test_a_killed_job_resumes_under_its_own_name_and_says_so(job_folder):
     def run(factor, *argv):
         command = [sys.executable, "-c", SCRIPT.format(factor=factor), *argv]
-        return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.split()
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
+        return done.stdout.split(), done.stderr.count("Resuming 'ten'")
 
-    assert run(10, "die") == ["0", "1", "2"]
-    assert run(11) == ["0", "1", "2", "3", "4", "110"]
-    assert run(10) == ["3", "4", "100"]
+    assert run(10, "ten", "die") == (["0", "1", "2"], 0)
+    assert run(11, "eleven") == (["0", "1", "2", "3", "4", "110"], 0)
+    assert run(10, "ten") == (["3", "4", "100"], 1)
     assert not list(job_folder.iterdir())
 
 
@@ -137,34 +141,33 @@ def test_a_damaged_chunk_is_done_again(job_folder):
     assert list(run_chunks(abs, [-1, -2], RESUME)) == [1, 2]
 
 
+@functools.wraps(random_player)
+def disguised(position, moves, rng):
+    return moves[0]
+
+
 @pytest.mark.parametrize(
-    "source",
-    [
-        "def f(x): return x + {}",
-        "def f(x, y={}): return x + y",
-        "limit = {}\ndef f(x): return [limit for _ in x]",
-        "def helper(): return helper() + {}\ndef f(x): return helper()",
-        "f = (lambda y: lambda x: y)({})",
-        "f = functools.partial(max, {})",
-        "weights = np.full(5000, 1.0); weights[2500] = {}\ndef f(x): return weights",
-        "class F:\n def __call__(self): return {}\nf = F()",
-        "class F:\n def play(self): return self.y\ng = F(); g.y = {}; f = g.play",
-    ],
+    "theirs", [abs, disguised, lambda: 0, functools.partial(max, 1), threading.Lock(), np.sum]
 )
-def test_a_fingerprint_follows_everything_that_a_function_uses(source):
-    def key(number):
-        names = {"__name__": "__main__", "functools": functools, "np": np}
-        exec(source.format(number), names)
-        return fingerprint(names["f"])
-
-    assert None is not key(2) == key(2) != key(3)
+def test_what_is_not_buckshots_has_a_fingerprint_only_in_a_named_job(theirs):
+    assert fingerprint([random_player, theirs]) is None
+    assert None is not fingerprint([1, theirs], "a") != fingerprint([2, theirs], "a")
+    assert fingerprint(theirs, "a") != fingerprint(theirs, "b")
 
 
-def test_what_cannot_be_fingerprinted_is_not_stored(job_folder):
-    lock = threading.Lock()
-    results = run_chunks(lambda chunk: lock.locked(), [0], RESUME, checkpoint=Checkpoint(keep=True))
-    assert list(results) == [False]
-    assert not job_folder.exists()
+@pytest.mark.parametrize("name", [None, "job"])
+@pytest.mark.parametrize("change", [("__version__", "99"), ("_own_source", lambda: b"edited")])
+def test_another_version_of_buckshot_has_other_fingerprints(monkeypatch, name, change):
+    before = fingerprint(random_player, name)
+    monkeypatch.setattr(fingerprints, *change)
+    assert None is not before != fingerprint(random_player, name)
+
+
+def test_progress_may_be_false_or_true(capsys, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    for shown in (False, True):
+        list(run_chunks(abs, range(3), JobOptions(progress=shown)))
+        assert bool(capsys.readouterr().err) is shown
 
 
 def test_progress(capsys, monkeypatch):

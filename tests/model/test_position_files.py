@@ -36,7 +36,7 @@ FORMS = {
     "tabs": (f"note, long\tposition\na, b\t{A}\n\t{B} # last\n", 2, 3),
     "all quoted": (f'"id";"position"\n"1";"{A}"\n"";""\n"2";"{B}" # last\n', 2, 4),
     "titles": (f"sep=;\nPositions\nmine, with p1=2\n\nid;position\n1;{A}\n2;{B}\n", 6, 7),
-    "a column named #": (f"#,position\n1,{A}\n#2,{PLAIN}\n3,{B}\n", 2, 4),
+    "a column named #": (f"#,position\n1,{A}\n# two, then\n#3,{B}\n", 2, 4),
     "an index": (f',position\n0,"{A}"\n1,"{B}"\n', 2, 3),
     "a note of three lines": (f'position,note\n"{A}","a\n\n# b"\n"{B}",c\n', 2, 5),
     "a stray quote": (f'position,note\n"{A}","a\n"{B}",c\n', 2, 3),
@@ -109,3 +109,41 @@ def test_a_whole_file_is_refused(monkeypatch, text, cause):
     monkeypatch.setattr(position_files, "MAX_CELLS", 8)
     with pytest.raises(FileFormatError, match=cause):
         read_positions(text, "file")
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "cells"),
+    [
+        (f'id,position\n1,"{A}"\n#2,"{A}"\n"#3 live",{A}\n', ["id"], [["1"], ["#2"], ["#3 live"]]),
+        (f'Mine\n1,"{A}"\n#2,{A}\nid,position\n3,"{A}"\n', ["id"], [["1"], ["#2"], ["3"]]),
+        (f'position,note\n"{A}",a, b\n{A},c\n', ["note", "column 3"], [["a", "b"], ["c", ""]]),
+        (f',position,,note\nalpha,"{A}",,x\n', ["column 1", "note"], [["alpha", "x"]]),
+        (f"position;\n{A};x\n", ["column 2"], [["x"]]),
+        (f'id,position,note\n"a" #1,"{A}" # why,x\n', ["id", "note"], [["a #1", "x"]]),
+        (f"position;a\n{A}{';' * 1005}y;z;;\n", ["a", "column 1001"], [["", ";;;;;y;z"]]),
+    ],
+    ids=range(7),
+)
+def test_every_row_and_cell_is_kept(text, columns, cells):
+    file = read_positions(text, "file")
+    assert list(file.columns) == columns
+    assert [(str(row.position()), list(row.cells)) for row in file.rows] == [
+        (A, each) for each in cells
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'id,position\n#1,garbage\n2,"{A}"\n',
+        f'position,note\n#{PLAIN},x\n"{A}",y\n',
+        f'Mine\n1,2,{PLAIN}\nid,position\n2,"{A}"\n',
+        f'Mine\n1,p1=2/4 tube=1L1B\nid,position\n2,"{A}"\n',
+        f'Mine\n1,{PLAIN}\nposition\n"{A}"\n',
+    ],
+    ids=range(5),
+)
+def test_a_row_that_cannot_be_answered_is_reported(text):
+    found = read(text)
+    assert found.pop(2).startswith("bad: ")
+    assert list(found.values()) == [A]

@@ -14,7 +14,7 @@ from buckshot.analysis.batches.results import Batch
 from buckshot.common.estimates import Moments
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks, spans
-from buckshot.common.jobs.options import JobOptions
+from buckshot.common.jobs.options import JobOptions, Resume
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.model.limits import BATCH_ROUNDS, PLAYER_LIMITS
@@ -55,7 +55,7 @@ def batch(
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Playing",
-    resume: bool = True,
+    resume: Resume = True,
 ) -> Batch:
     """Play rounds and count one seat's wins. Round `n` has the seed `(seed, n)`.
 
@@ -69,8 +69,9 @@ def batch(
         horizon: For `seat`, in place of the one that fits the rules.
         luck: Also estimate the win rate with luck taken out, which costs more searches.
         threads, executor: Where to play. The result does not depend on them.
-        progress: The label of a bar on stderr, a function of (done, total), or None.
-        resume: Keep finished chunks on disk, and use those that an interrupted call left.
+        progress: The label of a bar on stderr, a function of (done, total), or False.
+        resume: Keep finished chunks on disk, and use those that an interrupted call left. If a
+            player is your own function, this happens only under a name: `resume="name"`.
     """
     lineup = line_up(
         rules,

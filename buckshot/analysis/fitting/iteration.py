@@ -12,7 +12,7 @@ import numpy as np
 
 from buckshot.analysis.fitting.regression import Sample, predictions, regress
 from buckshot.analysis.fitting.samples import Sampler
-from buckshot.common import settings
+from buckshot.common import settings, storage
 from buckshot.common.errors import RulesError
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks, spans
@@ -66,7 +66,7 @@ def fit(
     Args:
         quick: Start from the nearest shipped fit and adjust it, with far fewer samples.
         samples: How many reloads to search, over all passes.
-        node_limit: The most states to spend on one of them.
+        node_limit: Past this many states, a shallower search values the reload instead.
         memory: The most megabytes for each thread's table of searched states.
         keep: Store the fit, so that every later search under these rules uses it.
         executor: Where to run, in place of `threads` threads.
@@ -84,6 +84,8 @@ def fit(
     seed = settings.named("seed", settings.whole(0, 10**18 - 1), seed)
     limits = Limits(node_limit, settings.named("memory", read_memory, memory))
     job, checkpoint = JobOptions(threads, executor, resume=True), Checkpoint(keep=True)
+    if keep:
+        storage.check_outputs([fit_path(rules, opponent, seats)])
 
     start = nearest_shipped(rules, opponent, seats) if quick else CHARGE_SHARE
     played = _with_all_charges(rules, seats)
@@ -104,7 +106,7 @@ def fit(
             history = (*horizon.passes, _pass_statistics(horizon.weights, weights, gathered[-1]))
             horizon = dataclasses.replace(horizon, weights=weights, passes=history)
     if keep:
-        horizon.save(fit_path(rules, opponent, seats))
+        storage.save_or_rescue(fit_path(rules, opponent, seats), horizon.save)
     checkpoint.discard()
     return horizon
 

@@ -10,7 +10,7 @@ from buckshot.analysis.odds.openings import dealer_lineup, round_chance, set_cha
 from buckshot.analysis.odds.results import SetOdds, StoryOdds, read_pot, read_sets
 from buckshot.common import settings, storage
 from buckshot.common.formatting import format_rate
-from buckshot.common.jobs.options import JobOptions
+from buckshot.common.jobs.options import JobOptions, Resume
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.model.limits import CASH_OUT_SETS, FULL_POT, ODDS_ROUNDS, PLAYER_LIMITS
@@ -34,7 +34,7 @@ def story_odds(
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Valuing openings",
-    resume: bool = True,
+    resume: Resume = True,
 ) -> StoryOdds:
     """Estimate the chance of clearing story mode. Changes in `rules` apply to all three stages."""
     rules = Rules.game(STAGES[0]) if rules is None else read_rules(rules)
@@ -59,7 +59,7 @@ def set_odds(
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Valuing openings",
-    resume: bool = True,
+    resume: Resume = True,
 ) -> SetOdds:
     """Estimate the chances of Double or Nothing's sets, and the cash-out table for `pot`."""
     lineup, (rounds, seed) = dealer_lineup(read_rules(rules), memory), read_job(rounds, seed)

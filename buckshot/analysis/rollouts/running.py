@@ -14,7 +14,7 @@ from buckshot.common.errors import PositionError
 from buckshot.common.estimates import Estimate
 from buckshot.common.jobs.checkpoints import Checkpoint
 from buckshot.common.jobs.chunks import run_chunks
-from buckshot.common.jobs.options import JobOptions
+from buckshot.common.jobs.options import JobOptions, Resume
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.model.limits import ROLLOUT_LIMITS, ROLLOUT_ROUNDS, ROLLOUT_TOLERANCE
@@ -44,7 +44,7 @@ def rollout(
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Rolling out",
-    resume: bool = True,
+    resume: Resume = True,
 ) -> Rollout:
     """Make each of `seat`'s moves and play the round out, until the best is clear.
 

@@ -14,7 +14,7 @@ from buckshot.analysis.sensitivity.trials import play_trials, search_trials, sol
 from buckshot.analysis.sensitivity.variants import label_of, list_variants
 from buckshot.common import settings
 from buckshot.common.errors import BuckshotError, PositionError, RulesError
-from buckshot.common.jobs.options import JobOptions
+from buckshot.common.jobs.options import JobOptions, Resume
 from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.knowledge.request import choose_opponent
@@ -49,7 +49,7 @@ def sensitivity(
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Pricing rules",
-    resume: bool = True,
+    resume: Resume = True,
 ) -> Sensitivity:
     """Measure how changes to `rules` affect one seat's win chance and best move.
 

@@ -41,12 +41,13 @@ def run_chunks(
     Args:
         work: A plain function, or a `functools.partial` of one. It should call
             `stop_if_cancelled` often, since Python waits for running chunks before it exits.
-        options: With `resume`, results must be JSON values, and come back as JSON reads them.
+        options: With `resume`, results that are JSON values are kept, and come back as JSON reads
+            them.
         checkpoint: Used only with `resume`. Give one to keep the chunks after this call.
     """
     options = options or JobOptions()
     checkpoint = (checkpoint or Checkpoint()) if options.resume else None
-    store = checkpoint.store(work) if checkpoint else ChunkStore(None)
+    store = checkpoint.store(work, options.resume) if checkpoint else ChunkStore(None)
     with reporting(options.progress, len(chunks)) as advance:
         if options.executor is not None:
             yield from _run_on(options.executor, options.workers, work, chunks, store, advance)

@@ -10,6 +10,9 @@ from buckshot.common import settings
 from buckshot.common.errors import BuckshotError
 from buckshot.common.jobs.progress import Progress, check_progress
 
+# Whether to keep and reuse finished chunks, or the name under which to do so.
+Resume = bool | str
+
 read_threads = settings.whole(1, 1024)
 
 # An executor does not say how many workers it has.
@@ -30,13 +33,15 @@ class JobOptions:
         threads: By default one for each core. With an executor, how many workers to keep busy.
         executor: Where to run, in place of threads. It is left open.
         progress: A label for a bar on stderr, or a function of the chunks done and their total.
-        resume: Keep finished chunks on disk, and reuse those of an interrupted job.
+            None or False hides the bar.
+        resume: Keep finished chunks on disk, and reuse those of an interrupted job. A job that
+            runs a user's code does so only if this is a name.
     """
 
     threads: int | None = None
     executor: Executor | None = None
     progress: Progress = None
-    resume: bool = False
+    resume: Resume = False
 
     def __post_init__(self) -> None:
         threads = settings.named("threads", settings.optional(read_threads), self.threads)

@@ -12,7 +12,7 @@ from buckshot.common.errors import BuckshotError
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-Progress = str | Callable[[int, int], None] | None
+Progress = str | Callable[[int, int], None] | bool | None
 
 QUIET_SECONDS = 2.0
 
@@ -25,9 +25,9 @@ class Advance(Protocol):
 
 
 def check_progress(progress: object) -> None:
-    """Raise an error unless `progress` is a label, a callback or None."""
-    if not (progress is None or isinstance(progress, str) or callable(progress)):
-        raise BuckshotError(f"progress is a label, a function or None, unlike {progress!r}")
+    """Raise an error unless `progress` is a label, a callback, True, False or None."""
+    if not (progress is None or isinstance(progress, str | bool) or callable(progress)):
+        raise BuckshotError(f"progress is a label, a function or False, unlike {progress!r}")
 
 
 @contextlib.contextmanager
@@ -35,7 +35,8 @@ def reporting(progress: Progress, total: int) -> Iterator[Advance]:
     """Provide a function to call as each of `total` chunks finishes, or is found on disk."""
     check_progress(progress)
     done = 0
-    bar = _bar(progress, total) if isinstance(progress, str) and _is_interactive() else None
+    label = "Working" if progress is True else progress
+    bar = _bar(label, total) if isinstance(label, str) and is_interactive() else None
 
     def advance(*, resumed: bool) -> None:
         nonlocal done
@@ -70,7 +71,7 @@ def _bar(label: str, total: int) -> tqdm:
     )
 
 
-def _is_interactive() -> bool:
+def is_interactive() -> bool:
     """Return False in a notebook run by nbval or nbclient, whose outputs must be repeatable."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     kernel = getattr(shell, "kernel", None)

@@ -7,6 +7,13 @@ from buckshot.common.storage.documents import (
     read_document,
     write_document,
 )
+from buckshot.common.storage.outputs import (
+    SavedElsewhereError,
+    check_output_folder,
+    check_outputs,
+    rescue,
+    save_or_rescue,
+)
 from buckshot.common.storage.paths import PathLike, cache_folder, data_folder, shipped_folder
 from buckshot.common.storage.reading import MEGABYTE, read_stream, read_text, stream_lines
 from buckshot.common.storage.writing import write_bytes, write_text
@@ -14,7 +21,10 @@ from buckshot.common.storage.writing import write_bytes, write_text
 __all__ = [
     "MEGABYTE",
     "PathLike",
+    "SavedElsewhereError",
     "cache_folder",
+    "check_output_folder",
+    "check_outputs",
     "check_version",
     "data_folder",
     "loading",
@@ -22,6 +32,8 @@ __all__ = [
     "read_document",
     "read_stream",
     "read_text",
+    "rescue",
+    "save_or_rescue",
     "shipped_folder",
     "stream_lines",
     "write_bytes",

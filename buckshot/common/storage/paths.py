@@ -44,4 +44,9 @@ def failure_reason(path: PathLike, error: OSError) -> str:
     with contextlib.suppress(OSError):
         if Path(path).is_dir():
             return "it is a folder"
-    return (error.strerror or str(error)).lower()
+    return system_reason(error)
+
+
+def system_reason(error: OSError) -> str:
+    """Return an error's own words, for the end of a message."""
+    return error.strerror.lower() if error.strerror else str(error)

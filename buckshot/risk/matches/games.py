@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from buckshot.common import storage
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.jobs.chunks import stop_if_cancelled
 from buckshot.common.jobs.progress import Advance
@@ -112,7 +113,11 @@ class _GameRunner:
         path = None
         if logs is not None:
             path = _log_path(logs, names, index)
-            write_log(path, Log.of(game, names, forfeited=forfeit is not None))
+            log = Log.of(game, names, forfeited=forfeit is not None)
+            try:
+                storage.save_or_rescue(path, lambda to: write_log(to, log))
+            except storage.SavedElsewhereError as error:
+                path = error.path
         return MatchGame(index, seed, names, game.state.winner, len(game.history), forfeit, path)
 
     def _start_file_agent(self, name: str, path: Path, first: int) -> FileAgent:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import functools
 import itertools
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
+from typing import Any
 
-from buckshot.common.errors import BuckshotError, FileFormatError, RulesError
+from buckshot.common.errors import BuckshotError, RulesError
 from buckshot.common.jobs.chunks import run_chunks, spans
-from buckshot.common.jobs.options import JobOptions
+from buckshot.common.jobs.options import JobOptions, Resume
 from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.settings import named, optional, whole
-from buckshot.common.storage import PathLike
+from buckshot.common.storage import PathLike, check_output_folder
 from buckshot.common.streams import Seed, read_seed
 from buckshot.common.usage import recorded
 from buckshot.risk.agents import ACTION_LIMIT
@@ -23,7 +25,7 @@ from buckshot.risk.game import Game
 from buckshot.risk.kernels.layout import MAX_SEATS
 from buckshot.risk.matches.games import MatchSettings, play_games
 from buckshot.risk.matches.loading import CLOCK_SECONDS, AgentSource, resolve
-from buckshot.risk.matches.results import Match
+from buckshot.risk.matches.results import Match, MatchGame
 from buckshot.risk.rules import Rules
 
 SITTING_CYCLES = 25
@@ -49,6 +51,7 @@ def match(
     verbose: bool = False,
     game: int | None = None,
     progress: Progress = "RISK",
+    resume: Resume = False,
 ) -> Match:
     """Play `cycles` cycles, in each of which every agent takes every seat once.
 
@@ -62,11 +65,12 @@ def match(
         logs: A folder in which to write each game's log.
         verbose: Print each action, and what agent files print, playing one game at a time.
         game: Report this game alone. The games before it in its sitting are played silently.
+        resume: A name under which to keep finished games, and reuse those of an interrupted match.
     """
     entrants = _by_name(agents)
     players = len(entrants)
     cycles, sitting = named("cycles", _read_cycles, cycles), named("sitting", _read_cycles, sitting)
-    job = JobOptions(threads, executor, progress)
+    job = JobOptions(threads, executor, progress, resume)
     options = {
         "seed": (read_seed(seed), None),
         "cycles": (cycles, None),
@@ -92,13 +96,29 @@ def match(
     if settings.only is not None:
         chunks = [range(chunks[settings.only // size].start, settings.only + 1)]
     has_functions = any(map(callable, settings.agents.values()))
-    if verbose or (executor is None and (len(chunks) == 1 or (has_functions and not threads))):
+    in_this_thread = executor is None and (len(chunks) == 1 or (has_functions and not threads))
+    if job.resume and not verbose:
+        job = dataclasses.replace(job, threads=1) if in_this_thread else job
+        stored = run_chunks(functools.partial(_play_as_json, settings), chunks, job)
+        parts = [list(map(_from_json, part)) for part in stored]
+    elif verbose or in_this_thread:
         with reporting(None if verbose else progress, sum(map(len, chunks))) as advance:
             parts = [play_games(settings, chunk, advance) for chunk in chunks]
     else:
         parts = list(run_chunks(functools.partial(play_games, settings), chunks, job))
     counted = tuple(each for part in parts for each in part if settings.includes(each.number))
     return Match(tuple(entrants), counted, settings.rules, settings.seed)
+
+
+def _play_as_json(settings: MatchSettings, numbers: range) -> list[dict[str, Any]]:
+    """Play games for a checkpoint. A forfeit is not JSON, so its chunk is played again."""
+    games = play_games(settings, numbers)
+    return [game._asdict() | {"log": game.log and str(game.log)} for game in games]
+
+
+def _from_json(game: dict[str, Any]) -> MatchGame:
+    log = game["log"] and Path(game["log"])
+    return MatchGame(**game)._replace(seats=tuple(game["seats"]), log=log)
 
 
 def read_clock(value: str | float) -> float:
@@ -144,8 +164,6 @@ def _call_source(
 
 
 def _make_folder(folder: PathLike) -> Path:
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except (OSError, TypeError, ValueError) as error:
-        raise FileFormatError(f"cannot make the folder {folder} for logs: {error}") from None
+    check_output_folder(folder)
+    Path(folder).mkdir(parents=True, exist_ok=True)
     return Path(folder).absolute()
