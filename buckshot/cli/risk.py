@@ -74,6 +74,8 @@ def _configure_match(parser: argparse.ArgumentParser) -> None:
     add("--rules", choices=("toolkit", "board-game"), default="toolkit", help="default toolkit")
     add("--map", type=paths.Input, metavar="FILE", help="a map, as JSON or the toolkit's zip")
     options.add_job_name(parser)
+    about = "each player's troops at the start (default 40 for two, 5 fewer for each more)"
+    options.add(parser, "--starting-troops", whole(1, 1000), about)
     options.add_json(parser)
 
 
@@ -81,6 +83,7 @@ def _match(args: argparse.Namespace) -> None:
     from buckshot.risk import Map, Rules, match
 
     rules = Rules.toolkit() if args.rules == "toolkit" else Rules.board_game()
+    rules = rules.replace(**options.given(args, "starting_troops"))
     if args.map is not None:
         rules = rules.replace(map=Map.load(args.map))
     logs = args.logs or ("logs" if args.write else None)

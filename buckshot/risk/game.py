@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 
 from buckshot.common.errors import RulesError
@@ -59,8 +60,8 @@ def _opening(rules: Rules, players: int, rng: random.Random) -> State:
         raise RulesError(f"a map of {size} territories is too small for {players} players")
     if players * troops < size:
         raise RulesError(
-            f"{players} players with {troops} troops each cannot claim {size} territories: "
-            "raise starting_troops"
+            f"{players} players with {troops} starting troops each cannot claim {size} "
+            f"territories: each needs at least {math.ceil(size / players)}"
         )
     return State(
         rules,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import json
 import math
@@ -15,10 +16,11 @@ from buckshot.common import storage
 from buckshot.common.errors import BuckshotError, FileFormatError
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.game import Game
+from buckshot.risk.kernels.rules import FULL_HAND
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State
 from buckshot.risk.toolkit import grammar
-from buckshot.risk.toolkit.bridge import Bridge, state_key
+from buckshot.risk.toolkit.bridge import TURN_TYPES, Bridge, state_key
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskState
 
 GAME_END, ACTION_LIMIT, TIME_OUT = "Game End", "Action Limit Reached", "Time Out"
@@ -37,6 +39,11 @@ class LogResult(NamedTuple):
     scores: tuple[float, ...]
     reason: str
     turns: int
+
+    @property
+    def forfeited_by(self) -> int | None:
+        """The seat that crashed, played illegally or ran out of time, if one did."""
+        return self.scores.index(min(self.scores)) if self.reason == TIME_OUT else None
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +73,9 @@ class Log:
         return cls(tuple(names), states, game.history, result)
 
     def __repr__(self) -> str:
-        return f"<Log of {list(self.names)}: {len(self.actions)} actions, {self.result.reason}>"
+        seat = self.result.forfeited_by
+        ending = self.result.reason if seat is None else f"{self.names[seat]!r} forfeited"
+        return f"<Log of {list(self.names)}: {len(self.actions)} actions, {ending}>"
 
 
 def scores_of(players: int, winner: int | None, offender: int | None) -> tuple[float, ...]:
@@ -159,15 +168,20 @@ class _LogParser:
         written = RiskAction("", None, None, None)
         written.from_string(line)
         self._actions.append(Bridge.of(self._board).engine_action(written))
-        if self._check:
+        self._find_outcomes()
+
+    def _find_outcomes(self) -> None:
+        if self._check and self._actions:
             self._outcomes = [state for _, state in self._states[-1].outcomes(self._actions[-1])]
 
     def _read_state(self, line: str) -> None:
-        bridge = Bridge.of(self._board)
         written = RiskState([], [], [], 0, "", 0, None, None, [], self._board)
         written.from_string(line, self._board)
         if [each.name for each in written.players] != [each.name for each in self._board.players]:
             raise ValueError("its players are not those of the RISKBOARD")
+        if _offers_extra_trade(written) and not Bridge.of(self._board).rules.extra_trade:
+            self._allow_extra_trade()
+        bridge = Bridge.of(self._board)
         if not self._outcomes:
             self._states.append(bridge.engine_state(written))
             return
@@ -178,6 +192,14 @@ class _LogParser:
                 return
         action = self._actions[-1].describe(bridge.rules.map)
         raise ValueError(f"this state cannot follow from the action before it ({action})")
+
+    def _allow_extra_trade(self) -> None:
+        """Switch the whole game to `extra_trade`, which a log may follow without saying so."""
+        bridge = Bridge.of(self._board)
+        rules = bridge.rules.replace(extra_trade=True)
+        self._board = Bridge(rules, bridge.cards, [each.name for each in self._board.players]).board
+        self._states = [state.replace(rules=rules) for state in self._states]
+        self._find_outcomes()
 
     def _with_card_drawn(self, outcome: State, written: RiskState) -> State:
         """Return `outcome` with its randomly drawn card replaced by the one in the log."""
@@ -193,6 +215,13 @@ class _LogParser:
         return outcome.replace(hands=hands, deck=deck - {drawn} if before.rules.real_deck else deck)
 
 
+def _offers_extra_trade(state: RiskState) -> bool:
+    """Return whether a seat that has conquered is still trading, with less than a full hand."""
+    return state.turn_type == TURN_TYPES[Phase.TRADE] and any(
+        player.conquered_territory and len(player.cards) < FULL_HAND for player in state.players
+    )
+
+
 def _rules_field(rules: Rules) -> str:
     """Return an extra field for the board line if the rules are not the toolkit's own."""
     if rules == Rules.toolkit(map=rules.map):
@@ -206,7 +235,7 @@ def _read_rules(text: str) -> dict[str, Any]:
     fields: dict[str, Any] = grammar.value(text, "the rules", dict)
     if fields.pop("version", None) != _VERSION:
         raise ValueError(f"its rules are not in version {_VERSION}: upgrade buckshot-workbench")
-    if unknown := set(fields) - (set(Rules.toolkit().to_dict()) - {"map"}):
+    if unknown := set(fields) - ({each.name for each in dataclasses.fields(Rules)} - {"map"}):
         raise ValueError(f"unknown rule {min(unknown)!r:.80}")
     return fields
 

@@ -21,6 +21,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "hidden_hands": switch,
     "territory_bonus_cap": optional(whole(0, 1000)),
     "starting_troops": optional(whole(1, 1000)),
+    "extra_trade": switch,
 }
 
 
@@ -33,6 +34,7 @@ class Rules:
     hidden_hands: bool = False
     territory_bonus_cap: int | None = None
     starting_troops: int | None = None
+    extra_trade: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.map, Map):
@@ -57,7 +59,11 @@ class Rules:
         return dataclasses.replace(self, **changes) if changes else self
 
     def to_dict(self) -> dict[str, Any]:
-        return {**{name: getattr(self, name) for name in _READERS}, "map": self.map.to_dict()}
+        fields = {name: getattr(self, name) for name in _READERS}
+        # Written only when set, so that other rules keep their stored form and fingerprint.
+        if not self.extra_trade:
+            del fields["extra_trade"]
+        return {**fields, "map": self.map.to_dict()}
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Rules:
@@ -71,7 +77,8 @@ class Rules:
 
     def troops_each(self, players: int) -> int:
         """Return the number of troops that each player starts with."""
-        return self.starting_troops or 50 - 5 * players
+        enough_to_claim = math.ceil(len(self.map.territories) / players)
+        return self.starting_troops or max(50 - 5 * players, enough_to_claim)
 
     @functools.cached_property
     def _array(self) -> at.RulesArray:
@@ -84,6 +91,7 @@ class Rules:
             at.SET_INCREMENT: game_map.set_increment,
             at.REAL_DECK: self.real_deck,
             at.BONUS_CAP: at.NONE if self.territory_bonus_cap is None else self.territory_bonus_cap,
+            at.EXTRA_TRADE: self.extra_trade,
         }
         width = max(size, len(game_map.set_values), len(settings))
         array = np.zeros((at.NEIGHBOURS + size, width), np.int32)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from buckshot.common import storage
+from buckshot.common import shapes, storage
 from buckshot.common.autosave import SaveFolder
 from buckshot.common.errors import BuckshotError, FileFormatError
 from buckshot.common.streams import Seed, read_seed
@@ -20,7 +20,7 @@ PERSON = "person"
 # Saved in place of an agent that is a Python function, since that cannot be serialised.
 FUNCTION = "function"
 
-_KIND, _VERSION = "risk-game", 1
+_KIND, _VERSION = "risk-game", 2
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,18 @@ class SavedGame:
             "seed": object,
             "actions": list,
         }
-        with storage.loading(path, _KIND, _VERSION, shape, problem="") as body:
+        document = storage.read_document(path, _KIND, _VERSION)
+        with storage.prefixed_errors(str(path)):
+            body = shapes.parse(document.body, shape)
             players = {row["name"]: row["played_by"] for row in body["players"]}
             if len(players) < len(body["players"]):
                 raise BuckshotError('a player needs its own "name"')
             actions = (_parse_action(line, n) for n, line in enumerate(body["actions"], 1))
-            return cls(body["rules"], players, read_seed(body["seed"]), tuple(actions))
+            rules = body["rules"]
+            # Version 1 always allowed the extra trade, which cannot arise between two players.
+            if document.version == 1 and len(players) > 2:
+                rules = rules.replace(extra_trade=True)
+            return cls(rules, players, read_seed(body["seed"]), tuple(actions))
 
     def continues(self, earlier: SavedGame) -> bool:
         same_game = (self.rules, self.seed) == (earlier.rules, earlier.seed)

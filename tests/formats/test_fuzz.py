@@ -204,6 +204,7 @@ USES = {
     "tournament-v1.csv": lambda path: Tournament.load(path).report(),
     "map-v1.json": lambda path: risk.Game(risk.Rules(risk.Map.load(path)), 2, seed=0),
     "risk-game-v1.json": lambda path: Session.resume(path).snapshot(),
+    "risk-game-v2.json": lambda path: Session.resume(path).snapshot(),
     "risk-log-v1.log": use_log,
 }
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from buckshot import FileFormatError
-from buckshot.risk import AGENTS, Game, Log, Rules, match, read_log, write_log
+from buckshot.risk import AGENTS, Game, Log, Phase, Rules, match, read_log, write_log
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "risk-log-v1.log"
 AWKWARD = ["a|b,1", "v1.2;x", '../<b>"é"\\\n%7C']
@@ -123,6 +123,39 @@ def test_random_damage_is_refused_or_harmless(tmp_path):
 def test_unchecked_states_are_taken_as_written(tmp_path, lines):
     cheated = [*lines[:3], lines[3].replace(".39.", ".38."), *lines[4:]]
     assert read(tmp_path, cheated, check=False).states[1].reserves == (38, 40)
+
+
+@pytest.mark.parametrize("check", [True, False])
+def test_a_log_with_an_undeclared_extra_trade_opens_whole(tmp_path, check):
+    log = read_log(SAMPLE.with_name("risk-log-v1-extra-trade.log"), check=check)
+    assert [len(state.hands[2]) for state in log.states[241:244]] == [7, 4, 1]
+    assert len(log.actions) == 254 and all(state.rules.extra_trade for state in log.states)
+    write_log(tmp_path / "copy.log", log)
+    assert read_log(tmp_path / "copy.log") == log
+
+
+def test_a_log_whose_trading_ends_at_four_cards_has_the_toolkits_rules(tmp_path):
+    old = read_log(SAMPLE.with_name("risk-log-v1-extra-trade.log"))
+    game = Game(Rules.toolkit(map=old.rules.map), 3, seed=695)
+    for action in old.actions[:242]:
+        game.play(action)
+    assert (game.state.phase, len(game.state.hands[2])) == (Phase.PLACE, 4)
+    write_log(tmp_path / "game.log", Log.of(game, "abc"))
+    assert read_log(tmp_path / "game.log").rules == game.rules
+
+
+def test_a_log_says_who_forfeited(tmp_path):
+    match({"a": "random", "b": lambda *_: 1 / 0, "c": "random"}, cycles=1, logs=tmp_path)
+    logs = [read_log(path) for path in tmp_path.glob("*.log")]
+    assert [log.names[log.result.forfeited_by] for log in logs] == ["b"] * 3
+    assert "'b' forfeited" in repr(logs[0])
+    assert played(["a", "b"], limit=3).result.forfeited_by is None
+
+
+def test_the_toolkits_offender_need_not_be_the_last_states_mover(tmp_path, lines):
+    # The toolkit plays a random action in place of the faulty one, and so the turn can pass.
+    log = read(tmp_path, [*lines[:4], "RISKRESULT|a,0|b,1.0|Time Out|Turn Count = 1"])
+    assert (log.result.forfeited_by, log.states[-1].mover) == (0, 1)
 
 
 def test_the_sample_of_version_1_opens():

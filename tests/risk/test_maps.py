@@ -1,5 +1,6 @@
 import json
 import zipfile
+from xml.etree import ElementTree
 
 import pytest
 
@@ -64,6 +65,13 @@ def test_bad_xml(tmp_path, text, cause):
         Map.load(zipped(tmp_path, text))
 
 
+def test_an_archives_continents_come_in_the_order_of_their_first_territories(tmp_path):
+    root = ElementTree.fromstring(XML)
+    west, east = root.iter("continent")
+    west.attrib, east.attrib = east.attrib, west.attrib
+    assert Map.load(zipped(tmp_path, ElementTree.tostring(root, "unicode"))) == LINE
+
+
 def test_bad_archives(tmp_path, monkeypatch):
     with pytest.raises(FileFormatError, match="holds no territory"):
         Map.load(zipped(tmp_path, XML, "other.xml"))
@@ -124,7 +132,7 @@ def test_a_map_that_nobody_could_win():
 def test_games_that_cannot_start():
     with pytest.raises(RulesError, match="too small for 4"):
         Game(Rules(LINE), 4, seed=0)
-    with pytest.raises(RulesError, match="starting_troops"):
+    with pytest.raises(RulesError, match=r"20 starting troops .* at least 21"):
         Game(Rules(starting_troops=20), seed=0)
     with pytest.raises(RulesError, match="players"):
         Game(players=9, seed=0)

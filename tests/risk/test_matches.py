@@ -9,7 +9,7 @@ import pytest
 import buckshot.risk
 from buckshot import BuckshotError
 from buckshot.cli import main
-from buckshot.risk import AGENTS, Action, Phase, Rules, match, read_log
+from buckshot.risk import AGENTS, Action, Map, Phase, Rules, match, read_log
 
 
 def attacker(state, rng):
@@ -131,3 +131,17 @@ def test_bad_input_exits_2(capsys, words, message):
 def test_an_unknown_player_has_no_share():
     with pytest.raises(BuckshotError, match="the players are"):
         match(["random", "attacker"], cycles=1).share("nobody")
+
+
+def test_the_command_plays_on_a_large_map_and_sets_the_starting_troops(tmp_path, capsys):
+    lands = range(101)
+    ring = [((land - 1) % 101, (land + 1) % 101) for land in lands]
+    Map([f"T{land}" for land in lands], ring, [("Ring", 1, lands)]).save(tmp_path / "ring.json")
+    words = ["risk", "match", "random", "a", "random", "b", "-n", "1", "--action-limit", "200"]
+    words += ["--map", str(tmp_path / "ring.json")]
+    for options, troops in (([], 51), (["--starting-troops", "60"], 60)):
+        logs = tmp_path / str(troops)
+        assert main([*words, *options, "--logs", str(logs)]) == 0
+        assert read_log(min(logs.iterdir())).states[0].reserves == (troops, troops)
+    assert main([*words, "--starting-troops", "50"]) == 2
+    assert "each needs at least 51" in capsys.readouterr().err

@@ -75,15 +75,17 @@ def test_an_attack_that_is_not_allowed_can_still_be_imagined(state):
 @pytest.mark.parametrize(
     ("action", "armies", "phase"),
     [
-        (("Fortify", "Greenland", "Alaska", 2), [3, 1, 5, 2], "TurnInCards"),
-        (("Fortify", "Northwest Territories", "Alaska", 7), [-2, 8, 3, 2], "TurnInCards"),
+        (("Fortify", "Greenland", "Alaska", 2), [5, 1, 3, 2], "TurnInCards"),
+        (("Fortify", "Northwest Territories", "Alaska", 7), [5, 1, 3, 2], "TurnInCards"),
         (("Fortify", "Northwest Territories", "Alaska", 2.5), [2.5, 3.5, 3, 2], "TurnInCards"),
         (("Fortify", None, "Alaska", 1), [5, 1, 3, 2], "TurnInCards"),
         (("Occupy", "Northwest Territories", "Alaska", 1), [4, 2, 3, 2], "Attack"),
-        (("Place", "British Columbia", None, None), [5, 1, 3, 3], "Place"),
+        (("Place", "British Columbia", None, None), [5, 1, 3, 2], "Attack"),
+        (("PrePlace", "British Columbia", None, None), [5, 1, 3, 2], "PrePlace"),
     ],
 )
-def test_illegal_troops_go_where_they_are_sent(state, action, armies, phase):
+def test_illegal_moves_of_troops_end_as_in_the_toolkit(state, action, armies, phase):
+    state.players[1].free_armies = 0
     [after], _ = tools.simulateAction(state, RiskAction(*action))
     assert (after.armies[:4], after.owners, after.turn_type) == (armies, state.owners, phase)
     assert tools.getAllowedActions(after)
@@ -115,6 +117,29 @@ def test_income_cards_and_legacy_names(state):
     assert tools.isCardSet(state, wild, *others)
     state.players[0].cards = [wild, *others]
     assert fields(tools.getTurnInCardsActions(state)) == [(wild, *others), (None, None, None)]
+
+
+def test_income_is_that_of_whatever_is_given_as_the_owner(state):
+    for nobody in (state.players[2], "c", 7, -1, None):
+        assert tools.getReinforcementNum(state, nobody) == 3
+    state.owners[3:], state.turn_type = [None] * 39, "imagined"
+    assert tools.getReinforcementNum(state, None) == 13 + 19
+
+
+def test_a_placement_or_fortification_that_cannot_be_made_is_ignored(state):
+    state.players[0].free_armies, state.turn_type = 0, "Place"
+    before, place = state.to_string(), RiskAction("Place", "Alaska", None, None)
+    [after], _ = tools.simulateAction(state, place)
+    assert (after.armies, after.turn_type) == (state.armies, "Attack")
+    tools.simulatePlaceAction(state, place)
+    tools.simulateFortifyAction(state, RiskAction("Fortify", "Kamchatka", "Alaska", 1))
+    assert state.to_string() == before
+
+
+def test_simulate_attack_draws_the_card_of_a_pass_and_keeps_the_phase(state):
+    state.players[0].conquered_territory = True
+    [after], _ = tools.simulateAttack(state, RiskAction("Attack", None, None, None))
+    assert (len(after.players[0].cards), after.turn_type) == (1, "Attack")
 
 
 def test_text_forms_read_back(state):

@@ -118,7 +118,7 @@ def test_an_agent_file_plays(tmp_path):
         ({"players": [{"name": "Ann", "played_by": "person"}] * 2}, "needs its own"),
         ({"rules": None}, "rules: expected an object"),
         ({"seed": "x"}, "seed"),
-        ({"version": 2}, "upgrade"),
+        ({"version": 99}, "upgrade"),
     ],
 )
 def test_a_damaged_save_names_the_cause(tmp_path, change, message):

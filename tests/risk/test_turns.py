@@ -66,6 +66,22 @@ def test_an_elimination_forces_a_trade_from_six_cards(taken, phase):
     assert after(conquest, 1, 2, 3).phase == phase
 
 
+@pytest.mark.parametrize(
+    ("held", "conquered", "extra_trade", "phase"),
+    [
+        (8, True, False, Phase.TRADE),
+        (7, True, False, Phase.PLACE),
+        (7, True, True, Phase.TRADE),
+        (7, False, False, Phase.TRADE),
+        (6, False, False, Phase.PLACE),
+    ],
+)
+def test_trading_ends_below_five_cards_after_a_conquest(held, conquered, extra_trade, phase):
+    rules, hands = {"extra_trade": extra_trade}, [(0,) * held, (), ()]
+    state = position(Phase.TRADE, rules, hands=hands, conquered=conquered)
+    assert after(state, cards=(0, 0, 0)).phase == phase
+
+
 def test_the_turn_skips_eliminated_seats_and_pays_income():
     state = after(position(Phase.FORTIFY, owners=(0, 0, 2, 2)))
     assert (state.mover, state.phase, state.reserves) == (2, Phase.TRADE, (0, 0, 4))

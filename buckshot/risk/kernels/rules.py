@@ -182,7 +182,10 @@ def _trade(rules: RulesArray, state: StateArray, first: int, second: int, third:
             _discard(rules, state, card)
         state[RESERVES, mover] += set_value(rules, state[TURN, at.SETS_TRADED])
         state[TURN, at.SETS_TRADED] += 1
-    if first == NONE or state[HAND_SIZES, mover] <= SET_SIZE:
+    # A seat that has conquered is trading an eliminated player's cards, and only while it must.
+    only_if_forced = state[TURN, at.CONQUERED] != 0 and rules[SETTINGS, at.EXTRA_TRADE] == 0
+    fewest_to_go_on = FULL_HAND if only_if_forced else SET_SIZE + 1
+    if first == NONE or state[HAND_SIZES, mover] < fewest_to_go_on:
         state[TURN, PHASE] = at.PLACE
 
 

@@ -8,9 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy as np
+
 from buckshot.common.errors import IllegalMoveError
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.game import Game
+from buckshot.risk.kernels.layout import OWNERS
+from buckshot.risk.kernels.play import income_of
 from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State
@@ -41,7 +45,7 @@ getFortifyActions = _action_lister(Phase.FORTIFY)
 
 
 def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
-    """Return the successors and their probabilities. As in the toolkit, illegal actions work."""
+    """Return the successors and their probabilities. As in the toolkit, it may be illegal."""
     bridge = Bridge.of(state.board)
     before = bridge.engine_state(state)
     played = _without_unused_fields(bridge.engine_action(action))
@@ -49,6 +53,8 @@ def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState
         before = before.replace(last_attack=(played.source, played.target))
     if before.phase is not played.phase:
         before = before.replace(phase=played.phase)
+    if played.phase is Phase.PLACE and not before.reserves[before.mover]:
+        return _successors([(1.0, before.replace(phase=Phase.ATTACK))], state.board)
     try:
         outcomes = before.outcomes(played, _GLOBAL_RANDOM)
     except IllegalMoveError:
@@ -58,7 +64,12 @@ def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState
     return _successors(outcomes, state.board)
 
 
-simulateAttack = simulateAction
+def simulateAttack(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
+    """Do as `simulateAction` does, except that a pass leaves the phase as it was."""
+    successors, chances = simulateAction(state, action)
+    if action.type == "Attack" and action.from_territory is None:
+        successors[0].turn_type = state.turn_type
+    return successors, chances
 
 
 def _can_simulate(state: State, action: Action) -> bool:
@@ -76,15 +87,19 @@ def _simulate_illegal(
 ) -> tuple[list[RiskState], list[float]]:
     if played.phase is Phase.ATTACK and before.troops[played.source or 0] < 2:
         return [state.copy_state()], [1.0]  # The attacker has no die to roll.
+    if played.phase is Phase.PLACE:
+        return [state.copy_state()], [1.0]  # The territory is another player's.
     # The engine holds no negative or fractional troops, so these are moved afterwards.
     moves_troops = played.phase in (Phase.OCCUPY, Phase.FORTIFY)
     without_troops = played._replace(troops=0) if moves_troops else played
     outcomes = before._outcomes(without_troops, _GLOBAL_RANDOM, before._after_unchecked)
     successors, chances = _successors(outcomes, state.board)
-    if moves_troops:
-        simulateFortifyAction(successors[0], action)
-    elif played.phase in (Phase.SET_UP, Phase.PLACE):
-        successors[0].owners = list(state.owners)
+    after = successors[0]
+    if played.phase is Phase.SET_UP:
+        after.owners, after.armies = list(state.owners), list(state.armies)
+        after.players[before.mover].free_armies = before.reserves[before.mover]
+    elif played.phase is Phase.OCCUPY or (moves_troops and _can_fortify(state, action)):
+        simulateOccupyAction(after, action)
     return successors, chances
 
 
@@ -104,27 +119,54 @@ def _without_unused_fields(action: Action) -> Action:
 
 
 def getReinforcementNum(state: RiskState, player_id: int) -> int:
-    return Bridge.of(state.board).engine_state(state).income(player_id)
+    """Return the income from the territories whose owner equals `player_id`, whatever it is.
+
+    Some agents pass a `RiskPlayer`, which owns nothing and so gets the least income.
+    """
+    rules = Bridge.of(state.board).rules
+    array = np.zeros((OWNERS + 1, len(rules.map.territories)), np.int32)
+    array[OWNERS] = [owner == player_id for owner in state.owners]
+    return int(income_of(rules._array, array, 1))
 
 
 def isCardSet(state: RiskState, c1: int, c2: int, c3: int) -> bool:
     return bool(Bridge.of(state.board).engine_state(state).is_set((c1, c2, c3)))
 
 
-# The next four edit an agent's copy of a state. Like the originals, they check nothing.
+# The next functions edit an agent's copy of a state. Like the originals, they ignore a placement
+# or a fortification that cannot be made.
 
 
 def simulatePreAssignAction(state: RiskState, action: RiskAction) -> None:
-    state.owners[state.board.territory_to_id[action.to_territory]] = state.current_player
-    simulatePlaceAction(state, action)
-
-
-def simulatePlaceAction(state: RiskState, action: RiskAction) -> None:
-    state.armies[state.board.territory_to_id[action.to_territory]] += 1
+    land = state.board.territory_to_id[action.to_territory]
+    state.owners[land], state.armies[land] = state.current_player, 1
     state.players[state.current_player].free_armies -= 1
 
 
+def simulatePlaceAction(state: RiskState, action: RiskAction) -> None:
+    land, mover = state.board.territory_to_id[action.to_territory], state.current_player
+    if state.owners[land] == mover and state.players[mover].free_armies > 0:
+        state.armies[land] += 1
+        state.players[mover].free_armies -= 1
+
+
 def simulateFortifyAction(state: RiskState, action: RiskAction) -> None:
+    if action.to_territory is not None and _can_fortify(state, action):
+        simulateOccupyAction(state, action)
+
+
+def _can_fortify(state: RiskState, action: RiskAction) -> bool:
+    """Apply the toolkit's test, which is looser than the rules: `troops` may be any number."""
+    ids = state.board.territory_to_id
+    source, target = ids[action.from_territory], ids[action.to_territory]
+    return (
+        state.owners[source] == state.owners[target] == state.current_player
+        and target in state.board.territories[source].neighbors
+        and state.armies[source] - action.troops >= 1
+    )
+
+
+def simulateOccupyAction(state: RiskState, action: RiskAction) -> None:
     if action.to_territory is not None:
         state.armies[state.board.territory_to_id[action.from_territory]] -= action.troops
         state.armies[state.board.territory_to_id[action.to_territory]] += action.troops
@@ -138,7 +180,6 @@ def nextPlayer(state: RiskState) -> None:
 
 
 simulatePrePlaceAction = simulatePlaceAction
-simulateOccupyAction = simulateFortifyAction
 
 
 def loadBoard(filename: str) -> RiskBoard:

@@ -82,7 +82,7 @@ def _fields(root: ElementTree.Element) -> dict[str, Any]:
         if (name := _attribute(element, "name")) in continents:
             raise FileFormatError(f"the continent {name} is given twice")
         continents[name] = _attribute(element, "value")
-    territories = [
+    territories: list[dict[str, Any]] = [
         {
             "name": _attribute(element, "name"),
             "continent": _attribute(element, "continent"),
@@ -90,6 +90,9 @@ def _fields(root: ElementTree.Element) -> dict[str, Any]:
         }
         for element in root.iter("territory")
     ]
+    # The toolkit orders continents by their first territories, not by their own elements.
+    order = [*(territory["continent"] for territory in territories), *continents]
+    continents = {name: continents[name] for name in order if name in continents}
     fields: dict[str, Any] = {"continents": continents, "territories": territories}
     for key, tag in (("pictures", "picture"), ("set_values", "card")):
         if texts := _texts(root, tag):
