@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from buckshot.cli import console, options, paths
 from buckshot.common import settings, storage
-from buckshot.common.errors import BuckshotError, FileFormatError, NotationError
+from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
+from buckshot.common.formatting import counted
 from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.model.text import board_text
 from buckshot.play import saves
 from buckshot.play.record import Record
 from buckshot.play.tracking import commands, manual
-from buckshot.play.tracking.tracker import Tracker, state_of
+from buckshot.play.tracking.tracker import LaterLineError, Tracker, state_of
 from buckshot.play.tracking.words import without_comment
 
 if TYPE_CHECKING:
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 
 _GREETING = "Narrate the round. An empty line advises, Tab completes, and help lists the rest."
 
+_Lines = dict[int, list[str]]
+_REWRITES = ("fix", "insert", "delete")
 _read_line_number = settings.whole(1, 10**6)
 
 
@@ -90,8 +95,8 @@ class Prompt:
             self._bare_commands[verb]()
         elif verb in self._bare_commands and verb not in commands.COMMANDS:
             raise NotationError(f"{verb} takes nothing after it")
-        elif verb in ("fix", "insert", "delete"):
-            self._rewrite(verb, rest)
+        elif verb in _REWRITES:
+            self._rewrite(line)
         elif verb == "save":
             path = "".join(typed.split(maxsplit=1)[1:]).strip().strip('"')
             paths.check(argparse.Namespace(rules=self._args.rules, out=paths.OutputFile(path)))
@@ -115,14 +120,25 @@ class Prompt:
             self._say(f"Note: {entry.note}")
         self._show_change()
 
-    def _rewrite(self, verb: str, rest: str) -> None:
-        first, _, text = rest.partition(" ")
-        number = settings.named("the line's number in the log", _read_line_number, first)
-        lines = text.split(";") if text else []
-        if bool(lines) == (verb == "delete"):
-            raise NotationError("write fix N LINE, insert N LINE or delete N")
-        rewrite = self.tracker.insert if verb == "insert" else self.tracker.fix
-        self._change(lambda: rewrite(number, *lines))
+    def _rewrite(self, line: str) -> None:
+        inserted, replaced, drop_later = _read_changes(line)
+        old = self.tracker.log
+        try:
+            self.tracker.rewrite(replaced, before=inserted, drop_later=drop_later)
+        except LaterLineError as error:
+            raise IllegalMoveError(
+                f"{error}. Add '; fix {error.number} LINE' to change it too, or '; drop' to drop "
+                "it and the lines after it"
+            ) from None
+        log = self.tracker.log
+        added = sum(map(len, [*inserted.values(), *replaced.values()]))
+        if dropped := len(old) - len(replaced) + added - len(log):
+            self._say(f"Dropped the last {counted(dropped, 'line')}. Type undo to go back.")
+        noted = {(entry.line, entry.note) for entry in old}
+        for entry in log:
+            if entry.note and (entry.line, entry.note) not in noted:
+                self._say(f"Note on line {entry.number}: {entry.note}")
+        self._show_change()
 
     def _change(self, change: Callable[[], None]) -> None:
         change()
@@ -171,6 +187,25 @@ class Prompt:
         print(text, file=sys.stderr if self._args.json else sys.stdout)
 
 
+def _read_changes(line: str) -> tuple[_Lines, _Lines, bool]:
+    """Parse `fix 2 LINE; LINE; delete 5; drop` as insertions, replacements and whether to drop."""
+    text, drops = re.subn(r"; *drop *$", "", line, flags=re.IGNORECASE)
+    inserted: _Lines = {}
+    replaced: _Lines = {}
+    for command in re.split(rf"; *(?=(?:{'|'.join(_REWRITES)})\b)", text, flags=re.IGNORECASE):
+        verb, _, rest = command.strip().lower().partition(" ")
+        first, _, new = rest.partition(" ")
+        number = settings.named("the line's number in the log", _read_line_number, first)
+        lines = new.split(";") if new else []
+        if bool(lines) == (verb == "delete"):
+            raise NotationError("write fix N LINE, insert N LINE or delete N")
+        changes = inserted if verb == "insert" else replaced
+        if number in changes:
+            raise NotationError(f"line {number} is changed twice")
+        changes[number] = lines
+    return inserted, replaced, bool(drops)
+
+
 def prompt_session(tracker: Tracker) -> PromptSession[str]:
     """Return a prompt with a saved history, which completes the words that are valid now."""
     from prompt_toolkit import PromptSession
@@ -216,8 +251,16 @@ def _tracker(args: argparse.Namespace, *, autosave: bool) -> Tracker:
             start=f"{seats} tube=2L2B turn=p1",
             autosave=autosave,
         )
+    chosen = options.given(args, "mode", "rules", "opponent", "reloads", *RULE_FLAGS)
+    if chosen or args.classic or args.seat:
+        console.complain(
+            "a resumed run keeps its own seat, opponent, reloads and rules, so those options are "
+            "ignored: change them with lines such as seat p2 or rule NAME VALUE"
+        )
     if args.resume:
-        return Tracker.resume(Record.load(args.resume))
+        path = Path(args.resume)
+        is_autosave = path.resolve() in map(Path.resolve, saves.FOLDER.newest_first("tracked-.*"))
+        return Tracker.resume(path.name if is_autosave else Record.load(path))
     newest = saves.list_saved("tracked", limit=1).saves
     if not newest:
         raise FileFormatError(f"there is no tracked round to resume in {saves.FOLDER.path}")

@@ -13,7 +13,7 @@ from buckshot.model.seats import Seat
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=paths.Input, metavar="FILE", help="a round's record")
-    about = "whose decisions to grade (default: the tracked seat, or p1)"
+    about = "whose decisions to grade (default: the seat that you played or tracked, or p1)"
     options.add(parser, "--seat", Seat.parse, about, metavar="SEAT")
     options.add_search_limits(parser, SESSION_LIMITS)
     options.add_json(parser)

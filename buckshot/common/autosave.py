@@ -7,7 +7,7 @@
     saves, notes = ROUNDS.list_saves(r"played-.*")
 
 Each file has a single writer, so windows need no lock. A window that resumes a game writes its
-own copy, and deletes the original only if the copy contains all of it. A file is named
+own copy, and deletes the original only if the copy contains or corrects it. A file is named
 `{prefix}{date}-{time}-{game id}-{copy id}.json`, so copies of one game differ in the last part.
 """
 
@@ -124,36 +124,55 @@ class Autosave(Generic[R]):
         self.path = self._new_path()
         self.error: str | None = None
 
-    def save(self, record: R) -> str | None:
-        """Write the record if it has changed. Return `error`, and never raise it."""
+    @property
+    def name(self) -> str:
+        """The name of the file that holds the game now."""
+        return self._original.name if self._original else self.path.name
+
+    def save(self, record: R, *, corrects: bool = False) -> str | None:
+        """Write the record if it has changed. Return `error`, and never raise it.
+
+        With `corrects`, it replaces a resumed file even if it lacks some of that file's moves.
+        """
         if record == self._last:
             self.error = None
         else:
-            self._write(record, lambda: record.save(self.path))
+            self._write(record, lambda: record.save(self.path), corrects)
         return self.error
+
+    def discard(self) -> None:
+        """Delete the save of a game that was taken back, unless another window has gone on."""
+        if original := self._original:
+            self._delete_original(original, lambda held: held == original.record)
+        self._original = self._last = None
+        with contextlib.suppress(OSError):
+            self.path.unlink()
 
     def finish(self, record: R, archive: Callable[[], None]) -> str | None:
         """Call `archive` to store a finished game elsewhere, then delete its save."""
         self._write(record, archive)
         if self.error is None:
-            self._last = None
-            with contextlib.suppress(OSError):
-                self.path.unlink()
+            self.discard()
         return self.error
 
-    def _write(self, record: R, write: Callable[[], None]) -> None:
+    def _write(self, record: R, write: Callable[[], None], corrects: bool = False) -> None:
         try:
             write()
         except BuckshotError as error:
             self.error = f"This {self._folder.noun} is not being saved: {error}"
             return
         original, self._original, self._last, self.error = self._original, None, record, None
-        if original and record.continues(original.record):
-            # Renamed first, so that its own window cannot write between the check and the deletion.
-            with contextlib.suppress(OSError, BuckshotError):
-                moved = original.path.rename(self._new_path())
-                if record.continues(self._folder.load(moved)):
-                    moved.unlink()
+        if original and (corrects or record.continues(original.record)):
+            self._delete_original(
+                original, lambda held: held == original.record or record.continues(held)
+            )
+
+    def _delete_original(self, original: Saved[R], is_replaced: Callable[[R], bool]) -> None:
+        # Renamed first, so that its own window cannot write between the check and the deletion.
+        with contextlib.suppress(OSError, BuckshotError):
+            moved = original.path.rename(self._new_path())
+            if is_replaced(self._folder.load(moved)):
+                moved.unlink()
 
     def _new_path(self) -> Path:
         return self._folder.path / f"{self._game}-{_random_id()}.json"

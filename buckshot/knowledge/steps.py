@@ -8,7 +8,16 @@ from typing import NamedTuple
 from buckshot.engine.dealer import draws_chamber_unseen, is_thought, reason_of
 from buckshot.engine.effects import phone_reading
 from buckshot.engine.packing import shown_charges, unpack_move
-from buckshot.engine.state import CHARGES, CUFFED, MOVER, State, of_seat, shared
+from buckshot.engine.state import (
+    CHARGES,
+    CUFFED,
+    MOVER,
+    State,
+    is_alive,
+    living_count,
+    of_seat,
+    shared,
+)
 from buckshot.engine.tube import acts_live
 from buckshot.model.events import Acted, Thought
 from buckshot.model.items import Item
@@ -50,6 +59,7 @@ def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought
         shown_charges(of_seat(state, affected, CHARGES), maxima[affected], rules)
         for state in (before, after)
     )
+    goes_on = living_count(after) > 1
     return Acted(
         seat=seat,
         move=label,
@@ -57,9 +67,15 @@ def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought
         offset=offset,
         healed=bool(branch) if label.item is Item.MEDICINE else None,
         change=has - had,
-        skipped=tuple(s for s in Seat if of_seat(before, s, CUFFED) > of_seat(after, s, CUFFED)),
+        skipped=tuple(s for s in freed_seats(step) if is_alive(after, s) and goes_on),
         reason=reason,
     )
+
+
+def freed_seats(step: Step) -> tuple[Seat, ...]:
+    """Return the seats whose cuffs come off in a step."""
+    before, after = step.before, step.after
+    return tuple(s for s in Seat if of_seat(before, s, CUFFED) > of_seat(after, s, CUFFED))
 
 
 def _shell(live: int) -> Shell:

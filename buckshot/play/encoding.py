@@ -14,6 +14,7 @@ from buckshot.model.events import Acted, Ended, Event, Loaded, Started, Thought
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.moves import Move
 from buckshot.model.position import Position, Shell
+from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.runs import Carry
 
@@ -41,6 +42,10 @@ def read_event(stored: Any) -> Event:
 def _to_json(value: Any) -> Any:
     if isinstance(value, tuple):
         return list(map(_to_json, value))
+    if isinstance(value, Rules):
+        return value.to_dict()
+    if isinstance(value, Carry):
+        return write_fields(value)
     return str(value) if isinstance(value, Position | Move | Seat | Item | Shell) else value
 
 

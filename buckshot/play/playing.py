@@ -14,7 +14,7 @@ from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
-from buckshot.play.record import Record
+from buckshot.play.record import PERSON, Record
 from buckshot.play.saves import SavedRound, autosave
 from buckshot.play.session import Session
 from buckshot.play.setup import Setup
@@ -22,7 +22,6 @@ from buckshot.play.table import Table
 from buckshot.solver.advice import Advice
 from buckshot.solver.search import run_search
 
-PERSON = "you"
 BLUNDER = 0.08
 
 

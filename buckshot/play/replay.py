@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from buckshot.common.errors import IllegalMoveError
 from buckshot.engine import calls
@@ -13,7 +14,7 @@ from buckshot.engine.moves import ITEM
 from buckshot.engine.state import PINNED, SEEN, of_seat, shared, with_seat
 from buckshot.engine.tube import keep_pinned, shell_count
 from buckshot.knowledge.request import choose_opponent
-from buckshot.knowledge.steps import UNSEEN, Step, event_of
+from buckshot.knowledge.steps import UNSEEN, Step, event_of, freed_seats
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started, Thought
 from buckshot.model.items import HAND_SIZE
 from buckshot.model.position import MAX_SHELLS
@@ -113,9 +114,13 @@ def _step_of(ledger: Ledger, event: Acted | Thought) -> Step:
     else:
         raise IllegalMoveError("only the scripted dealer has thoughts and reasons")
     possible = possible_steps(ledger, *moves)
-    if event not in possible:
-        raise IllegalMoveError(f"here it would be {' or '.join(repr(str(e)) for e in possible)}")
-    return possible[event]
+    if event in possible:
+        return possible[event]
+    for candidate, step in possible.items():
+        # Old files list every seat that a shot freed as skipped, even if the shot was fatal.
+        if isinstance(candidate, Acted) and event == replace(candidate, skipped=freed_seats(step)):
+            return step
+    raise IllegalMoveError(f"here it would be {' or '.join(repr(str(e)) for e in possible)}")
 
 
 def _steps(ledger: Ledger, move: int) -> Iterator[Step]:

@@ -1,6 +1,7 @@
 import pytest
 
 import buckshot as bs
+from buckshot.analysis.reviewing.grading import reviewable_seats
 from buckshot.knowledge.steps import UNSEEN
 
 
@@ -92,3 +93,66 @@ def test_a_seat_that_cannot_be_judged_is_refused():
         bs.review(table, seat="p3")
     with pytest.raises(bs.FileFormatError, match="needs a Record"):
         bs.review(3)
+
+
+BLUNDERED = ("charges 3", "load 2L2B p1=mg", "mg live", "shot self live", "shot p1 blank")
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        *("give p1 saw", "hp p2 2", "saw", "cuff p2", "rule med-heal 1", "opponent solver"),
+        *("mode story2", "seats 3", "load 2L3B", "set p1=2/3 p2=3/3 tube=1L2B"),
+    ],
+)
+def test_a_corrected_round_is_graded_whole_and_the_correction_is_no_luck(correction, tmp_path):
+    tracker = bs.Tracker()
+    tracker.tell(*BLUNDERED)
+    before = bs.review(tracker.record())
+    tracker.tell(correction)
+    corrected = bs.review(tracker.record())
+    assert (corrected.start, corrected.skill) == (before.start, before.skill)
+    if not correction.startswith("load"):
+        assert corrected.luck == before.luck
+    tracker.tell("shot p2 live")
+    tracker.record().save(tmp_path / "round.json")
+    review = bs.review(tmp_path / "round.json")
+    assert [decision.played.move.item for decision in review.decisions] == [
+        bs.Item.GLASS,
+        None,
+        None,
+    ]
+    assert review.decisions[1].grade == "blunder"
+    total = review.start + review.luck + review.skill + review.corrections
+    assert total == pytest.approx(review.result)
+    assert "1 correction of the table" in str(review)
+
+
+def test_a_correction_before_the_first_move_only_changes_the_start():
+    tracker = bs.Tracker()
+    tracker.tell("load 2L2B", "hp p2 1")
+    review = bs.review(tracker.record())
+    assert (review.start, review.caveats) == (tracker.advise().value, ())
+
+
+@pytest.mark.parametrize("at", [0, 2, 4, 5])
+def test_a_round_tracked_after_a_seat_line_is_reviewed_for_that_seat(at):
+    lines = ["mode mp", "seats 3", "turn p1", "load 2L3B p1=mg", "mg unseen", "shot p3 blank"]
+    tracker = bs.Tracker()
+    tracker.tell(*lines[:at], "seat p2", *lines[at:], "shot p1 live", "hp p3 2")
+    record = tracker.record()
+    review = bs.review(record, node_limit=20_000)
+    assert (record.seat, review.seat, len(review.decisions)) == (bs.Seat.P2, bs.Seat.P2, 1)
+    assert reviewable_seats(record) == [bs.Seat.P2, bs.Seat.P3]
+
+
+def test_other_seats_of_a_persons_round_are_secret_until_it_ends():
+    table = bs.Table(bs.Rules.game("mp", items_per_load=1), seats=3, seed=3)
+    players = ("solver", "you", "solver")
+    assert reviewable_seats(table.record(players)) == [bs.Seat.P2]
+    assert bs.review(table.record(players), node_limit=1000).seat is bs.Seat.P2
+    with pytest.raises(bs.PositionError, match="secret from p2 until the round ends"):
+        bs.review(table.record(players), seat="p3")
+    while not table.is_over:
+        table.play("shoot self")
+    assert bs.review(table.record(players), seat="p3", node_limit=1000).seat is bs.Seat.P3

@@ -77,3 +77,30 @@ def test_the_prompt_remembers_earlier_runs(tmp_path, monkeypatch):
         assert prompt_session(bs.Tracker()).prompt() == "load 2L3B"
         history = prompt_session(bs.Tracker()).history
         assert list(history.load_history_strings()) == ["load 2L3B"]
+
+
+def test_several_lines_are_changed_together_or_the_later_ones_dropped(narrate):
+    script = [
+        *("shot p2 live", "shot p1 blank", "shot p2 live"),
+        "fix 1 shot self blank",
+        "fix 1 shot p2 blank; Fix 2 shot p1 live; insert 2 give p2 jam; saw",
+        "log",
+        "fix 1 shot self blank; drop",
+        "delete 1; fix 1 saw",
+    ]
+    _, out, err = narrate("\n".join(script))
+    assert "line 2, 'p2 shot p1 blank', could not follow" in err
+    assert "Add '; fix 2 LINE' to change it too, or '; drop'" in err
+    assert "Note on line 2: These rules deal no Jammer" in out
+    assert "  3  saw\n  4  p2 shot p1 live\n  5  p1 shot p2 live\n" in out
+    assert "Dropped the last 2 lines" in out
+    assert "line 1 is changed twice" in err
+
+
+def test_resuming_an_autosave_by_its_path_replaces_it_and_names_ignored_options(narrate, tmp_path):
+    bs.Tracker(autosave=True).tell("load 2L2B")
+    [path] = (tmp_path / "rounds").iterdir()
+    code, _, err = narrate("fix 1 load 1L1B\n", "--resume", str(path), "--mode", "mp")
+    [path] = (tmp_path / "rounds").iterdir()
+    assert (code, bs.Record.load(path).events[1].live) == (0, 1)
+    assert "those options are ignored" in err

@@ -199,3 +199,67 @@ def test_the_manuals_example_runs():
     names = {}
     exec(re.findall(r"^```python\n(import buckshot.*?)^```", page, re.M | re.S)[0], names)
     assert names["tracker"].position.seats[1].charges == 2
+
+
+MISTYPED = ("load 3L4B", "shot p2 blank", "shot self blank", "shot p1 live", "shot p2 live")
+
+
+def test_a_fix_names_the_later_line_that_cannot_follow_and_can_drop_from_there():
+    tracker = told(*MISTYPED, start=None)
+    log = tracker.log
+    with pytest.raises(bs.IllegalMoveError, match="line 3, 'p2 shot self blank'") as refusal:
+        tracker.fix(2, "shot self blank", "shot self live", "shot p1 blank")
+    assert (refusal.value.number, tracker.log) == (3, log)
+    tracker.fix(1, "load 1L4B", drop_later=True)
+    assert tracker.log[1:] == log[1:4]
+    tracker.undo()
+    assert tracker.log == log
+
+
+def test_two_shells_of_a_finished_load_are_swapped_together():
+    tracker = told("load 1L1B", "shot p2 live", "shot p1 blank", "load 2L2B", start=None)
+    with pytest.raises(bs.IllegalMoveError, match="line 3"):
+        tracker.fix(2, "shot p2 blank")
+    with pytest.raises(bs.NotationError, match="at line 3, 'shot p1' is refused"):
+        tracker.rewrite({2: "shot p2 blank", 3: "shot p1"})
+    tracker.rewrite({2: "shot p2 blank", 3: ["shot p1 live"]})
+    assert str(tracker.position).startswith("p1=3/4 p2=4/4 tube=2L2B")
+
+
+def test_a_certain_shell_has_a_chance_of_exactly_one():
+    tracker = told("set p1=4/4 p2=4/4 tube=3L3B known=p1:1L phoned=p2@6", "shot p2 live")
+    assert tracker.chances[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "note"),
+    [
+        (["mode mp", "give p1 cuff"], "deal no Handcuffs"),
+        (["load 2L2B p2=jam,rem"], "deal no Jammer or Remote"),
+        (["load 2L2B p1=med", "mode mp"], "deal no Expired Medicine"),
+        (["mode story1", "set p1=2[saw] p2=2 tube=1L2B"], "deal no Hand Saw"),
+        (["charges 2", "mode mp"], "starts afresh, with 2 seats on 4 charges"),
+    ],
+)
+def test_what_the_mode_lacks_or_resets_is_noted_once(lines, note):
+    *_, entry, following = told(*lines, "turn p1", start=None).log
+    assert note in entry.note
+    assert not following.note
+
+
+@pytest.mark.parametrize(
+    ("start", "shot", "mode"),
+    [
+        ("p1=1 p2=2 tube=1L1B cuffed=p2", "shoot self", "don"),
+        ("p1=2 p2=1 tube=1L1B cuffed=p2", "shoot p2", "don"),
+        ("p1=2 p2=1 p3=2 tube=1L1B cuffed=p2", "shoot p2", "mp"),
+    ],
+)
+def test_a_fatal_shot_costs_nobody_a_turn_even_in_an_old_file(start, shot, mode, tmp_path):
+    record = told(f"{shot} live", start=start, rules=Rules.game(mode)).record()
+    assert "loses a turn" not in str(record)
+    record.save(path := tmp_path / "round.json")
+    stored = json.loads(path.read_text(encoding="utf-8"))
+    stored["events"][1]["skipped"] = ["p2"]
+    path.write_text(json.dumps(stored), encoding="utf-8")
+    assert Tracker.resume(bs.Record.load(path)).record() == record

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 
 from buckshot.analysis.reviewing.results import GradedMove, Moment, Review
 from buckshot.common.errors import FileFormatError, PositionError
@@ -27,6 +28,7 @@ from buckshot.solver.advice import Advice
 from buckshot.solver.advise import answer
 
 Reviewable = Record | Table | Round | PathLike
+_Seen = tuple[Acted | Loaded, ...]
 
 
 @recorded
@@ -43,23 +45,39 @@ def review(
 
     Args:
         played: A `Record`, the path of one, a `Table` or a `Round`. It need not be finished.
-        seat: The seat to review. By default the tracked seat, or the first that can be judged.
+        seat: The seat to review. By default the person's own, or the first that can be judged.
         reloads, node_limit, memory, cancel: As for `advise`, for each position.
     """
     record = record_of(played)
     chosen, limits = _reviewed_seat(record, seat), Limits(node_limit, memory)
+    parts = [part for part in record.parts if _why_not_recorded(part.replay(), chosen) is None]
+    unrecorded = len(record.parts) - len(parts)
+    # A correction before the first move only changes where the round starts.
+    while parts[1:] and not any(isinstance(event, Acted) for event in parts[0].events):
+        del parts[0]
     moments: list[Moment] = []
     before: Advice | None = None
-    for events, view in _moments(record, chosen):
-        request = make_request(view, record.rules, record.opponent, chosen, reloads)
-        advice = answer(request, limits, cancel=cancel)
-        decision, luck = None, 0.0
-        if before is not None:
-            decision = _decision(before, events[0])
-            luck = advice.value - before.value + (decision.loss if decision else 0.0)
-        moments.append(Moment(events, view, advice.value, luck, decision, advice.complete))
-        before = advice
-    return Review(record, chosen, tuple(moments))
+    for part in parts:
+        for events, view in _moments(part, chosen, corrected=before is not None):
+            request = make_request(view, part.rules, part.opponent, chosen, reloads)
+            advice = answer(request, limits, cancel=cancel)
+            moments.append(_moment(events, advice, before, part))
+            before = advice
+    return Review(record, chosen, tuple(moments), unrecorded)
+
+
+def _moment(events: _Seen, advice: Advice, before: Advice | None, part: Record) -> Moment:
+    """Attribute the change since `before` to a decision and luck, or else to a correction."""
+    moment = Moment(
+        events, advice.position, advice.value, 0.0, None, advice.complete, part.rules, part.opponent
+    )
+    if before is None:
+        return moment
+    change = advice.value - before.value
+    if not events:
+        return replace(moment, correction=change)
+    decision = _decision(before, events[0])
+    return replace(moment, decision=decision, luck=change + (decision.loss if decision else 0.0))
 
 
 def record_of(played: Reviewable) -> Record:
@@ -73,24 +91,36 @@ def record_of(played: Reviewable) -> Record:
 
 
 def reviewable_seats(record: Record) -> list[Seat]:
-    """Return the seats that chose their own moves, and whose observations are all recorded."""
-    ledger = record.replay()
-    return [seat for seat in Seat if _why_not_reviewable(ledger, seat) is None]
+    """Return the seats that `review` accepts, with the person's own first."""
+    seats = [seat for seat in Seat if _why_not_reviewable(record, seat) is None]
+    return sorted(seats, key=lambda seat: seat is not record.seat)
 
 
 def _reviewed_seat(record: Record, seat: Seat | str | None) -> Seat:
-    ledger = record.replay()
     if seat is None:
-        seat = record.narration.seat if record.narration else ledger.started.seat
+        seat = record.replay(1).started.seat if record.seat is None else record.seat
     if seat is None:
         seat = next(iter(reviewable_seats(record)), Seat.P1)
     seat = Seat.parse(seat)
-    if reason := _why_not_reviewable(ledger, seat):
+    if reason := _why_not_reviewable(record, seat):
         raise PositionError(f"{seat} cannot be reviewed: {reason}")
     return seat
 
 
-def _why_not_reviewable(ledger: Ledger, seat: Seat) -> str | None:
+def _why_not_reviewable(record: Record, seat: Seat) -> str | None:
+    # A person may have tracked part of the round from another seat, and that part is left out.
+    parts = [record] if seat is record.seat else record.parts
+    for part in reversed(parts):
+        if reason := _why_not_recorded(part.replay(), seat):
+            return reason
+    resumable = record.seed is not None and record.winner is None
+    if resumable and record.seat not in (None, seat):
+        return f"what it has seen is secret from {record.seat} until the round ends"
+    return None
+
+
+def _why_not_recorded(ledger: Ledger, seat: Seat) -> str | None:
+    """Return why a ledger lacks the seat's own decisions, or what they were based on."""
     if seat >= ledger.seats:
         return f"the table has {ledger.seats} seats"
     if ledger.opponent == SCRIPTED_DEALER and seat is Seat.P2:
@@ -103,12 +133,12 @@ def _why_not_reviewable(ledger: Ledger, seat: Seat) -> str | None:
     return None
 
 
-def _moments(record: Record, seat: Seat) -> Iterator[tuple[tuple[Acted | Loaded, ...], Position]]:
+def _moments(record: Record, seat: Seat, *, corrected: bool) -> Iterator[tuple[_Seen, Position]]:
     """Yield the events that `seat` saw in each `Moment`, with its view after them."""
     ledger = record.replay(1)
     seen: list[Acted | Loaded] = []
     view = ledger.view(seat)
-    if len(view.tube) or not any(isinstance(event, Loaded) for event in record.events):
+    if corrected or len(view.tube) or not any(isinstance(e, Loaded) for e in record.events):
         yield (), view
     for event in record.events[1:]:
         if not view.seat(seat).alive:

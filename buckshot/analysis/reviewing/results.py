@@ -12,6 +12,7 @@ from buckshot.model.events import Acted, Loaded
 from buckshot.model.moves import Move
 from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
+from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.playing import BLUNDER
 from buckshot.play.record import Record
@@ -49,7 +50,7 @@ class GradedMove:
 
 @dataclass(frozen=True)
 class Moment:
-    """A load, one move of the reviewed seat's, or another seat's items and shot.
+    """A load, one move of the reviewed seat's, another seat's items and shot, or a correction.
 
     Attributes:
         events: What the reviewed seat saw happen.
@@ -57,6 +58,8 @@ class Moment:
         value: Its chance of winning from there.
         luck: The change in that chance that was not due to the seat's decision.
         complete: The search for `value` met no limit.
+        rules, opponent: Those in force, which a tracked round can change.
+        correction: For a correction of a tracked table, the change in the chance. It is no luck.
     """
 
     events: tuple[Acted | Loaded, ...]
@@ -65,23 +68,32 @@ class Moment:
     luck: float
     decision: GradedMove | None
     complete: bool
+    rules: Rules
+    opponent: str
+    correction: float | None = None
 
     @property
     def label(self) -> str:
+        if self.correction is not None:
+            return "The table is corrected."
         lines = (event_label(e) if isinstance(e, Acted) else str(e) for e in self.events)
         return " ".join(lines) or "Play begins."
 
 
 @dataclass(frozen=True, repr=False)
 class Review:
-    """One seat's round. `start + luck + skill` is `result`.
+    """One seat's round. `start + luck + skill + corrections` is `result`.
 
     It prints as a report, and draws itself in a notebook.
+
+    Attributes:
+        unrecorded: How many parts of a corrected round were left out, for lack of the seat's view.
     """
 
     record: Record
     seat: Seat
     moments: tuple[Moment, ...]
+    unrecorded: int = 0
 
     @property
     def decisions(self) -> tuple[GradedMove, ...]:
@@ -108,6 +120,11 @@ class Review:
         return 0.0 - sum(decision.loss for decision in self.decisions)
 
     @property
+    def corrections(self) -> float:
+        """What corrections of a tracked table added to the chance."""
+        return sum((moment.correction or 0.0 for moment in self.moments), 0.0)
+
+    @property
     def outcome(self) -> str:
         """`won`, `lost` or `unfinished`."""
         last = self.moments[-1].position
@@ -129,11 +146,18 @@ class Review:
             notes.append("Values are the minimiser model's, and others' errors count as luck.")
         if limited := sum(not moment.complete for moment in self.moments):
             notes.append(f"The search met a limit in {counted(limited, 'position')}.")
+        if corrected := sum(moment.correction is not None for moment in self.moments):
+            notes.append(
+                f"{counted(corrected, 'correction')} of the table moved the chance by "
+                f"{_points(self.corrections)} points, which is neither luck nor skill."
+            )
+        if self.unrecorded:
+            notes.append("Part of the round is left out: the record lacks what this seat saw then.")
         return tuple(notes)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the review as plain JSON values."""
-        totals = ("outcome", "start", "luck", "skill", "result")
+        totals = ("outcome", "start", "luck", "skill", "corrections", "result")
         return {
             "seat": str(self.seat),
             **{name: getattr(self, name) for name in totals},
@@ -200,4 +224,5 @@ def _row(moment: Moment) -> dict[str, Any]:
         "grade": decision and decision.grade,
         "position": str(moment.position),
         "complete": moment.complete,
+        "correction": moment.correction,
     }

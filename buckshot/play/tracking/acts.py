@@ -106,6 +106,8 @@ def _outcomes(ledger: Ledger, move: int) -> Iterator[tuple[Acted, Step]]:
 def _parse(run: RunState, verb: str, words: Words) -> _Report:
     copy, mover = words.copy(), run.ledger.mover
     if verb in ("shot", "shoot"):
+        if copy is not None:
+            raise NotationError(f"#{copy} picks a copy of an item, and a shot uses none")
         name = words.next("a target (self or a seat)")
         target = mover if name == "self" else Seat.parse(name)
         return _Report(Move(target=None if target is mover else target), words.shell())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from buckshot.engine import deals
 from buckshot.knowledge.request import choose_opponent
 from buckshot.model import edits
 from buckshot.model.events import Loaded
+from buckshot.model.items import Item
 from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import MAX_CHARGES, Position, Tube
 from buckshot.model.rule_values import Load
@@ -42,7 +44,8 @@ def apply(run: RunState, line: str) -> RunState:
         raise NotationError(f"a seat goes after {verb}, not before it")
     after = COMMANDS[verb](run, words)
     words.finish()
-    return replace(after, line=line, text=after.text or line)
+    note = " ".join(filter(None, (after.note, _foreign_items_note(run, after))))
+    return replace(after, line=line, text=after.text or line, note=note)
 
 
 def load_line(event: Loaded) -> str:
@@ -59,6 +62,19 @@ def likely_loads(run: RunState) -> tuple[tuple[int, int], ...]:
     if rules.load_order == "sequence":
         loads = (deals.draw_load(run.ledger.load + 1, (), rules, float)[0],)
     return tuple(sorted({(load.live, load.blank) for load in loads}, key=lambda n: (sum(n), n)))
+
+
+def _foreign_items_note(before: RunState, after: RunState) -> str:
+    """Return a note if a line leaves more items on the table that the rules never deal."""
+    added = _foreign_items(after) - _foreign_items(before)
+    names = " or ".join(item.label for item in sorted(added))
+    return f"These rules deal no {names}. Is the mode right?" if added else ""
+
+
+def _foreign_items(run: RunState) -> Counter[Item]:
+    rules = run.seated_rules
+    dealt = rules.item_pool if rules.deals_items else ()
+    return Counter(item for seat in run.position.seats for item in seat.hand if item not in dealt)
 
 
 def _load(run: RunState, words: Words) -> RunState:
@@ -88,13 +104,14 @@ def _with_empty_tube(run: RunState) -> RunState:
     table = table.replace(seats=seats, tube=Tube(), dealer_plan=None, dealer_dosed=False)
     if run.ledger.steps or table.load > 1:
         return run.corrected(table)
-    fresh = RunState.opening(run.settings, table, new_round=True)
-    return replace(fresh, round=run.round, serial=run.serial)
+    return run.continued_as(RunState.opening(run.settings, table, new_round=True))
 
 
 def _set(run: RunState, words: Words) -> RunState:
     fresh = RunState.opening(run.settings, Position.parse(words.rest()), new_round=False)
-    return replace(fresh, round=run.round, serial=run.serial + run.ledger.is_over)
+    if run.ledger.is_over:
+        return replace(fresh, round=run.round, serial=run.serial + 1)
+    return run.continued_as(fresh)
 
 
 def _with_settings(run: RunState, settings: RunSettings) -> RunState:
@@ -117,7 +134,10 @@ def _mode(run: RunState, words: Words) -> RunState:
     if run.ledger.load:
         return _with_settings(run, settings)
     seats = run.ledger.seats if settings.rules.multiplayer else max(2, settings.seat + 1)
-    return replace(run.corrected(empty_table(settings.rules, seats), settings), round=1)
+    table, note = empty_table(settings.rules, seats), ""
+    if run.table() not in (table, empty_table(run.settings.rules, seats)) or run.round > 1:
+        note = f"The mode starts afresh, with {seats} seats on {table.seats[0].charges} charges."
+    return replace(run.corrected(table, settings), round=1, note=note)
 
 
 def _rule(run: RunState, words: Words) -> RunState:

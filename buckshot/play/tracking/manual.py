@@ -21,6 +21,7 @@ Corrections
   give pN ITEM...    take pN ITEM    order pN ITEM...    hp pN C    charges C    seats N
   turn pN    cuff pN    uncuff pN    saw    invert    set POSITION, or pos
   undo    redo    log    fix N LINE    insert N LINE    delete N
+  Join several of those three with ; and end with ; drop to drop lines that no longer follow.
 The run
   next [CHARGES]    double [CHARGES]    new [CHARGES]    round N
 Setup

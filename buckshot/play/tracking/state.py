@@ -12,15 +12,16 @@ from buckshot.engine.state import FLIPPED, shared
 from buckshot.engine.tube import CHAMBER, draw_chance, is_blind
 from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.starts import starts_of
-from buckshot.model.events import Loaded, Started
+from buckshot.model.events import Acted, Loaded, Started
 from buckshot.model.items import Item
 from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
+from buckshot.play.record import PERSON, Narration, Record
 from buckshot.play.replay import replay
-from buckshot.play.runs import NOTHING_CARRIED, Carry, NextRound, next_round
+from buckshot.play.runs import NOTHING_CARRIED, Carry, NextRound, empty_table, next_round
 from buckshot.play.tracking.script import DealerStates
 
 # Other seats' phone calls multiply the possible states, and change no shell's probability.
@@ -57,6 +58,7 @@ class RunState:
         pending: Items dealt for a load that is still to be shown.
         round: The round's number in its run, from 1.
         serial: How many rounds were started before it, in this run and earlier ones.
+        earlier: The parts of the round before its last correction, where the ledger starts.
         dealer_states: The engine states that fit the dealer's acts so far. Empty without him.
         assumes_live: The line was the dealer's inverter, assumed to have left a live shell.
         line: The line that led here, as it is stored.
@@ -70,6 +72,7 @@ class RunState:
     round: int = 1
     serial: int = 0
     carry: Carry = NOTHING_CARRIED
+    earlier: tuple[Record, ...] = ()
     dealer_states: DealerStates = frozenset()
     assumes_live: bool = False
     line: str = ""
@@ -84,6 +87,36 @@ class RunState:
         ledger = Ledger(settings.rules, opponent, started)
         return cls(settings, ledger, ((),) * ledger.seats).reset_dealer_states()
 
+    @classmethod
+    def from_narration(cls, told: Narration) -> RunState:
+        """Return the state before a narration's first line."""
+        changes = tuple(told.rules.changes().items())
+        settings = RunSettings(told.rules, told.seat, told.opponent, told.reloads, changes)
+        table = told.start or empty_table(told.rules, max(2, told.seat + 1))
+        run = cls.opening(settings, table, new_round=told.new_round or told.start is None)
+        return replace(run, round=told.round_number, carry=told.carry)
+
+    def as_opening(self) -> Narration:
+        """Return a narration that begins here. This must be the first state of a round."""
+        settings, started = self.settings, self.ledger.started
+        chosen = settings.rules, settings.seat, settings.opponent, settings.reloads
+        new_round = started.seat is None
+        return Narration(*chosen, started.position, (), new_round, self.round, self.carry)
+
+    def record(self) -> Record:
+        """Return the round so far, without its narration."""
+        names = tuple(
+            PERSON if seat is self.settings.seat else "dealer" if self.against_dealer else str(seat)
+            for seat in list(Seat)[: self.ledger.seats]
+        )
+        return replace(
+            self._last_part(),
+            players=names,
+            carry=self.carry,
+            round_number=self.round,
+            earlier=self.earlier,
+        )
+
     @functools.cached_property
     def position(self) -> Position:
         """What the user's seat has seen, with the items dealt so far."""
@@ -97,11 +130,14 @@ class RunState:
     def chances(self) -> tuple[float, ...]:
         """Each shell's probability of being live, from the chamber on."""
         starts = starts_of(self.settings.request(self.position), _FEW_STARTS)
+        # The weights add up to 1 only roughly. Dividing by their sum keeps a certainty at 1.
+        total = sum(starts.chances)
         return tuple(
             sum(
                 chance * draw_chance(state, at, int(at != CHAMBER or not shared(state, FLIPPED)))
                 for state, chance in zip(starts.states, starts.chances, strict=True)
             )
+            / total
             for at in range(len(self.position.tube))
         )
 
@@ -112,6 +148,17 @@ class RunState:
         if not is_blind(ledger.state, seat):
             return ledger
         return replay(ledger.rules, ledger.opponent, ledger.events(seat))
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether anything has been loaded or dealt in this round."""
+        return bool(self.ledger.load or any(self.pending) or self.earlier)
+
+    @property
+    def has_moves(self) -> bool:
+        """Whether any seat has moved in this round, before a correction or since."""
+        earlier = (event for part in self.earlier for event in part.events)
+        return bool(self.ledger.steps) or any(isinstance(event, Acted) for event in earlier)
 
     @property
     def awaits_load(self) -> bool:
@@ -151,13 +198,20 @@ class RunState:
         return view
 
     def corrected(self, position: Position, settings: RunSettings | None = None) -> RunState:
-        """Restart the round, and its record, from `position`."""
+        """Go on with the same round from `position`."""
         new_round = self.ledger.load == 0 and not len(position.tube) and position.load == 1
         fresh = RunState.opening(settings or self.settings, position, new_round=new_round)
         pending = (self.pending + fresh.pending)[: fresh.ledger.seats]
         pending = pending if fresh.awaits_load else fresh.pending
         carry = self.carry if new_round and fresh.ledger.hands == self.carry.hands else Carry()
-        return replace(fresh, pending=pending, round=self.round, serial=self.serial, carry=carry)
+        return self.continued_as(replace(fresh, pending=pending, carry=carry))
+
+    def continued_as(self, fresh: RunState) -> RunState:
+        """Return an opening state as the next part of this round, whose history is kept."""
+        part = self._last_part()
+        happened = any(isinstance(event, Acted | Loaded) for event in part.events)
+        earlier = (*self.earlier, part) if happened else self.earlier
+        return replace(fresh, round=self.round, serial=self.serial, earlier=earlier)
 
     def reset_dealer_states(self) -> RunState:
         """Forget what the dealer's past acts implied, beyond what the position shows."""
@@ -187,6 +241,9 @@ class RunState:
                 return replace(self, ledger=ledger).reset_dealer_states()
         undealt = replace(self, pending=_replace_hand(self.pending, seat, ()))
         return undealt.corrected(self.table().replace_seat(seat, hand=hand))
+
+    def _last_part(self) -> Record:
+        return Record(self.ledger.rules, self.ledger.opponent, self.ledger.events())
 
     def _open_deal(self) -> tuple[Hands, Hands]:
         """Return the hands before the deal that can still be amended, and that deal."""

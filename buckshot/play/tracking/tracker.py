@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from buckshot.common.autosave import Autosave
-from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
+from buckshot.common.errors import (
+    BuckshotError,
+    FileFormatError,
+    IllegalMoveError,
+    NotationError,
+    quoted,
+)
 from buckshot.common.settings import named
 from buckshot.common.usage import recorded
 from buckshot.model.events import Acted, Loaded
@@ -17,17 +22,32 @@ from buckshot.model.rules import Rules, read_reloads, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play import saves
 from buckshot.play.record import Narration, Record
-from buckshot.play.runs import empty_table
 from buckshot.play.tracking import acts, commands
-from buckshot.play.tracking.state import RunSettings, RunState
+from buckshot.play.tracking.files import RunFiles, narrated_record
+from buckshot.play.tracking.state import RunState
 from buckshot.play.tracking.words import without_comment
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise
 
-# Undo keeps every earlier log, so memory grows with the square of this.
+# Resuming a run replays every line, and each save writes them all.
 MAX_LINES = 10_000
 
 _States = tuple[RunState, ...]
+Changes = Mapping[int, str | Sequence[str]]
+"""New lines for some places in the log, by `Entry.number`."""
+
+
+class LaterLineError(IllegalMoveError):
+    """A change to the log would make its line `number`, which is unchanged, impossible."""
+
+    number: int
+
+
+class _Revision(NamedTuple):
+    """Another version of the log: the first `shared` states of the present one, then `rest`."""
+
+    shared: int
+    rest: _States
 
 
 class Entry(NamedTuple):
@@ -62,20 +82,17 @@ class Tracker:
         start: Position | str | None = None,
         autosave: bool = False,
     ) -> None:
-        given = self._narration = Narration(
+        self._narration = Narration(
             read_rules(rules),
             Seat.parse(seat),
             None if opponent is None else named("opponent", read_opponent, opponent),
             None if reloads is None else named("reloads", read_reloads, reloads),
             None if start is None else Position.parse(start),
         )
-        changes = tuple(given.rules.changes().items())
-        settings = RunSettings(given.rules, given.seat, given.opponent, given.reloads, changes)
-        table = given.start or empty_table(given.rules, max(2, given.seat + 1))
-        self._states: _States = (RunState.opening(settings, table, new_round=start is None),)
-        self._undone: list[_States] = []
-        self._past: list[_States] = []
-        self._saves: dict[int, Autosave[Record]] | None = {} if autosave else None
+        self._states: _States = (RunState.from_narration(self._narration),)
+        self._undone: list[_Revision] = []
+        self._past: list[_Revision] = []
+        self._files = RunFiles(self._narration, self._states) if autosave else None
 
     @classmethod
     @recorded
@@ -89,22 +106,16 @@ class Tracker:
         if narration is None:
             raise FileFormatError("this round was not tracked, so it has no narration to resume")
         _check_length(len(narration.lines))
-        tracker = cls(
-            narration.rules,
-            seat=narration.seat,
-            opponent=narration.opponent,
-            reloads=narration.reloads,
-            start=narration.start,
-        )
         try:
-            states = _replay_lines(tracker._states, narration.lines)
+            states = _replay_lines((RunState.from_narration(narration),), narration.lines)
         except BuckshotError as error:
             raise FileFormatError(f"the record's narration is damaged: {error}") from None
         if states[-1].ledger.events() != saved.events:
             raise FileFormatError("the record's events do not follow from its narration")
-        tracker._states = states
-        tracker._past = [states[:count] for count in range(1, len(states))]
-        tracker._saves = {states[-1].serial: saves.autosave("tracked", file)} if autosave else None
+        tracker = cls(narration.rules)
+        tracker._narration, tracker._states = narration, states
+        tracker._past = [_Revision(count, ()) for count in range(1, len(states))]
+        tracker._files = RunFiles(narration, states, file) if autosave else None
         return tracker
 
     @property
@@ -138,8 +149,12 @@ class Tracker:
     @property
     def save_fault(self) -> str | None:
         """Why the last autosave failed, or None."""
-        save = (self._saves or {}).get(self._states[-1].serial)
-        return save.error if save else None
+        return self._files.error if self._files else None
+
+    @property
+    def save_name(self) -> str | None:
+        """The name from which `resume` brings back the run as it is, or None if it has no file."""
+        return self._files.name if self._files else None
 
     def advise(self, **limits: Any) -> Advice:
         """Advise on `position`. It takes `advise`'s `node_limit`, `memory` and `cancel`."""
@@ -161,39 +176,41 @@ class Tracker:
             states = _apply_line(states, line)
         self._change(states)
 
-    def fix(self, number: int, *lines: str) -> None:
-        """Replace line `number` of `log` with any number of lines, and keep the later ones."""
-        self._rewrite(number, lines, replacing=True)
+    def fix(self, number: int, *lines: str, drop_later: bool = False) -> None:
+        """Replace line `number` of `log` with any number of lines. See `rewrite`."""
+        self.rewrite({number: lines}, drop_later=drop_later)
 
-    def insert(self, number: int, *lines: str) -> None:
-        """Add lines that were missed before line `number` of `log`."""
-        self._rewrite(number, lines, replacing=False)
+    def insert(self, number: int, *lines: str, drop_later: bool = False) -> None:
+        """Add lines that were missed before line `number` of `log`. See `rewrite`."""
+        self.rewrite({}, before={number: lines}, drop_later=drop_later)
+
+    def rewrite(
+        self, changes: Changes, *, before: Changes | None = None, drop_later: bool = False
+    ) -> None:
+        """Replace several lines of `log` together, and replay the others.
+
+        Args:
+            changes: The new line, or a list of any number of them, for each line's number.
+            before: Lines to insert before each of these numbers.
+            drop_later: If an unchanged line can no longer follow, drop it and all after it.
+                Otherwise raise a `LaterLineError` that has its number.
+        """
+        self._change(_rewritten(self._states, changes, before or {}, drop_later))
 
     def undo(self) -> None:
-        """Take back the last `tell`, `fix` or `insert`."""
+        """Take back the last `tell`, `fix`, `insert` or `rewrite`."""
         if not self._past:
             raise IllegalMoveError("there is nothing to undo")
-        self._undone.append(self._states)
-        self._set_states(self._past.pop())
+        self._undone.append(self._switch_to(self._past.pop()))
 
     def redo(self) -> None:
         if not self._undone:
             raise IllegalMoveError("there is nothing to redo")
-        self._past.append(self._states)
-        self._set_states(self._undone.pop())
+        self._past.append(self._switch_to(self._undone.pop()))
 
     def record(self) -> Record:
-        """Return the round so far, starting from the last correction of the table, if any."""
-        run = self._states[-1]
-        ledger, dealer = run.ledger, run.against_dealer
-        seats = list(Seat)[: ledger.seats]
-        names = tuple(
-            "you" if seat is run.settings.seat else "dealer" if dealer else str(seat)
-            for seat in seats
-        )
-        narration = replace(self._narration, lines=tuple(entry.line for entry in self.log))
-        events = ledger.events()
-        return Record(ledger.rules, ledger.opponent, events, names, None, run.carry, narration)
+        """Return the round so far, with the narration of the whole run."""
+        return narrated_record(self._narration, self._states)
 
     def __repr__(self) -> str:
         return f"<Tracker: {self.position}>"
@@ -203,41 +220,72 @@ class Tracker:
 
         return table_html(self.position, self.rules)
 
-    def _rewrite(self, number: int, lines: Sequence[str], *, replacing: bool) -> None:
-        count = len(self._states) - 1
-        if not isinstance(number, int) or not 1 <= number <= count:
-            raise NotationError(f"there is no line {number!r}: the log has {count}")
-        states, kept = self._states[:number], number + replacing
-        for line in map(_as_line, lines):
-            states = _apply_line(states, line)
-        self._change(_replay_lines(states, (run.line for run in self._states[kept:]), first=kept))
-
     def _change(self, states: _States) -> None:
         _check_length(len(states) - 1)
-        if states is not self._states:
-            self._past.append(self._states)
-            self._undone.clear()
-            self._set_states(states)
-
-    def _set_states(self, states: _States) -> None:
-        self._states, run = states, states[-1]
-        if self._saves is None:
+        if states is self._states:
             return
-        if run.serial not in self._saves and len(states) > 1:
-            self._saves[run.serial] = saves.autosave("tracked")
-        if run.serial in self._saves:
-            self._saves[run.serial].save(self.record())
+        shared = min(len(states), len(self._states))
+        while states[shared - 1] is not self._states[shared - 1]:
+            shared -= 1
+        self._undone.clear()
+        self._past.append(self._switch_to(_Revision(shared, states[shared:])))
+
+    def _switch_to(self, revision: _Revision) -> _Revision:
+        """Make a revision the present log, and return the one that leads back."""
+        shared, old = revision.shared, self._states
+        self._states = old[:shared] + revision.rest
+        if self._files:
+            self._files.update(self._states, old[shared - 1].serial)
+        return _Revision(shared, old[shared:])
 
 
-def state_of(tracker: Tracker, before: int | None = None) -> RunState:
-    """Return the run's state now, or just before a line of the log. For the package's own use."""
-    return tracker._states[-1 if before is None else before - 1]
+def state_of(
+    tracker: Tracker, before: int | None = None, changes: Changes | None = None
+) -> RunState:
+    """Return the run's state now, or just before a line of the log. For the package's own use.
+
+    `changes` to the lines up to there are applied first, without altering the tracker.
+    """
+    states = tracker._states[:before]
+    earlier = {number: new for number, new in (changes or {}).items() if number < len(states)}
+    return _rewritten(states, earlier, {}, drop_later=False)[-1]
 
 
-def save_name(tracker: Tracker) -> str | None:
-    """Return the name from which `Tracker.resume` continues this run, if it has been saved."""
-    save = (tracker._saves or {}).get(tracker._states[-1].serial)
-    return save.path.name if save else None
+def _rewritten(old: _States, replaced: Changes, inserted: Changes, drop_later: bool) -> _States:
+    """Return the states with some lines replaced, and with lines inserted before others."""
+    if not isinstance(replaced, Mapping) or not isinstance(inserted, Mapping):
+        raise NotationError("give the changes as a dictionary, such as {3: 'shot p2 live'}")
+    numbers = [*replaced, *inserted]
+    for number in numbers:
+        _check_number(old, number)
+    first = min(numbers, default=len(old))
+    states = old[:first]
+    for number in range(first, len(old)):
+        for line in [*_as_lines(inserted.get(number, ())), *_as_lines(replaced.get(number, ()))]:
+            try:
+                states = _apply_line(states, line)
+            except BuckshotError as error:
+                raise type(error)(f"at line {number}, {quoted(line)} is refused: {error}") from None
+        if number in replaced:
+            continue
+        try:
+            states = _apply_line(states, old[number].line)
+        except BuckshotError as error:
+            if drop_later:
+                break
+            refusal = LaterLineError(_cannot_follow(number, old[number].line, error))
+            refusal.number = number
+            raise refusal from None
+    return states
+
+
+def _cannot_follow(number: int, line: str, error: BuckshotError) -> str:
+    return f"line {number}, {quoted(line)}, could not follow: {error}"
+
+
+def _check_number(states: _States, number: int) -> None:
+    if not isinstance(number, int) or not 1 <= number < len(states):
+        raise NotationError(f"there is no line {number!r}: the log has {len(states) - 1}")
 
 
 def _check_length(lines: int) -> None:
@@ -245,7 +293,11 @@ def _check_length(lines: int) -> None:
         raise NotationError(f"a tracker takes at most {MAX_LINES:,} lines, so start another")
 
 
-def _as_line(told: str | Acted | Loaded) -> str:
+def _as_lines(told: object) -> list[str]:
+    return list(map(_as_line, told if isinstance(told, list | tuple) else [told]))
+
+
+def _as_line(told: object) -> str:
     if isinstance(told, Acted):
         return acts.line_of(told)
     if isinstance(told, Loaded):
@@ -278,14 +330,12 @@ def _apply_line(states: _States, line: str) -> _States:
         raise refusal from None
 
 
-def _replay_lines(states: Sequence[RunState], lines: Iterable[str], first: int = 1) -> _States:
-    """Apply lines that were accepted before. Errors number them from `first`."""
+def _replay_lines(states: Sequence[RunState], lines: Iterable[str]) -> _States:
+    """Apply lines that were accepted before."""
     extended = list(states)
-    for number, line in enumerate(lines, start=first):
+    for number, line in enumerate(lines, start=1):
         try:
             extended.append(commands.apply(extended[-1], line))
         except BuckshotError as error:
-            raise IllegalMoveError(
-                f"line {number}, {line!r:.80}, could not follow: {error}"
-            ) from None
+            raise IllegalMoveError(_cannot_follow(number, line, error)) from None
     return tuple(extended)
