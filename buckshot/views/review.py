@@ -129,10 +129,10 @@ class ReviewView(View):
     def _board(self, result: Review) -> str:
         """Draw the table before the selected moment if it is a decision, and otherwise after it."""
         at, last = self._selected, len(result.moments) - 1
-        moment, record = result.moments[at], result.record
+        moment = result.moments[at]
         decision = moment.decision
         position = decision.advice.position if decision else moment.position
-        roles = seat_roles(Request(position, record.rules, record.opponent, result.seat))
+        roles = seat_roles(Request(position, moment.rules, moment.opponent, result.seat))
         caption = f"Here {result.seat} chose: {decision.played.move}" if decision else moment.label
         steps = (
             forms.push_button(Action("Previous moment", ("step", -1)), "←", enabled=at > 0),
@@ -141,7 +141,7 @@ class ReviewView(View):
         return region(
             "bs-review-board",
             div("bs-review-step", *steps, text("", caption)),
-            table_markup(position, record.rules, roles=roles | {result.seat: "reviewed"}),
+            table_markup(position, moment.rules, roles=roles | {result.seat: "reviewed"}),
             tag("code", "bs-caption", text("", position)),
             moves_markup(decision.advice) if decision else "",
         )

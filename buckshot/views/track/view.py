@@ -18,7 +18,7 @@ from buckshot.model.position import Shell
 from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.runs import round_name
-from buckshot.play.tracking.tracker import Entry, Tracker, save_name, state_of
+from buckshot.play.tracking.tracker import Entry, Tracker, state_of
 from buckshot.views.base import deleting
 from buckshot.views.base.tasks import Runner, call
 from buckshot.views.base.view import State, View, region, screen
@@ -119,7 +119,7 @@ class TrackView(View):
         return request_html(self._request)
 
     def saved_state(self) -> State:
-        return {"round": save_name(self.tracker)}
+        return {"round": self.tracker.save_name}
 
     def restore(self, state: State) -> None:
         if name := shapes.parse(state, {"round": (None, str)})["round"]:
