@@ -8,16 +8,7 @@ from typing import NamedTuple
 from buckshot.engine.dealer import draws_chamber_unseen, is_thought, reason_of
 from buckshot.engine.effects import phone_reading
 from buckshot.engine.packing import shown_charges, unpack_move
-from buckshot.engine.state import (
-    CHARGES,
-    CUFFED,
-    MOVER,
-    State,
-    is_alive,
-    living_count,
-    of_seat,
-    shared,
-)
+from buckshot.engine.state import CHARGES, CUFFED, MOVER, State, living_count, of_seat, shared
 from buckshot.engine.tube import acts_live
 from buckshot.model.events import Acted, Thought
 from buckshot.model.items import Item
@@ -59,7 +50,6 @@ def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought
         shown_charges(of_seat(state, affected, CHARGES), maxima[affected], rules)
         for state in (before, after)
     )
-    goes_on = living_count(after) > 1
     return Acted(
         seat=seat,
         move=label,
@@ -67,7 +57,7 @@ def event_of(step: Step, maxima: Sequence[int], rules: Rules) -> Acted | Thought
         offset=offset,
         healed=bool(branch) if label.item is Item.MEDICINE else None,
         change=has - had,
-        skipped=tuple(s for s in freed_seats(step) if is_alive(after, s) and goes_on),
+        skipped=freed_seats(step) if living_count(after) > 1 else (),
         reason=reason,
     )
 

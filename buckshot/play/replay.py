@@ -117,7 +117,7 @@ def _step_of(ledger: Ledger, event: Acted | Thought) -> Step:
     if event in possible:
         return possible[event]
     for candidate, step in possible.items():
-        # Old files list every seat that a shot freed as skipped, even if the shot was fatal.
+        # Old files list every seat that a shot freed as skipped, even if it ended the round.
         if isinstance(candidate, Acted) and event == replace(candidate, skipped=freed_seats(step)):
             return step
     raise IllegalMoveError(f"here it would be {' or '.join(repr(str(e)) for e in possible)}")

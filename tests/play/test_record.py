@@ -92,7 +92,7 @@ def test_version_1_opens_and_its_seed_still_gives_the_same_round():
 @pytest.mark.parametrize(
     ("damage", "complaint"),
     [
-        (lambda body: body.update(version=2), "upgrade"),
+        (lambda body: body.update(version=3), "upgrade"),
         (lambda body: body["events"].pop(), "cut short"),
         (lambda body: body.pop("rules"), "has no 'rules'"),
         (lambda body: body.update(seats=3), "disagree"),

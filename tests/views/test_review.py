@@ -23,7 +23,7 @@ def record():
     table = bs.Table(start="p1=2/2[saw] p2=2/2 tube=1L0B", opponent="solver")
     table.play("use Hand Saw")
     table.play("shoot self")
-    return table.record(["<b>me</b>", "you"])
+    return table.record(["you", "<b>me</b>"])
 
 
 def press(view, start):

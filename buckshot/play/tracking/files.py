@@ -52,10 +52,11 @@ class RunFiles:
     def update(self, states: Sequence[RunState], first_changed: int) -> None:
         """Save each round from `first_changed` on, and delete the files of rounds that are gone."""
         first = self._first_stale = min(self._first_stale, first_changed)
+        newest = states[-1].serial
         records = self._records(states, first)
         changed = [at for at in reversed(records) if records[at] != self._written.get(at)]
         gone = [at for at in self._written if at >= first and at not in records]
-        for serial in {*changed, *gone} - self._files.keys():
+        for serial in {*changed, *gone, newest} - self._files.keys():
             written = self._written.get(serial)
             self._files[serial] = saves.autosave("tracked", written and self._find(written))
         # The newest goes first, so that some file always holds the whole narration.
@@ -67,10 +68,10 @@ class RunFiles:
         for serial in gone:
             self._files.pop(serial).discard()
             del self._written[serial]
-        newest = self._first_stale = states[-1].serial
+        self._first_stale = newest
         self.name = self._files[newest].name if newest in records else None
         self.error = None
-        if changed[1:] and newest in records:
+        if changed != [newest] and self.name:
             # Lists offer the latest file for resuming, and that must be the newest round's.
             with contextlib.suppress(OSError):
                 os.utime(self._files[newest].path, (time.time(),) * 2)
