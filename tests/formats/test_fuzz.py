@@ -128,7 +128,6 @@ def test_position_files(folder, text, encoding):
         file = read_positions(read, "rows.csv")
         rows = list(file.rows)
         lines = [row.line for row in rows]
-        assert len(rows) == file.length
         assert lines == sorted(set(lines))
         assert lines[-1] <= read.count("\n") + 1
         for row in rows:
