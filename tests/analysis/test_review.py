@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import buckshot as bs
@@ -126,6 +128,13 @@ def test_a_corrected_round_is_graded_whole_and_the_correction_is_no_luck(correct
     total = review.start + review.luck + review.skill + review.corrections
     assert total == pytest.approx(review.result)
     assert "1 correction of the table" in str(review)
+
+
+def test_a_corrected_round_of_version_1_is_graded_whole_from_its_narration():
+    tracker = bs.Tracker()
+    tracker.tell(*BLUNDERED, "give p1 saw")
+    old = replace(tracker.record(), earlier=(), round_number=None)
+    assert bs.review(old).to_dict() == bs.review(tracker.record()).to_dict()
 
 
 def test_a_correction_before_the_first_move_only_changes_the_start():

@@ -24,6 +24,7 @@ from buckshot.play.record import Record
 from buckshot.play.replay import enter
 from buckshot.play.round import Round
 from buckshot.play.table import Table
+from buckshot.play.tracking.tracker import upgraded
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import answer
 
@@ -48,7 +49,7 @@ def review(
         seat: The seat to review. By default the person's own, or the first that can be judged.
         reloads, node_limit, memory, cancel: As for `advise`, for each position.
     """
-    record = record_of(played)
+    record = upgraded(record_of(played))
     chosen, limits = _reviewed_seat(record, seat), Limits(node_limit, memory)
     parts = [part for part in record.parts if _why_not_recorded(part.replay(), chosen) is None]
     unrecorded = len(record.parts) - len(parts)

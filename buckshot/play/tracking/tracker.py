@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -237,6 +238,18 @@ class Tracker:
         if self._files:
             self._files.update(self._states, old[shared - 1].serial)
         return _Revision(shared, old[shared:])
+
+
+def upgraded(record: Record) -> Record:
+    """Return a tracked round of version 1 with its number and earlier parts, from its narration.
+
+    Any other record is returned as it is, and so is one whose narration is damaged.
+    """
+    if record.narration and record.round_number is None:
+        with contextlib.suppress(FileFormatError):
+            whole = Tracker.resume(record, autosave=False).record()
+            return replace(record, round_number=whole.round_number, earlier=whole.earlier)
+    return record
 
 
 def state_of(
