@@ -21,7 +21,7 @@ def test_a_round_tracked_with_an_undo_and_resumed(page, track, run_cells):
     page.keyboard.type("gsp")
     for key in "BHA":
         page.keyboard.press(f"Shift+{key}")
-    expect(last).to_have_text("p2 gets Adrenaline.")
+    expect(last).to_have_text("The dealer gets Adrenaline.")
     track.get_by_label("Load 2 live, 3 blank").click()
     expect(value).to_have_text(percent(bs.advise(DEALT).value))
     expect(track.locator(".bs-move-track").first).to_be_visible()
@@ -50,7 +50,7 @@ def test_a_round_tracked_with_an_undo_and_resumed(page, track, run_cells):
     expect(track.locator(".bs-faults")).to_contain_text("<b>blank")
     line.fill("use saw")
     line.press("Enter")
-    expect(last).to_have_text("p1: use Hand Saw.")
+    expect(last).to_have_text("You use Hand Saw.")
     expect(line).to_have_value("")
 
     run_cells(CELL)

@@ -19,6 +19,7 @@ from buckshot.model.items import Item
 from buckshot.model.moves import Move
 from buckshot.model.position import MAX_SHELLS, Shell
 from buckshot.model.seats import Seat
+from buckshot.model.wording import public_words
 from buckshot.play.ledger import Ledger
 from buckshot.play.replay import possible_steps
 from buckshot.play.tracking import script
@@ -188,8 +189,10 @@ def _after(run: RunState, ledger: Ledger, event: Acted, step: Step) -> RunState:
     following = ledger.branch()
     following.enter_step(step.move, step.branch, step.after)
     private = f" {seen.private_text.capitalize()}." if seen.private_text else ""
-    text = seen.public_text + private
-    after = replace(run, ledger=following, dealer_states=states, line=line_of(event), text=text)
+    text, caption = seen.public_text + private, public_words(seen, run.names) + private
+    after = replace(
+        run, ledger=following, dealer_states=states, line=line_of(event), text=text, caption=caption
+    )
     if ledger.dealer_to_move and made_chamber_live(step.before, step.move, step.after):
         after = replace(after, assumes_live=True)
     if states or not run.dealer_states:
@@ -213,6 +216,7 @@ def _invert_blindly(run: RunState, move: int) -> RunState:
         run.corrected(position),
         line=f"{line_of(event)} {BLIND}",
         text=event.public_text,
+        caption=public_words(event, run.names),
         note="The script inverts only a blank, and the dealer seems to have inverted a live shell.",
     )
 

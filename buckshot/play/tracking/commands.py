@@ -20,6 +20,7 @@ from buckshot.model.position import MAX_CHARGES, Position, Tube
 from buckshot.model.rule_values import Load
 from buckshot.model.rules import read_mode, read_reloads
 from buckshot.model.seats import Seat
+from buckshot.model.wording import public_words
 from buckshot.play.replay import enter
 from buckshot.play.runs import Carry, empty_table
 from buckshot.play.table import read_seats
@@ -32,7 +33,8 @@ _read_maximum = whole(1, MAX_CHARGES)
 
 def apply(run: RunState, line: str) -> RunState:
     """Return the state after one line of narration."""
-    words, run = Words(line), replace(run, assumes_live=False, line="", text="", note="")
+    words = Words(line)
+    run = replace(run, assumes_live=False, line="", text="", caption="", note="")
     actor, verb = words.seat_if_any(), words.next("a command")
     if verb in acts.VERBS:
         return acts.act(run, actor, verb, words)
@@ -45,7 +47,9 @@ def apply(run: RunState, line: str) -> RunState:
     after = COMMANDS[verb](run, words)
     words.finish()
     note = " ".join(filter(None, (after.note, _foreign_items_note(run, after))))
-    return replace(after, line=line, text=after.text or line, note=note)
+    return replace(
+        after, line=line, text=after.text or line, caption=after.caption or line, note=note
+    )
 
 
 def load_line(event: Loaded) -> str:
@@ -95,7 +99,9 @@ def _load(run: RunState, words: Words) -> RunState:
     ledger, event = run.ledger.branch(), Loaded(run.ledger.load + 1, live, blank, run.pending)
     enter(ledger, event)
     loaded = replace(run, ledger=ledger, pending=((),) * ledger.seats).reset_dealer_states()
-    return replace(loaded, text=str(event), note=" ".join(notes))
+    return replace(
+        loaded, text=str(event), caption=public_words(event, run.names), note=" ".join(notes)
+    )
 
 
 def _with_empty_tube(run: RunState) -> RunState:
@@ -158,8 +164,9 @@ def _choice(name: str, reader: Callable[[str], object]) -> Callable[[RunState, W
 
 def _give(run: RunState, words: Words) -> RunState:
     seat, items = words.seat(), words.items()
-    text = f"{seat} gets {', '.join(item.label for item in items)}."
-    return replace(run.with_hand(seat, run.hand(seat) + items), text=text)
+    labels = ", ".join(item.label for item in items)
+    text, caption = f"{seat} gets {labels}.", f"{run.names.does(seat, 'get')} {labels}."
+    return replace(run.with_hand(seat, run.hand(seat) + items), text=text, caption=caption)
 
 
 def _take(run: RunState, words: Words) -> RunState:
@@ -167,7 +174,8 @@ def _take(run: RunState, words: Words) -> RunState:
     hand = run.hand(seat)
     slot = acts.slot_in(hand, seat, item, copy)
     taken = run.with_hand(seat, hand[:slot] + hand[slot + 1 :])
-    return replace(taken, text=f"{seat} gives up {item.label}.")
+    caption = f"{run.names.does(seat, 'give')} up {item.label}."
+    return replace(taken, text=f"{seat} gives up {item.label}.", caption=caption)
 
 
 def _order(run: RunState, words: Words) -> RunState:
@@ -227,8 +235,9 @@ def _begin(
     charges = words.read("charges", _read_maximum) if words else None
     table = empty_table(settings.rules, run.ledger.seats, charges, carry)
     fresh = RunState.opening(settings, table, new_round=True)
-    text = str(fresh.ledger.started)
-    return replace(fresh, round=number, serial=run.serial + 1, carry=carry, text=text)
+    started = fresh.ledger.started
+    fresh = replace(fresh, text=str(started), caption=public_words(started, fresh.names))
+    return replace(fresh, round=number, serial=run.serial + 1, carry=carry)
 
 
 COMMANDS: dict[str, Callable[[RunState, Words], RunState]] = {

@@ -14,6 +14,7 @@ from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.starts import starts_of
 from buckshot.model.events import Acted, Loaded, Started
 from buckshot.model.items import Item
+from buckshot.model.names import SeatNames
 from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -63,6 +64,7 @@ class RunState:
         assumes_live: The line was the dealer's inverter, assumed to have left a live shell.
         line: The line that led here, as it is stored.
         text: The same, in words.
+        caption: The same for a screen, which says "you" and "the dealer".
         note: A warning about it, such as that the rules do not give this load.
     """
 
@@ -77,6 +79,7 @@ class RunState:
     assumes_live: bool = False
     line: str = ""
     text: str = ""
+    caption: str = ""
     note: str = ""
 
     @classmethod
@@ -167,6 +170,10 @@ class RunState:
     @property
     def against_dealer(self) -> bool:
         return self.ledger.opponent == SCRIPTED_DEALER
+
+    @property
+    def names(self) -> SeatNames:
+        return SeatNames.at_table(self.ledger.opponent, self.settings.seat)
 
     @property
     def seated_rules(self) -> Rules:

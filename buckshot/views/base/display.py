@@ -71,6 +71,8 @@ class Display:
     def _use(self, control: Control, aimed_at: int, message: Sequence[Any]) -> None:
         if aimed_at <= self._refused_at and (control.submits or not control.is_field):
             self.view.skip(*message)
+            if control.submits:  # The next line may be begun before this one is drawn as kept.
+                self._refused_at = self._number
             return
         if not (control.is_field or control.repeats):
             if aimed_at <= self._pressed_at.get(name := json.dumps(message), -1):

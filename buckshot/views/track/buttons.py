@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
 
@@ -28,12 +28,13 @@ _MODES = {
 
 
 def key_hint(sequence: str) -> str:
-    shown = "".join(f"⇧{key}" if key.isupper() else key.upper() for key in sequence)
+    shown = "".join(map(keys.key_name, sequence))
     return tag("kbd", "", escape(shown)) if sequence else ""
 
 
-def toggle_button(action: Action, words: str, *, pressed: bool) -> str:
-    return button("bs-button", action, escape(words), aria_pressed=str(pressed).lower())
+def toggle_button(action: Action, words: str, key: str = "", *, pressed: bool) -> str:
+    inner = escape(words) + key_hint(key)
+    return button("bs-button", action, inner, aria_pressed=str(pressed).lower())
 
 
 @dataclass(frozen=True)
@@ -56,21 +57,20 @@ class EventButtons:
             return div("bs-panel", *self._ending())
         return div("bs-panel", *(self._deal() if self.run.awaits_load else self._moves()))
 
-    def _name(self, seat: Seat) -> str:
-        if seat is self.run.settings.seat:
-            return "you"
-        return "the dealer" if self.run.against_dealer else str(seat)
-
     def _button(self, option: Option, label: str, classes: str = "", picture: str = "") -> str:
         if self.typed:
-            classes += " bs-armed" if option.keys.startswith(self.typed) else " bs-passed"
+            is_theft = self.typed == keys.ADRENALINE and option.keys[:1].isupper()
+            is_armed = is_theft or option.keys.startswith(self.typed)
+            classes += " bs-armed" if is_armed else " bs-passed"
         action = Action(f"{label} {option.words}", ("tell", option.line))
         inner = (picture or escape(option.words)) + key_hint(option.keys)
         column = None if option.offset is None else f"grid-column:{option.offset}"
         return button(f"bs-button {classes}", action, inner, style=column)
 
     def _moves(self) -> Iterator[str]:
-        yield _heading(f"What did {self._name(self.run.ledger.mover)} do?")
+        mover = self.run.names.seat(self.run.ledger.mover)
+        verb = "steal" if self.typed == keys.ADRENALINE else "do"
+        yield _heading(f"What did {mover} {verb}?")
         for move, outcomes in keys.move_options(self.run).items():
             words, icon = self._describe(move), item_icon(move.item) if move.item else ""
             buttons = (
@@ -83,14 +83,18 @@ class EventButtons:
             )
 
     def _describe(self, move: Move) -> str:
+        names, target = self.run.names, move.target
         if move.item is None:
-            return f"Shot {'self' if move.target is None else self._name(move.target)}"
+            shot = names.oneself(self.run.ledger.mover) if target is None else names.seat(target)
+            return f"Shot {shot}"
         words, names_seats = move.item.label, self.run.ledger.seats > 2
         if move.stolen_from is not None:
-            words = f"Stole {words}" + (f" from {move.stolen_from}" if names_seats else "")
+            words = f"Stole {words}" + (
+                f" from {names.seat(move.stolen_from)}" if names_seats else ""
+            )
         elif move.item is Item.ADRENALINE:
             words += ", wasted"
-        return f"{words} on {move.target}" if names_seats and move.target is not None else words
+        return f"{words} on {names.seat(target)}" if names_seats and target is not None else words
 
     def _deal(self) -> Iterator[str]:
         run = self.run
@@ -115,27 +119,31 @@ class EventButtons:
             yield _choice("You are", "seat", seats, run.settings.seat)
             yield _choice("First", "turn", seats, position.turn)
         if high > low:
-            yield _choice("Charges", "charges", range(low, high + 1), position.seats[0].maximum)
+            hints = {str(charges): each.keys for charges, each in keys.charge_options(run).items()}
+            charges = range(low, high + 1)
+            yield _choice("Charges", "charges", charges, position.seats[0].maximum, hints)
 
     def _palette(self, seat: Seat) -> str:
         run = self.run
         has_room = len(run.position.seat(seat).hand) < HAND_SIZE
         buttons = (
             push_button(
-                Action(words, ("tell", line)), item_icon(item) + key_hint(key), enabled=has_room
+                Action(words, ("tell", line), repeats=True),
+                item_icon(item) + key_hint(key),
+                enabled=has_room,
             )
             for item, (words, line, key, _) in keys.deal_options(run, seat, self.rival).items()
         )
         dealt = div("bs-dealt", *map(item_icon, run.pending[seat]))
         has_keys = seat in (run.settings.seat, self.rival)
         hint = "" if has_keys else text("bs-note", "Press N to deal here with Shift")
-        heading = div("bs-row", _heading(f"Dealt to {self._name(seat)}"), dealt, hint)
+        heading = div("bs-row", _heading(f"Dealt to {run.names.seat(seat)}"), dealt, hint)
         return div("", heading, div("bs-deal", *buttons))
 
     def _ending(self) -> Iterator[str]:
         run, winner, label = self.run, self.run.ledger.winner, self.run.next_round.label
-        verdict = "Nobody is left" if winner is None else f"{self._name(winner)} won"
-        yield _heading(f"{verdict.capitalize()}.")
+        verdict = "Nobody is left" if winner is None else f"{run.names.title(winner)} won"
+        yield _heading(f"{verdict}.")
         if run.may_double:
             yield div("bs-doubling", escape(self.odds), role="status")
         buttons = (self._button(option, f"{label}:") for option in keys.next_round_options(run))
@@ -149,14 +157,19 @@ def _heading(words: str) -> str:
     return div("bs-heading", escape(words))
 
 
-def _choice(label: str, verb: str, choices: Iterable[object], chosen: object) -> str:
-    """Return a row of buttons, each of which enters the line `verb choice`."""
+def _choice(
+    label: str,
+    verb: str,
+    choices: Iterable[object],
+    chosen: object,
+    hints: Mapping[str, str] | None = None,
+) -> str:
+    """Return a row of buttons, each of which enters the line `verb choice`. `hints` are keys."""
     buttons = []
     for value in map(str, choices):
         action = Action(f"{label}: {MODE_NAMES.get(value, value)}", ("tell", f"{verb} {value}"))
-        buttons.append(
-            toggle_button(action, _MODES.get(value, value), pressed=value == str(chosen))
-        )
+        words, key = _MODES.get(value, value), (hints or {}).get(value, "")
+        buttons.append(toggle_button(action, words, key, pressed=value == str(chosen)))
     return div("bs-row", text("bs-label", label), *buttons)
 
 

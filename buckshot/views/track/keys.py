@@ -12,6 +12,7 @@ from buckshot.play.tracking import acts, commands
 from buckshot.play.tracking.state import RunState
 
 UNDO, REDO, NEXT_RIVAL, CANCEL = "u", "y", "n", "Escape"
+ADRENALINE, NOTHING_STOLEN = Item.ADRENALINE.traits.key, "0"
 
 
 class Option(NamedTuple):
@@ -21,6 +22,10 @@ class Option(NamedTuple):
     line: str
     keys: str
     offset: int | None = None  # Of the shell that a phone named.
+
+
+def key_name(key: str) -> str:
+    return f"⇧{key}" if key.isupper() else key.upper()
 
 
 def move_options(run: RunState) -> dict[Move, list[Option]]:
@@ -42,8 +47,22 @@ def deal_options(run: RunState, seat: Seat, rival: Seat) -> dict[Item, Option]:
     for item in sorted(set(rules.item_pool)) if rules.deals_items else ():
         key = item.traits.key
         keys = {rival: key.upper(), run.settings.seat: key}.get(seat, "")
-        options[item] = Option(f"Deal {seat} {item.label}", f"give {seat} {item}", keys)
+        words = f"Deal {run.names.seat(seat)} {item.label}"
+        options[item] = Option(words, f"give {seat} {item}", keys)
     return options
+
+
+def charge_options(run: RunState) -> dict[int, Option]:
+    """Return the charges that a round can start with, while the digits stand for those.
+
+    They do so until the first item is dealt, or until they are set if the rules deal no items.
+    """
+    low, high = run.seated_rules.charges
+    has_begun = run.ledger.load or not run.awaits_load or any(run.pending)
+    was_set = run.line.startswith(("charges", "next", "double"))
+    if low == high or has_begun or (was_set and not run.settings.rules.deals_items):
+        return {}
+    return _by_charges("charges", low, high)
 
 
 def load_options(run: RunState) -> dict[tuple[int, int], Option]:
@@ -51,7 +70,7 @@ def load_options(run: RunState) -> dict[tuple[int, int], Option]:
     loads, options = commands.likely_loads(run), {}
     for live, blank in loads:
         is_shared = sum(sum(load) == live + blank for load in loads) > 1
-        keys = f"{live + blank}{live if is_shared else ''}"
+        keys = "" if charge_options(run) else f"{live + blank}{live if is_shared else ''}"
         options[live, blank] = Option(f"{live} live, {blank} blank", f"load {live}L{blank}B", keys)
     return options
 
@@ -59,11 +78,7 @@ def load_options(run: RunState) -> dict[tuple[int, int], Option]:
 def next_round_options(run: RunState) -> list[Option]:
     """Return the rounds that can follow a finished one, by their starting charges."""
     verb = "double" if run.may_double else "next"
-    low, high = commands.apply(run, verb).seated_rules.charges
-    return [
-        Option(f"{charges} charges", f"{verb} {charges}", str(charges) if charges < 10 else "")
-        for charges in range(low, high + 1)
-    ]
+    return list(_by_charges(verb, *commands.apply(run, verb).seated_rules.charges).values())
 
 
 def lines_by_keys(run: RunState, rival: Seat) -> dict[str, str]:
@@ -71,17 +86,27 @@ def lines_by_keys(run: RunState, rival: Seat) -> dict[str, str]:
     if run.ledger.is_over:
         options = next_round_options(run)
     elif run.awaits_load:
-        deals = (deal_options(run, seat, rival) for seat in (run.settings.seat, rival))
-        options = [*load_options(run).values(), *(each for d in deals for each in d.values())]
+        options = [*charge_options(run).values(), *load_options(run).values()]
+        for seat in (run.settings.seat, rival):
+            options += deal_options(run, seat, rival).values()
     else:
         options = [option for outcomes in move_options(run).values() for option in outcomes]
     return {option.keys: option.line for option in options if option.keys}
+
+
+def _by_charges(verb: str, low: int, high: int) -> dict[int, Option]:
+    return {
+        charges: Option(f"{charges} charges", f"{verb} {charges}", str(charges) * (charges < 10))
+        for charges in range(low, high + 1)
+    }
 
 
 def _move_keys(event: Acted, moves: list[Move]) -> str:
     move = event.move
     if move.item is None:
         return str((event.seat if move.target is None else move.target) + 1)
+    if move.item is Item.ADRENALINE:
+        return ADRENALINE + NOTHING_STOLEN
     stolen = move.stolen_from is not None
     keys = move.item.traits.key.upper() if stolen else move.item.traits.key
     alike = [m for m in moves if m.item is move.item and (m.stolen_from is not None) == stolen]
