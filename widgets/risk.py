@@ -42,10 +42,13 @@ class RiskPlay(ViewWidget[PlayView]):
     def resume(
         cls, path: PathLike, players: Mapping[str, PlayedBy] | None = None, *, pace: float = 0.3
     ) -> RiskPlay:
-        """Continue a saved game. `players` overrides who plays some of its seats, by name."""
+        """Continue a saved game. `players` overrides who plays some of its seats, by name.
+
+        Give it for each seat that was played by a function, or by a file that has moved.
+        """
         widget = cls(pace=pace)
         with widget.view.runner.updating():
-            widget.view.resume(path, players)
+            widget.view.resume(path, players or {})
         return widget
 
     @property
@@ -63,7 +66,8 @@ class RiskPlay(ViewWidget[PlayView]):
         """Write the game so far, for `resume`."""
         if self.view.session is None:
             raise BuckshotError("there is no game to save yet")
-        self.view.session.saved().save(path)
+        with self.view.runner.lock:
+            self.view.session.saved().save(path)
 
     def wait(self) -> None:
         """Return once a person is to move, an agent has failed or the game is over."""

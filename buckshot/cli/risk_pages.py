@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import hashlib
+import os
 
 from buckshot.cli import app, paths
+from buckshot.common.errors import BuckshotError
 from buckshot.views.base.tasks import Runner
 
 
@@ -12,6 +15,14 @@ def configure_play(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(job=_play)
     parser.add_argument(
         "--resume", type=paths.Input, metavar="FILE", help="go on with a saved game"
+    )
+    parser.add_argument(
+        "--seat",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "PLAYER"),
+        help="with --resume, give NAME's seat to an agent file, a built-in agent or 'person'",
     )
     app.configure(parser)
 
@@ -28,16 +39,31 @@ def configure_view(parser: argparse.ArgumentParser) -> None:
 def _play(args: argparse.Namespace) -> int:
     from buckshot.risk.session import Session
     from buckshot.risk.views.play import PlayView
+    from buckshot.risk.views.saving import read_save
+
+    if args.resume is None:
+        if args.seat:
+            raise BuckshotError("--seat needs --resume FILE")
+        return app.serve(args, "risk-play", "RISK", PlayView, PlayView)
+
+    # Report a bad file or a bad --seat here, before the page opens.
+    seats = dict(args.seat)
+    Session.resume(read_save(args.resume).path, seats)
+    is_first_view = True
 
     def make_view(runner: Runner) -> PlayView:
+        nonlocal is_first_view
         view = PlayView(runner)
-        if args.resume is not None:
-            view.resume(args.resume)
+        # A later view is restored instead, since the user may have gone on to another game.
+        if is_first_view:
+            try:
+                view.resume_latest(args.resume, seats)
+            except BuckshotError as error:
+                view.show_error(error)
+        is_first_view = False
         return view
 
-    if args.resume is not None:
-        Session.resume(args.resume)  # Report a bad file here, before the page opens.
-    return app.serve(args, "risk-play", "RISK", PlayView, make_view)
+    return app.serve(args, _page_name("risk-play", args.resume), "RISK", PlayView, make_view)
 
 
 def _view(args: argparse.Namespace) -> int:
@@ -45,4 +71,12 @@ def _view(args: argparse.Namespace) -> int:
     from buckshot.risk.views.replay import ReplayView
 
     log = read_log(args.log, check=not args.no_check)
-    return app.serve(args, "risk-view", "RISK", ReplayView, lambda runner: ReplayView(runner, log))
+    # A match may write another game to the same path, and that one should open at its start.
+    name = _page_name("risk-view", args.log, repr(log))
+    return app.serve(args, name, "RISK", ReplayView, lambda runner: ReplayView(runner, log))
+
+
+def _page_name(command: str, path: str, contents: str = "") -> str:
+    """Return a name under which one file's page is saved apart from every other's."""
+    digest = hashlib.sha256(os.fsencode(os.path.realpath(path) + contents))
+    return f"{command}-{digest.hexdigest()[:16]}"

@@ -32,10 +32,17 @@ class JournalEntry(NamedTuple):
         action, game_map = self.action, self.before.rules.map
         if action.cards:
             shown = ", ".join(card_name(self.before, card) for card in action.cards)
-            return f"trade {shown} for {troop_count(self.before.next_set_value)}"
+            return f"trade {shown} for {troop_count(self.before.next_set_value)}{self._bonuses()}"
         if action.target is not None and action.phase in (Phase.SET_UP, Phase.PLACE):
             return f"place {troop_count(self.times)} on {game_map.territories[action.target]}"
         return action.describe(game_map) + self._outcome(names)
+
+    def _bonuses(self) -> str:
+        """Return the troops that a trade put on the territories that its cards show."""
+        names = self.before.rules.map.territories
+        lands = zip(names, self.before.troops, self.after.troops, strict=True)
+        bonuses = [f"{after - before} on {name}" for name, before, after in lands if after > before]
+        return f", plus {' and '.join(bonuses)}" if bonuses else ""
 
     def _outcome(self, names: Sequence[str]) -> str:
         before, after = self.before, self.after

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, RulesError
 from buckshot.common.settings import named, whole
 from buckshot.common.storage import PathLike
 from buckshot.common.streams import Seed, stream
 from buckshot.risk.actions import Action, Phase
-from buckshot.risk.agents import Agent
+from buckshot.risk.agents import AGENTS, Agent
 from buckshot.risk.game import Game
 from buckshot.risk.journal import JournalEntry
 from buckshot.risk.kernels.rules import SET_SIZE
 from buckshot.risk.logs import Log
-from buckshot.risk.matches.loading import AgentSource, resolve, running_agent
+from buckshot.risk.matches.file_agent import FileAgent
+from buckshot.risk.matches.loading import CLOCK_SECONDS, AgentSource, resolve
 from buckshot.risk.rules import Rules
 from buckshot.risk.saves import FUNCTION, PERSON, SavedGame
 from buckshot.risk.state import State
@@ -28,8 +29,11 @@ from buckshot.risk.state import State
 PlayedBy = AgentSource
 
 _MAX_NAME_LENGTH = 40
-_RECENT_ENTRIES = 40
-_PLACING_PHASES = (Phase.SET_UP, Phase.TRADE, Phase.PLACE)
+
+
+class Turn(NamedTuple):
+    seat: int
+    phase: Phase
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Snapshot:
         actions: The legal actions, if a person is to move and may be shown them.
         viewer: The seat whose hand is shown.
         can_reveal: The mover's hand is hidden, because several people share the screen.
-        journal: The latest entries as (seat, description), oldest first.
+        journal: Every entry as (seat, description), oldest first.
         latest: The source and target of the latest action.
         seed: None until the game is over, since it would predict the dice.
     """
@@ -59,35 +63,35 @@ class Snapshot:
 class Session:
     """A game with its players. `players` maps each name, in seat order, to who plays it.
 
-    People have no time limit, and their forced actions are played automatically. Not thread-safe.
+    People have no time limit, and their forced actions are played automatically. Only the
+    function from `ask_agent` may run on another thread.
+
+    Attributes:
+        players: Who plays each seat, by name. An agent file is given by its full path.
     """
 
     def __init__(
         self, players: Mapping[str, PlayedBy], rules: Rules | None = None, seed: Seed | None = None
     ) -> None:
-        self._played_by = _read_players(players)
+        self.players = _read_players(players)
         self.names = tuple(players)
         self._game = Game(rules, len(players), seed=secrets.randbits(48) if seed is None else seed)
-        self._journal: list[JournalEntry] = []
+        self._journal: list[tuple[int, str]] = []
+        self._last_entry: JournalEntry | None = None
         self._queued: dict[int, list[Action]] = defaultdict(list)
         self._revealed = False
-        self._agents: dict[int, Agent] = {}
-        self._running = contextlib.ExitStack()
+        self._file_agents: dict[int, FileAgent] = {}
 
     @classmethod
-    def resume(cls, path: PathLike, players: Mapping[str, PlayedBy] | None = None) -> Session:
-        """Load a saved game. `players` overrides who plays some of its seats, by name."""
-        saved = SavedGame.load(path)
-        seats = {**saved.players, **(players or {})}
-        if unknown := [name for name in seats if name not in saved.players]:
-            raise RulesError(f"{path} has no player {unknown[0]!r}: {', '.join(saved.players)}")
-        if absent := [name for name, played_by in seats.items() if played_by == FUNCTION]:
-            raise FileFormatError(
-                f"{absent[0]} was played by a function, which a file cannot hold: "
-                f"use RiskPlay.resume(path, {{{absent[0]!r}: agent}})"
-            )
-        session = cls(seats, saved.rules, saved.seed)
-        for number, action in enumerate(saved.actions, 1):
+    def resume(cls, path: PathLike, changes: Mapping[str, PlayedBy] | None = None) -> Session:
+        """Replay a saved game, giving the seats named in `changes` to other players.
+
+        The agents that the file names are not checked, since they may be gone: see `seat`.
+        """
+        record = SavedGame.load(path)
+        session = cls(dict.fromkeys(record.players, PERSON), record.rules, record.seed)
+        session.players = {**record.players, **session._read_changes(changes or {})}
+        for number, action in enumerate(record.actions, 1):
             try:
                 session._apply(action)
             except IllegalMoveError as error:
@@ -101,11 +105,16 @@ class Session:
 
     @property
     def agent_to_move(self) -> bool:
-        return not self.is_over and self._played_by[self._game.state.mover] != PERSON
+        return not self.is_over and self._game.state.mover not in self._people()
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(self._game.state.mover, self._game.state.phase)
 
     def saved(self) -> SavedGame:
-        seats = zip(self.names, self._played_by, strict=True)
-        players = {name: by if isinstance(by, str) else FUNCTION for name, by in seats}
+        players = {
+            name: by if isinstance(by, str) else FUNCTION for name, by in self.players.items()
+        }
         return SavedGame(self._game.rules, players, self._game.seed, self._game.history)
 
     def log(self) -> Log:
@@ -117,7 +126,7 @@ class Session:
         is_persons_move = not self.is_over and not self.agent_to_move
         is_hidden = is_persons_move and viewer != state.mover
         shows_actions = is_persons_move and not (is_hidden and state.phase is Phase.TRADE)
-        latest = self._journal[-1].action if self._journal else Action(state.phase)
+        latest = self._last_entry.action if self._last_entry else Action(state.phase)
         return Snapshot(
             # Taking two different seats' views in turn hides every hand.
             state=state.view(0).view(1) if viewer is None else state.view(viewer),
@@ -126,7 +135,7 @@ class Session:
             viewer=viewer,
             can_reveal=is_hidden,
             is_persons_move=is_persons_move,
-            journal=tuple((entry.seat, entry.describe(self.names)) for entry in self._journal),
+            journal=tuple(self._journal),
             latest=(latest.source, latest.target),
             seed=self._game.seed if self.is_over else None,
         )
@@ -162,51 +171,53 @@ class Session:
             self._apply(attack)
         self._play_forced_actions()
 
-    def advance(self) -> None:
-        """Play one action of the agent to move. If the agent fails, the game is unchanged."""
+    def ask_agent(self) -> Callable[[], Action]:
+        """Return a function that waits for the agent's choice, which `play_for_agent` then plays.
+
+        It does not touch the game, so it can be abandoned if the agent hangs.
+        """
         if not self.agent_to_move:
             raise IllegalMoveError("no agent is to move")
         game, seat = self._game, self._game.state.mover
+        agent, view = self._agent(seat), game.state.view(seat)
         # One stream per action, so that saving and resuming does not change the game.
         rng = stream(game.seed, "risk sitting", len(game.history))
-        try:
-            self._apply(self._agent(seat)(game.state.view(seat), rng))
-        except Exception as error:
-            reason = error if isinstance(error, BuckshotError) else repr(error)
-            raise BuckshotError(f"{self.names[seat]} failed: {reason}") from error
+        return lambda: agent(view, rng)
+
+    def play_for_agent(self, action: Action) -> None:
+        self._apply(action)
         self._play_forced_actions()
 
-    def advance_step(self) -> None:
-        """Play one displayed step for the agents: a roll, a move, or a run of placements."""
-        phase = self._game.state.phase
-        self.advance()
-        while (
-            self.agent_to_move
-            and phase in _PLACING_PHASES
-            and self._game.state.phase in _PLACING_PHASES
-        ):
-            self.advance()
-
-    def hand_over(self, played_by: PlayedBy) -> None:
-        """Give the mover's seat to another player, for example after its agent has failed."""
-        seat = self._game.state.mover
-        self._played_by[seat] = _read_played_by(played_by)
-        self._agents.pop(seat, None)
+    def seat(self, changes: Mapping[str, PlayedBy]) -> None:
+        """Give the named seats to other players. Raise unless every seat can then be played."""
+        self.players = self._read_changes({**self.players, **changes})
+        self._revealed = False
+        self.close()
         self._play_forced_actions()
 
     def close(self) -> None:
-        """End the processes of agent files."""
-        self._agents.clear()
-        self._running.close()
+        """End the processes of agent files, even in mid-move. Their next moves start new ones."""
+        while self._file_agents:
+            self._file_agents.popitem()[1].stop()
+
+    def _read_changes(self, changes: Mapping[str, PlayedBy]) -> dict[str, str | Agent]:
+        if unknown := [name for name in changes if name not in self.names]:
+            raise RulesError(f"the game has no player {unknown[0]!r}: {', '.join(self.names)}")
+        return _read_players(changes)
 
     def _agent(self, seat: int) -> Agent:
-        if seat not in self._agents:
-            running = running_agent(self._played_by[seat], names=self.names)
-            self._agents[seat] = self._running.enter_context(running)
-        return self._agents[seat]
+        played_by = self.players[self.names[seat]]
+        if not isinstance(played_by, str):
+            return played_by
+        if played_by in AGENTS:
+            return AGENTS[played_by]
+        if seat not in self._file_agents:
+            self._file_agents[seat] = FileAgent(Path(played_by), None, CLOCK_SECONDS)
+            self._file_agents[seat].new_game(self.names)
+        return self._file_agents[seat]
 
     def _people(self) -> list[int]:
-        return [seat for seat, played_by in enumerate(self._played_by) if played_by == PERSON]
+        return [seat for seat, by in enumerate(self.players.values()) if by == PERSON]
 
     def _screen_is_shared(self) -> bool:
         return self._game.rules.hidden_hands and len(self._people()) > 1
@@ -232,10 +243,11 @@ class Session:
         if action.phase == Phase.TRADE and action.is_pass:
             return
         entry = entry._replace(action=self._game.history[-1])
-        if self._journal and self._journal[-1].is_continued_by(entry):
-            earlier = self._journal.pop()
+        if (earlier := self._last_entry) and earlier.is_continued_by(entry):
+            self._journal.pop()
             entry = earlier._replace(after=entry.after, times=earlier.times + 1)
-        self._journal = [*self._journal[1 - _RECENT_ENTRIES :], entry]
+        self._last_entry = entry
+        self._journal.append((entry.seat, entry.describe(self.names)))
 
     def _play_forced_actions(self) -> None:
         while not self.is_over and not self.agent_to_move and (action := self._forced_action()):
@@ -256,7 +268,7 @@ class Session:
         return actions[0] if len(actions) == 1 else None
 
 
-def _read_players(players: Mapping[str, PlayedBy]) -> list[str | Agent]:
+def _read_players(players: Mapping[str, PlayedBy]) -> dict[str, str | Agent]:
     if not isinstance(players, Mapping):
         example = '{"Ann": "person", "Bot": "attacker"}'
         raise RulesError(f"players: expected names and players, as in {example}, not {players!r}")
@@ -265,9 +277,16 @@ def _read_players(players: Mapping[str, PlayedBy]) -> list[str | Agent]:
             raise RulesError(f"a player needs a name of printable text, not {name!r}")
         if len(name) > _MAX_NAME_LENGTH:
             raise RulesError(f"the name {name:.20}... is over {_MAX_NAME_LENGTH} characters long")
-    return [_read_played_by(played_by) for played_by in players.values()]
+    return {name: _read_played_by(name, played_by) for name, played_by in players.items()}
 
 
-def _read_played_by(played_by: PlayedBy) -> str | Agent:
-    found = PERSON if played_by == PERSON else resolve(played_by)
+def _read_played_by(name: str, played_by: PlayedBy) -> str | Agent:
+    if played_by == FUNCTION:
+        raise FileFormatError(
+            f"{name} was played by a function, which a file cannot hold: give the seat a player"
+        )
+    try:
+        found = PERSON if played_by == PERSON else resolve(played_by)
+    except BuckshotError as error:
+        raise type(error)(f"{name} cannot play: {error}") from None
     return str(found) if isinstance(found, Path) else found

@@ -31,7 +31,8 @@ class SavedScreen:
                         view.try_restore(body["state"])
             except (BuckshotError, OSError) as error:
                 view.show_error(BuckshotError(f"The last screen was not restored: {error}"))
-            self._saved: State = view.saved_state()
+            # A file that could not be restored is kept until the user changes something.
+            self._saved: State = view.saved_state() if view.errors else {}
             self.display = Display(view, self._save_and_show)
 
     def close(self) -> None:

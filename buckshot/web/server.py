@@ -12,6 +12,7 @@ import hmac
 import json
 import logging
 import secrets
+import signal
 import socket
 import threading
 import webbrowser
@@ -177,6 +178,8 @@ class _Socket(_Handler, websocket.WebSocketHandler):
 
 def serve(page: Page, port: int, *, open_browser: bool) -> None:
     """Serve a page until interrupted. Port 0 is the one that it last had, or else any free one."""
+    # Being terminated must close the view as Ctrl+C does, or its child processes would stay.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(_serve(page, port, open_browser))
 

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from buckshot.risk import Action, Game, Map, Phase, Rules
+from buckshot.risk.draw.badges import Box
 from buckshot.risk.draw.board import TOKENS, Overlay, board_html, map_markup
 from buckshot.risk.draw.geometry import map_geometry
 
@@ -67,6 +68,26 @@ def test_any_other_map_gets_islands_that_keep_apart(world):
     assert map_geometry(world) == layout
 
 
+def test_no_odds_badge_covers_a_name_or_a_marker():
+    world = Rules.board_game().map
+    state = Game(Rules.board_game(), seed=1).state
+    for source, targets in enumerate(world.neighbours):
+        overlay = Overlay({}, source, notes=dict.fromkeys(targets, ">99%"))
+        drawing = ElementTree.fromstring(map_markup(state, "AB", overlay))
+        badges = [
+            Box(*(float(rect.get(key)) for key in ("x", "y", "width", "height")))
+            for rect in drawing.iterfind(".//g[@class='bs-odds']/rect")
+        ]
+        covered = [Box(x - 12, y - 12, 24, 24) for x, y in map_geometry(world).centres]
+        for name in drawing.iterfind(".//text[@class='bs-land-name']"):
+            width = 5 * len(name.text)
+            covered.append(
+                Box(float(name.get("x")) - width / 2, float(name.get("y")) - 8, width, 9)
+            )
+        assert len(badges) == len(targets)
+        assert not any(badge.overlap(box) for badge in badges for box in covered), source
+
+
 def test_seats_differ_in_shape_as_well_as_colour():
     assert [len(set(values)) for values in zip(*TOKENS, strict=True)] == [8, 8, 8]
 
@@ -74,7 +95,9 @@ def test_seats_differ_in_shape_as_well_as_colour():
 def test_names_stay_text():
     game = Game(Rules.toolkit(map=custom([[1], [0]])), seed=1)
     state, names = game.play(Action(Phase.CLAIM, target=0)), ['"><script>', "B&b"]
-    drawing = ElementTree.fromstring(map_markup(state, names, Overlay({1}, 0, 1, {1: "<1%"})))
+    drawing = ElementTree.fromstring(
+        map_markup(state, names, Overlay({1: ("roll", 0, 1)}, 0, 1, {1: "<1%"}))
+    )
     labels = [marker.get("aria-label") for marker in drawing.iterfind(".//g[@role='button']")]
     assert labels == ['<T0>: "><script>, 1 troop', "<T1>: unclaimed"]
     assert "<script>" not in board_html(state, names)

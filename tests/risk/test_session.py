@@ -18,7 +18,7 @@ def data_folder(tmp_path, monkeypatch):
 
 def step(session):
     if session.agent_to_move:
-        return session.advance()
+        return session.play_for_agent(session.ask_agent()())
     if not session.snapshot().actions:
         session.reveal()
     return session.play(session.snapshot().actions[0])
@@ -95,14 +95,14 @@ def test_a_resumed_game_goes_on_as_it_would_have(tmp_path):
 def test_a_function_has_to_be_given_again(tmp_path):
     Session({"Ann": "person", "Fn": AGENTS["random"]}).saved().save(tmp_path / "game.json")
     with pytest.raises(BuckshotError, match="Fn was played by a function"):
-        Session.resume(tmp_path / "game.json")
+        Session.resume(tmp_path / "game.json").seat({})
     assert Session.resume(tmp_path / "game.json", {"Fn": "random"}).names == ("Ann", "Fn")
 
 
 def test_an_agent_file_plays(tmp_path):
     session = Session({"File": copy_starters(tmp_path)[0], "Ann": "person"}, seed=1)
     try:
-        session.advance()
+        step(session)
     finally:
         session.close()
     assert session.snapshot().state.owners.count(0) == 1

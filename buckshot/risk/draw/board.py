@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
 
+from buckshot.draw.forms import Message
 from buckshot.draw.markup import Attribute, div, tag, text
 from buckshot.draw.theme import standalone
 from buckshot.risk.actions import troop_count
+from buckshot.risk.draw.badges import NAME_BASELINE, place_badges
 from buckshot.risk.draw.geometry import Geometry, Line, Point, map_geometry
 from buckshot.risk.state import State
 
@@ -45,15 +47,17 @@ class Overlay:
     """The selection and annotations that a view draws over the map.
 
     Attributes:
-        clickable: The territories that respond to a click, or None for a read-only map.
+        clicks: The message of each territory that can be clicked, or None for a read-only map.
+        repeating: The territories on which a double click counts twice.
         source, target: Outlined, with an arrow if both are given.
         notes: A few characters beside a territory, such as the chance of taking it.
     """
 
-    clickable: Collection[int] | None = None
+    clicks: Mapping[int, Message] | None = None
     source: int | None = None
     target: int | None = None
     notes: Mapping[int, str] = field(default_factory=dict)
+    repeating: frozenset[int] = frozenset()
 
 
 def board_html(state: State, names: Sequence[str]) -> str:
@@ -72,7 +76,7 @@ def map_markup(state: State, names: Sequence[str], overlay: Overlay | None = Non
         role="group",
         aria_label="Map",
     )
-    return div("bs-risk-figure", svg, div("bs-row", *drawing.legend()))
+    return div("bs-risk-figure", div("bs-risk-scroller", svg), div("bs-row", *drawing.legend()))
 
 
 def token_markup(seat: int) -> str:
@@ -118,7 +122,7 @@ class _Drawing:
         yield self._highlights()
         yield self._labels()
         yield map(self._marker, lands)
-        yield (self._note(land, note) for land, note in self._overlay.notes.items())
+        yield self._notes()
 
     def legend(self) -> Iterator[str]:
         if not self.geometry.continent_labels:
@@ -152,9 +156,10 @@ class _Drawing:
         )
 
     def _click_attributes(self, land: int) -> dict[str, Attribute]:
-        if self._overlay.clickable is None:
+        if not (message := (self._overlay.clicks or {}).get(land)):
             return {}
-        return {"data_message": json.dumps(["pick", land]), "data_repeats": True}
+        repeats = land in self._overlay.repeating
+        return {"data_message": json.dumps(message), "data_repeats": repeats}
 
     def _highlights(self) -> Iterator[str]:
         source, target = self._overlay.source, self._overlay.target
@@ -172,16 +177,18 @@ class _Drawing:
                 "bs-continent-name", point, f"{name} +{bonus}", style=_continent_style(number)
             )
         for (x, y), name in zip(self.geometry.centres, self._map.territories, strict=True):
-            yield _svg_text("bs-land-name", (x, y + 23), _shortened(name), aria_hidden="true")
+            yield _svg_text(
+                "bs-land-name", (x, y + NAME_BASELINE), _shortened(name), aria_hidden="true"
+            )
 
     def _marker(self, land: int) -> str:
-        owner, troops, clickable = self._owners[land], self._troops[land], self._overlay.clickable
+        owner, troops, clickable = self._owners[land], self._troops[land], self._overlay.clicks
         x, y = self.geometry.centres[land]
         shape = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0z" if owner is None else TOKENS[owner].path
         count = "" if owner is None else str(troops)
         # Only one marker is a tab stop. The arrow keys reach the others.
         tab_stop = min(clickable or (0,))
-        return tag(
+        marker = tag(
             "g",
             f"bs-marker {self._clickable_class(land)}",
             tag("title", "", escape(self._description(land))),
@@ -191,22 +198,21 @@ class _Drawing:
             transform=f"translate({x:g} {y:g})",
             style=self._owner_style(land),
             data_territory=land,
-            **self._click_attributes(land),
             role="img" if clickable is None else "button",
             tabindex=None if clickable is None else -(land != tab_stop),
             aria_disabled=clickable is not None and land not in clickable and "true",
             aria_label=self._description(land),
         )
+        # The message goes on a parent, because an element whose message changes loses the focus.
+        return tag("g", "", marker, **self._click_attributes(land))
 
-    def _note(self, land: int, note: str) -> str:
-        """Render a note above the marker, or below it if the arrow comes from above."""
-        (x, y), source = self.geometry.centres[land], self._overlay.source
-        from_above = source is not None and self.geometry.centres[source][1] < y - _MARKER_RADIUS
-        top, width = y + 15 if from_above else y - 33, 10 + 7 * len(note)
-        background = tag("rect", x=f"{x - width / 2:g}", y=f"{top:g}", width=width, height=17, rx=8)
-        return tag(
-            "g", "bs-odds", background, _svg_text("", (x, top + 13), note), aria_hidden="true"
-        )
+    def _notes(self) -> Iterator[str]:
+        notes, names = self._overlay.notes, map(_shortened, self._map.territories)
+        for land, box in place_badges(self.geometry.centres, names, notes).items():
+            x, y, width, height = (f"{length:g}" for length in box)
+            background = tag("rect", x=x, y=y, width=width, height=height, rx=7)
+            words = _svg_text("", (box.left + box.width / 2, box.top + 11), notes[land])
+            yield tag("g", "bs-odds", background, words, aria_hidden="true")
 
     def _description(self, land: int) -> str:
         name, owner, troops = self._map.territories[land], self._owners[land], self._troops[land]
@@ -223,7 +229,7 @@ class _Drawing:
         return "bs-unclaimed" if self._owners[land] is None else ""
 
     def _clickable_class(self, land: int) -> str:
-        return "bs-open" if land in (self._overlay.clickable or ()) else ""
+        return "bs-open" if land in (self._overlay.clicks or ()) else ""
 
 
 def _continent_style(continent: int) -> str:

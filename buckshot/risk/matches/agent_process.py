@@ -66,6 +66,8 @@ class AgentProcess:
         self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
         self._stderr_reader.start()
         threading.Thread(target=self._watchdog, daemon=True).start()
+
+    def wait_until_ready(self) -> None:
         self.request([], _START_SECONDS)
 
     @property
@@ -91,8 +93,10 @@ class AgentProcess:
         return reply
 
     def close(self) -> None:
-        """Close the process's input so that it exits, and kill it if it does not."""
+        """Close the process's input so that it exits. Kill it if it is busy, or does not exit."""
         self._closed.set()
+        if self._deadline < math.inf:
+            self._process.kill()
         with contextlib.suppress(OSError):
             self._outgoing.close()
         self._wait_for_end()

@@ -30,28 +30,37 @@ class FileAgent:
         self._names: Sequence[str] = ()
         self._bridge: Bridge | None = None
         self._rng: Random | None = None
+        self._is_stopped = False
 
     def start(self, seed: int = 0) -> AgentProcess:
         """Run the file in a new process, with the global generators seeded."""
         self.close()
         self._bridge = self._rng = None
-        self._process = AgentProcess(self.path, self._output)
+        self._process = process = AgentProcess(self.path, self._output)
         try:
-            self._process.request([(protocol.LOAD, seed, self._load_seconds)], self._load_seconds)
+            if self._is_stopped:
+                raise AgentError("was stopped")
+            process.wait_until_ready()
+            process.request([(protocol.LOAD, seed, self._load_seconds)], self._load_seconds)
         except AgentError as error:
             self.close()
             raise AgentError(
                 f"{self.path} did not load: it {error.reason}", error.details
             ) from None
-        return self._process
+        return process
 
     def ensure_running(self) -> AgentProcess:
         return self._process if self._process and self._process.is_running else self.start()
 
     def close(self) -> None:
-        if self._process is not None:
-            self._process.close()
-            self._process = None
+        process, self._process = self._process, None
+        if process is not None:
+            process.close()
+
+    def stop(self) -> None:
+        """Close for good. A call that is waiting for the agent on another thread then fails."""
+        self._is_stopped = True
+        self.close()
 
     def new_game(self, names: Sequence[str] = ()) -> None:
         """Start a new game between players with these names."""

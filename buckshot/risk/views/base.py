@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from buckshot.draw.markup import div, tag, text
-from buckshot.risk.draw.board import MAP_SHEET, players_markup, token_markup
+from buckshot.draw.markup import div
+from buckshot.risk.draw.board import MAP_SHEET, players_markup
 from buckshot.risk.state import State
 from buckshot.views.base.view import View, region
 
@@ -21,12 +21,3 @@ def side_region(state: State, names: Sequence[str], *sections: str) -> str:
     """Render the table of players, followed by each section that is not empty."""
     contents = (players_markup(state, names), *sections)
     return region("bs-risk-side", div("", *(div("bs-card", each) for each in contents if each)))
-
-
-def journal_markup(lines: Iterable[tuple[int, str]], names: Sequence[str]) -> str:
-    items = [
-        tag("li", "", token_markup(seat), text("bs-log-text", f"{names[seat]}: {words}"))
-        for seat, words in lines
-    ]
-    log = div("bs-log", tag("ol", "", *items), role="log", aria_label="Actions", tabindex=0)
-    return log if items else ""

@@ -30,7 +30,7 @@ class ReplayControls(View):
     def __init__(self, runner: Runner, *, pace: float = 1.0, length: int = 0) -> None:
         super().__init__(runner)
         self.index, self.length, self.complete = 0, length, True
-        self._pace = read_pace(pace)
+        self.pace = read_pace(pace)
         self._auto_play = self.task_slot()
 
     def reset(self) -> None:
@@ -44,7 +44,7 @@ class ReplayControls(View):
 
     def handle(self, name: str, *values: Any) -> None:
         if name == "pace":
-            self._pace = read_pace(float(values[0]))
+            self.pace = read_pace(float(values[0]))
         elif name == "toggle" and not self._auto_play.busy:
             self.go(0 if self._at_end else self.index)
             self._auto_play.start(self._play())
@@ -57,7 +57,7 @@ class ReplayControls(View):
         index, last = self.index, max(self.length - 1, 0)
         toggle = "Pause" if self._auto_play.busy else "Auto-play"
         can_play = last > 0 or not self.complete
-        paces = {str(pace): f"{pace:g} s" for pace in sorted({*PACES, self._pace})}
+        paces = {str(pace): f"{pace:g} s" for pace in sorted({*PACES, self.pace})}
         slider = tag(
             "input",
             type="range",
@@ -76,7 +76,7 @@ class ReplayControls(View):
             text_button("Last", MESSAGE, "last", enabled=index < last),
             slider,
             text("bs-note bs-frame-count", f"{index} / {last}{'' if self.complete else '…'}"),
-            forms.select((MESSAGE, "pace"), paces, str(self._pace), "Pace"),
+            forms.select((MESSAGE, "pace"), paces, str(self.pace), "Pace"),
             role="group",
             aria_label="Replay",
         )
@@ -88,7 +88,7 @@ class ReplayControls(View):
 
     async def _play(self) -> None:
         while not self._at_end:
-            await sleep(max(self._pace, 0.01))
+            await sleep(max(self.pace, 0.01))
             self.go(self.index + 1)
 
 

@@ -1,4 +1,4 @@
-// Moves the focus around the RISK map with the arrow keys.
+// The arrow keys move the focus around the RISK map, and Enter in a file's box presses its button.
 
 const HEADINGS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -19,6 +19,11 @@ function nextMarker(markers, from, [dx, dy]) {
 }
 
 extensions.push((root) => {
+  root.addEventListener("keydown", ({ key, repeat, target }) => {
+    const button = target.closest(".bs-risk-submit")?.querySelector("button");
+    // The timer lets the box send its text first.
+    if (button && key === "Enter" && !repeat && target.matches("input")) setTimeout(() => button.click());
+  });
   root.addEventListener("keydown", (event) => {
     if (!(event.key in HEADINGS && event.target.matches(".bs-marker"))) return;
     nextMarker([...root.querySelectorAll(".bs-marker")], event.target, HEADINGS[event.key]).focus();
