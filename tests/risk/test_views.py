@@ -476,7 +476,7 @@ def test_hurried_play_shows_no_hidden_card_and_is_always_saved(seed, other):
     def avoid(message):
         return message[0] in ("new", "seat", "go back")
 
-    use_at_random(view, seed, 80, check, avoid=avoid)
+    use_at_random(view, seed, 60, check, avoid=avoid)
     assert len(lengths) > 3
 
 

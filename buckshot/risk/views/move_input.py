@@ -92,7 +92,7 @@ class MoveInput:
             row = controls if self._phase is Phase.FORTIFY else heading
             row.append(text_button(label, "pass", self._phase.name, mover, classes="bs-far"))
         faults = forms.error_list(errors or self._count_faults())
-        return div("bs-row", *heading) + div("bs-row", *controls) + faults
+        return div("bs-row bs-risk-heading", *heading) + div("bs-row", *controls) + faults
 
     def _select(self, source: int | None, target: int | None) -> None:
         if (source, target) != (self._source, self._target):

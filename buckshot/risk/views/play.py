@@ -86,7 +86,7 @@ class PlayView(RiskView):
         self._file = str(saved.path)
         if ahead := len(latest.record.actions) - len(saved.record.actions):
             self._notice = (
-                f"This is the latest board, {counted(ahead, 'action')} after {saved.name}."
+                f"Opened the latest board, {counted(ahead, 'action')} after {saved.name}."
             )
             self._earlier = saved.path
         self._start_autosaving(session)
@@ -164,8 +164,9 @@ class PlayView(RiskView):
                 self._file = values[0].strip()
             case "save":
                 self._notice, self._earlier = "", None
-                saves.save_without_loss(session.saved(), self._file)
-                self._notice = f"Saved to {Path(self._file).resolve()}"
+                saves.save_without_loss(record := session.saved(), self._file)
+                length = counted(len(record.actions), "action")
+                self._notice = f"Saved {length} to {Path(self._file).resolve()}"
             case "go back" if earlier := self._earlier:
                 self._open_exactly(earlier)
                 self._file = str(earlier)
@@ -180,13 +181,15 @@ class PlayView(RiskView):
                 self._is_autosaved = True
                 self._continue(session)
             case _ if self._input.handle(session, name, *values):
-                self._is_autosaved, self._notice, self._earlier = True, "", None
+                self._is_autosaved = True
                 self._continue(session)
 
     def _reset(self, session: Session, files: GameFiles) -> None:
         self._opening, self._files = session.snapshot(), files
         self._input, self._journal = MoveInput(self._opening), JournalPages()
-        self._file, self._notice = _DEFAULT_FILE, ""
+        self._file = _DEFAULT_FILE
+        # A move leaves this in place, or the map would jump between two clicks.
+        self._notice = ""
         # The file that was asked for, if a later state of its game was opened instead.
         self._earlier: Path | None = None
         # While the game is paused: the form that changes its players, and what went wrong.

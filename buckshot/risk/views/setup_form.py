@@ -87,7 +87,7 @@ class SetupForm:
                 "Rules", forms.select(("set", "rules"), rule_sets, self.fields["rules"], "Rules")
             ),
             forms.field("Map file (empty: usual)", self._box("map", "Map file")),
-            forms.field("Starting troops (empty: usual)", self._box("troops", "Starting troops")),
+            forms.field("Troops each (empty: usual)", self._box("troops", "Starting troops")),
             forms.field("Seed (empty: random)", self._box("seed", "Seed")),
         )
         count = len(self._seats.rows)
