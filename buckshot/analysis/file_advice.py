@@ -21,7 +21,7 @@ from buckshot.solver.advise import advise
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_ANSWER_COLUMNS = ("value", "best", "exact", "complete", "states", "error")
+_ANSWER_COLUMNS = ("value", "best", "exact", "complete", "states", "error", "ignored")
 _FILE_COLUMNS = ("rules", "seat", "opponent", "format", "version")
 _FILE_VERSION = 1
 
@@ -164,11 +164,12 @@ def _finished_round(seat: Seat) -> Position:
 
 def _record(row: AnsweredRow | BadRow) -> tuple[object, ...]:
     if isinstance(row, BadRow):
-        return (row.line, row.text, *row.cells, None, None, None, None, None, row.error)
+        return (row.line, row.text, *row.cells, None, None, None, None, None, row.error, None)
     advice = row.advice
     best = None if advice.best is None else str(advice.best)
     answer = (advice.value, best, advice.exact, advice.complete, advice.states, None)
-    return (row.line, str(advice.position), *row.cells, *answer)
+    ignored = " ".join(advice.notes) or None
+    return (row.line, str(advice.position), *row.cells, *answer, ignored)
 
 
 def _line(row: AnsweredRow | BadRow) -> str:
@@ -177,7 +178,8 @@ def _line(row: AnsweredRow | BadRow) -> str:
     advice = row.advice
     best = "" if advice.best is None else f", {advice.best}"
     limit = "" if advice.complete else " (limit met)"
-    return f"line {row.line}: {advice.value:.4f}{limit}{best}  # {advice.position}"
+    notes = "".join(f"\n  Note: {note}" for note in advice.notes)
+    return f"line {row.line}: {advice.value:.4f}{limit}{best}  # {advice.position}{notes}"
 
 
 def _distinct(names: Sequence[str], reserved: Iterable[str]) -> Iterator[str]:

@@ -82,7 +82,8 @@ class _Terminal:
 
     def _choose(self, seen: Observation) -> Move | None:
         """Ask for the user's move. Return None to quit."""
-        print(f"\n{board_text(seen.position, seen.seat)}\n\nYour move, {seen.seat}:")
+        board = board_text(seen.position, seen.seat, self._session.rules)
+        print(f"\n{board}\n\nYour move, {seen.seat}:")
         for number, move in enumerate(seen.moves, start=1):
             print(f"  {number}) {move}")
         print(f"  h) hint   t) turn the tutor {'off' if self._tutor else 'on'}   q) quit")

@@ -107,7 +107,8 @@ class Prompt:
         return True
 
     def show_board(self) -> None:
-        self._say(board_text(self.tracker.position, state_of(self.tracker).settings.seat))
+        settings = state_of(self.tracker).settings
+        self._say(board_text(self.tracker.position, settings.seat, settings.rules))
         if chances := self.tracker.chances:
             self._say("chance of live: " + " ".join(f"{chance:.0%}" for chance in chances))
 

@@ -48,7 +48,7 @@ def _lines(frame: Frame) -> Iterator[str]:
     yield from map(str, frame.events[-frame.fresh :])
     if frame.advice is None:
         return
-    yield f"\n{board_text(frame.position, frame.viewer)}"
+    yield f"\n{board_text(frame.position, frame.viewer, frame.advice.rules)}"
     quality = "exact" if frame.advice.exact else "estimated"
     yield f"{frame.viewer} (solver) weighs, by its {quality} chance of winning:"
     width = max(len(str(row.move)) for row in frame.top_moves)

@@ -23,15 +23,16 @@ if TYPE_CHECKING:
 _LABEL_WIDTH = 45
 _LINE_PIXELS = 17
 _BAR_PIXELS = 10
-_GAP_PIXELS = 11
+_GAP_PIXELS = 15
 _AXIS_PIXELS = 22
-_NUMBERS_PIXELS = 112
+_CHANCE_PIXELS = 76
+_NUMBERS_PIXELS = 136
 
 
 def advice_html(advice: Advice) -> str:
     """Render the win chance, the ranked moves and the assumptions, with their own styles."""
-    parts = headline_markup(advice), moves_markup(advice), assumptions_markup(advice)
-    return theme.standalone(div("bs-advice", *parts), "advice")
+    parts = headline_markup(advice), notes_markup(advice.notes), moves_markup(advice)
+    return theme.standalone(div("bs-advice", *parts, assumptions_markup(advice)), "advice")
 
 
 def headline_markup(
@@ -53,6 +54,10 @@ def headline_markup(
         div("bs-verdict", _verdict(advice, names)),
         div("bs-note bs-warning", escape(limit)) if limit else "",
     )
+
+
+def notes_markup(notes: Iterable[str]) -> str:
+    return "".join(div("bs-note bs-warning", escape(note)) for note in notes)
 
 
 def moves_markup(advice: Advice, names: SeatNames = NOTATION) -> str:
@@ -113,8 +118,8 @@ def advice_figure(advice: Advice) -> Figure:
     for row, label, value, loss, best in zip(rows, lines, values, losses, starred, strict=True):
         chance = f"<b>{percent(value)}</b>" if best else percent(value)
         captions += [
-            _caption("<br>".join(label), 0, row, yanchor="bottom", yshift=_BAR_PIXELS // 2),
-            _caption(chance, 1, row, xanchor="right", xshift=58),
+            _caption("<br>".join(label), 0, row, yanchor="bottom", yshift=_LINE_PIXELS // 2),
+            _caption(chance, 1, row, xanchor="right", xshift=_CHANCE_PIXELS),
             _caption(loss, 1, row, xanchor="right", xshift=_NUMBERS_PIXELS - 2, opacity=0.75),
         ]
     shape = {"type": "bar", "orientation": "h", "y": rows, "width": _BAR_PIXELS}
@@ -126,9 +131,13 @@ def advice_figure(advice: Advice) -> Figure:
         "hovertemplate": "%{customdata}<br>%{x:.4%}<extra></extra>",
     }
     depth = rows[-1] + _BAR_PIXELS
+    notes = [line for note in advice.notes for line in textwrap.wrap(note, _LABEL_WIDTH)]
+    notes_height = _LINE_PIXELS * len(notes)
+    above = {"yref": "paper", "yanchor": "bottom", "opacity": 0.75}
+    captions.append(_caption("<br>".join(notes), 0, 1, **above))
     layout = theme.figure_layout(
-        height=depth + _AXIS_PIXELS,
-        margin={"l": 10, "r": _NUMBERS_PIXELS, "t": 0, "b": _AXIS_PIXELS},
+        height=notes_height + depth + _AXIS_PIXELS,
+        margin={"l": 10, "r": _NUMBERS_PIXELS, "t": notes_height, "b": _AXIS_PIXELS},
         barmode="overlay",
         showlegend=False,
         annotations=[caption for caption in captions if caption["text"]],
@@ -141,7 +150,7 @@ def advice_figure(advice: Advice) -> Figure:
             "zeroline": False,
             "fixedrange": True,
         },
-        yaxis={"range": [depth, _GAP_PIXELS], "visible": False, "fixedrange": True},
+        yaxis={"range": [depth, _BAR_PIXELS], "visible": False, "fixedrange": True},
     )
     return to_figure({"data": [shape | track, shape | chances], "layout": layout})
 
@@ -176,7 +185,7 @@ def _difference(advice: Advice, ranked: RankedMove) -> str:
     """Format a move's win chance less the first move's, in percentage points."""
     difference = advice.difference(ranked)
     if not difference:
-        return ""
+        return "" if ranked.is_best else "tie"
     sign = "+" if difference > 0 else "\N{MINUS SIGN}"
     return f"{sign}{max(round(100 * abs(difference), 8), 0.01):.2f}"
 

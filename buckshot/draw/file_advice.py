@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from buckshot.analysis.file_advice import AnsweredRow, BadRow
 from buckshot.common.formatting import percent
 from buckshot.draw import theme
-from buckshot.draw.advice import results_table
+from buckshot.draw.advice import notes_markup, results_table
 from buckshot.draw.markup import div, tag, text
 
 if TYPE_CHECKING:
@@ -34,5 +34,5 @@ def _row(row: AnsweredRow | BadRow) -> str:
     advice = row.advice
     limit = "" if advice.complete else text("bs-warning", "limit met: ")
     position, best = escape(str(advice.position)), escape(str(advice.best or ""))
-    cells = position, limit + percent(advice.value), best
+    cells = position + notes_markup(advice.notes), limit + percent(advice.value), best
     return tag("tr", "", line, *(tag("td", "", cell) for cell in cells))

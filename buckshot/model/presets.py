@@ -89,6 +89,7 @@ _CLASSIC_COMMON: dict[str, Any] = {
     "remote_dealt_to_two": True,
     "search_deal": "fixed",
     "horizon": "charge_share",
+    "tie_break": "listed",
     "default_opponent": MINIMISER,
     "default_reloads": 2,
 }

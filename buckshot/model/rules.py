@@ -151,6 +151,12 @@ class Rules:
         "how the search values a reload that it does not look through",
         plays=False,
     )
+    tie_break: str = _rule(
+        read.choice("survival", "listed"),
+        "survival",
+        "a tie goes to the move that keeps the seat alive longest, or the first listed",
+        plays=False,
+    )
     default_opponent: str = _rule(read_opponent, SCRIPTED_DEALER, "the usual opponent", plays=False)
     default_reloads: int = _rule(read_reloads, 0, "reloads usually looked through", plays=False)
 

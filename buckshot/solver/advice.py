@@ -24,7 +24,7 @@ class RankedMove:
     Attributes:
         value: The advised seat's chance of being the last alive after this move.
         loss: How much worse it is for the mover than the first move listed.
-        is_best: It is the first move listed, or ties with it.
+        is_best: It is the first move listed, or level with it even after the tie-break.
         spends_only: Its only effect is to use up an item.
     """
 
@@ -49,6 +49,7 @@ class Advice:
         limit: A sentence on the limit that was reached and the fallback used, or None.
         assumptions: The assumptions behind the values, in two or three lines.
         full_assumptions: The same, in full.
+        notes: A sentence on each thing in the position that these rules ignore or never use.
     """
 
     position: Position
@@ -64,6 +65,7 @@ class Advice:
     limit: str | None
     assumptions: str
     full_assumptions: str
+    notes: tuple[str, ...] = ()
 
     @property
     def best(self) -> Move | None:
@@ -90,6 +92,7 @@ class Advice:
             "moves": [{**vars(row), "move": str(row.move)} for row in self.moves],
             "states": self.states,
             "assumptions": self.assumptions,
+            "notes": list(self.notes),
             "exact": self.exact,
             "complete": self.complete,
             "seat": str(self.seat),
@@ -114,6 +117,7 @@ class Advice:
         """Return the advice as plain text. `full` prints all the assumptions."""
         lines = [board_text(self.position, self.seat, self.rules), ""] if board else []
         lines += [self._headline(), *self._rows(), ""]
+        lines += [f"Note: {note}" for note in self.notes]
         lines += [self.full_assumptions if full else self.assumptions]
         return "\n".join([*lines, f"{self.states:,} states examined."])
 
@@ -137,6 +141,8 @@ class Advice:
             line = f"  {'*' if row.is_best else ' '} {row.move!s:{width}}  {row.value:.4f}"
             if row.is_best:
                 line += "  (tied for best)" if tied else ""
+            elif not (row.loss or row.spends_only):
+                line += "  (loses only the tie-break)"
             elif self.mover is self.seat:
                 line += f"  (loses {row.loss:.4f})"
             else:

@@ -13,6 +13,7 @@ from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import DEALER, MOVER, shared
 from buckshot.engine.tube import is_blind, view_of
+from buckshot.knowledge.ignored import ignored_notes
 from buckshot.knowledge.request import TO_THE_END, Request, make_request
 from buckshot.knowledge.slices import Slices
 from buckshot.knowledge.starts import MAX_STARTS, Starts, starts_in_slices
@@ -25,8 +26,9 @@ from buckshot.solver.assumptions import brief_assumptions, full_assumptions
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.passes import deepest_pass_in_slices, limit_sentence
-from buckshot.solver.ranking import only_spends, tied_groups, useful_first
+from buckshot.solver.ranking import TIE, only_spends
 from buckshot.solver.search import Depth, Search, run_search
+from buckshot.solver.tie_break import ranked_tiers
 
 # Listing one possible starting state takes about as long as searching this many states.
 _NODES_PER_START = 1000
@@ -102,13 +104,13 @@ def advise_in_slices(
         )
         states = search.nodes
 
-    notes = []
+    limits_met = []
     if deepest.depth != Depth(request.search_reloads):
-        notes.append(limit_sentence(deepest.depth, limits.node_limit))
+        limits_met.append(limit_sentence(deepest.depth, limits.node_limit))
     if starts.calls_ignored:
         calls = counted(starts.calls_ignored, "unheard phone call")
-        notes.append(f"There were too many cases to average over, so it ignored {calls}.")
-    limit = " ".join(notes) or None
+        limits_met.append(f"There were too many cases to average over, so it ignored {calls}.")
+    limit = " ".join(limits_met) or None
     rules = request.rules
     loads_have_memory = rules.load_order == "deck" or rules.repeat_from_load is not None
     exact = not (limit or deepest.met_horizon or (deepest.met_reload and loads_have_memory))
@@ -121,12 +123,13 @@ def advise_in_slices(
         reloads=None if request.search_reloads == TO_THE_END else request.search_reloads,
         value=deepest.result.value,
         mover=SEATS[shared(starts.states[0], MOVER)],
-        moves=_rank(request, starts, moves, deepest.result),
+        moves=_rank(search, starts, moves, deepest.result),
         states=states,
         exact=exact,
         limit=limit,
         assumptions=brief,
         full_assumptions=full_assumptions(request, brief),
+        notes=ignored_notes(request),
     )
 
 
@@ -179,21 +182,18 @@ def _evaluate(search: Search, starts: Starts, moves: list[int]) -> Slices[_Evalu
 
 
 def _rank(
-    request: Request, starts: Starts, moves: list[int], evaluation: _Evaluation
+    search: Search, starts: Starts, moves: list[int], evaluation: _Evaluation
 ) -> tuple[RankedMove, ...]:
-    rules, scores = request.constants, evaluation.scores
-    spends = [only_spends(move, starts.states, rules) for move in moves]
-    rows, top = [], max(scores, default=0.0)
-    for place, group in enumerate(tied_groups(scores)):
-        leading, trailing = useful_first(group, spends.__getitem__)
-        rows += [
-            RankedMove(
-                move=unpack_move(moves[index], starts.states[0]),
-                value=evaluation.move_values[index],
-                loss=top - scores[index] if place else 0.0,
-                is_best=place == 0 and index in leading,
-                spends_only=spends[index],
-            )
-            for index in leading + trailing
-        ]
-    return tuple(rows)
+    scores = evaluation.scores
+    top = max(scores, default=0.0)
+    return tuple(
+        RankedMove(
+            move=unpack_move(moves[index], starts.states[0]),
+            value=evaluation.move_values[index],
+            loss=top - scores[index] if top - scores[index] > TIE else 0.0,
+            is_best=place == 0,
+            spends_only=only_spends(moves[index], starts.states, search.request.constants),
+        )
+        for place, tier in enumerate(ranked_tiers(search, starts, moves, scores))
+        for index in tier
+    )

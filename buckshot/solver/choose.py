@@ -16,8 +16,9 @@ from buckshot.solver.advise import choices, most_starts
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.passes import deepest_pass
-from buckshot.solver.ranking import TIE, only_spends, tied_groups
+from buckshot.solver.ranking import TIE
 from buckshot.solver.search import Depth, OutOfNodes, Search
+from buckshot.solver.tie_break import best_index
 
 # Moves that tie with the best still need exact values.
 _MARGIN = 2 * TIE
@@ -64,12 +65,10 @@ class Chooser:
             raise PositionError(f"{request.seat} has no move to choose in {request.position}")
         horizon = choose_horizon(request, horizon)
         values, full_depth = self._evaluate(request, limits, horizon, starts, moves)
-        tied, rules = [moves[index] for index in tied_groups(values)[0]], request.constants
-        useful = (
-            move for move in tied if len(tied) == 1 or not only_spends(move, starts.states, rules)
-        )
+        assert self._search is not None
+        best = moves[best_index(self._search, starts, moves, values)]
         complete = full_depth and not starts.calls_ignored
-        return Choice(unpack_move(next(useful, tied[0]), first), max(values), complete)
+        return Choice(unpack_move(best, first), max(values), complete)
 
     def _evaluate(
         self, request: Request, limits: Limits, horizon: Horizon, starts: Starts, moves: list[int]

@@ -1,8 +1,8 @@
-"""The order in which moves are listed, and which of them only spend an item."""
+"""Which moves tie, and which of them only spend an item."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from buckshot.engine.bits import get
 from buckshot.engine.calls import outcomes
@@ -65,11 +65,3 @@ def tied_groups(scores: Sequence[float]) -> list[list[int]]:
             groups.append([])
         groups[-1].append(index)
     return [sorted(group) for group in groups]
-
-
-def useful_first(group: list[int], spends: Callable[[int], bool]) -> tuple[list[int], list[int]]:
-    """Split a tied group into its leading moves and those that only spend an item."""
-    if len(group) == 1:
-        return group, []
-    useful = [index for index in group if not spends(index)]
-    return (useful, [index for index in group if index not in useful]) if useful else (group, [])

@@ -8,6 +8,7 @@ from buckshot.common.errors import BuckshotError
 from buckshot.draw import advice as drawing
 from buckshot.draw import forms
 from buckshot.draw.markup import div, text
+from buckshot.knowledge.ignored import ignored_notes, item_notes
 from buckshot.knowledge.request import Request
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.names import NOTATION, SeatNames
@@ -104,8 +105,12 @@ class RankingView(View):
         return advice.complete
 
     def _show(self, advice: Advice, state: str, status: str) -> None:
-        names = self._names
+        request, names = self.request, self._names
         headline = drawing.headline_markup(advice, names, provisional=state == "provisional")
+        assert request is not None
+        # A screen that names its seats shows no notation, so notes on its tokens are left out.
+        notes = ignored_notes(request) if names == NOTATION else item_notes(request, names)
+        headline += drawing.notes_markup(notes)
         in_full = div("bs-note bs-assumptions", escape(advice.full_assumptions))
         below = div(
             "bs-below",

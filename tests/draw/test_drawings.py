@@ -1,4 +1,5 @@
 import dataclasses
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -8,8 +9,9 @@ import pytest
 import buckshot as bs
 from buckshot.common.formatting import percent
 from buckshot.draw import icons
-from buckshot.draw.advice import advice_html
+from buckshot.draw.advice import advice_html, headline_markup, moves_markup
 from buckshot.draw.table import table_html, table_markup
+from buckshot.model.names import SeatNames
 
 DUEL = "p1=1/2[mg] p2=1/2 tube=1L1B"
 
@@ -83,3 +85,30 @@ def test_importing_the_drawings_loads_no_heavy_library():
         "print({'pandas', 'plotly', 'ipywidgets', 'buckshot.widgets'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_jammed_seat_is_called_jammed():
+    line, rules = "p1=2 p2=2 tube=1L1B cuffed=p2", bs.Rules.game("mp")
+    for shown in (table_markup(bs.Position.parse(line), rules), str(bs.advise(line, rules))):
+        assert "jammed" in shown
+        assert "cuffed" not in shown.replace("bs-cuffed", "")
+    assert "cuffed" in str(bs.advise(line))
+
+
+def test_a_rivals_worse_move_shows_as_a_gain():
+    advice = bs.advise("p1=1 p2=1 tube=2L1B turn=p2", bs.Rules.game("mp"))
+    gain = advice.moves[1].value - advice.moves[0].value
+    assert f"(+{gain:.4f} for p1)" in str(advice)
+    assert f"+{100 * gain:.2f}" in advice_html(advice)
+    assert f"+{100 * gain:.2f}" in [each.text for each in advice.plot().layout.annotations]
+
+
+def test_named_seats_are_you_and_the_dealer():
+    names = SeatNames(you=bs.Seat.P1, dealer=bs.Seat.P2)
+    advice = bs.advise("p1=2[adr] p2=2[cuff] tube=2L2B known=p1:1L")
+    ranking = headline_markup(advice, names) + moves_markup(advice, names)
+    for words in ("Shoot the dealer", "Shoot yourself", "Your chance", "from the dealer"):
+        assert words in ranking
+    assert not re.search(r"\bp[12]\b", ranking)
+    table = table_markup(advice.position, names=names)
+    assert all(words in table for words in (">You<", ">The dealer<", "you saw"))

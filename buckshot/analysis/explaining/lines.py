@@ -15,10 +15,9 @@ from buckshot.knowledge.steps import Step, event_of
 from buckshot.model.events import Acted
 from buckshot.model.moves import Move
 from buckshot.model.seats import Seat
-from buckshot.solver.kernels import choices
 from buckshot.solver.kernels.ties import BLIND_TIE
-from buckshot.solver.ranking import TIE, only_spends, tied_groups, useful_first
 from buckshot.solver.search import Search
+from buckshot.solver.tie_break import best_index, scored_moves
 
 
 class Line(NamedTuple):
@@ -125,15 +124,10 @@ class Lines:
         return [(move, 1 / len(self._chosen[key])) for move in self._chosen[key]]
 
     def _choose(self, view: State, every_tie: bool) -> list[int]:
-        starts = Starts([view], [1.0])
-        if shared(view, MOVER) == self._request.seat:
-            moves = calls.legal_moves(view, self._rules)
-            scores = self._search.move_values(starts, moves, 2 * TIE)
-        else:
-            moves = calls.legal_moves(view, self._rules, choices.MINIMISER_ITEMS)
-            scores = [-value for value in self._search.move_values(starts, moves)]
-        tied = tied_groups(scores)[0]
+        moves, scores = scored_moves(self._search, view)
         if every_tie:
-            return [moves[index] for index in tied if max(scores) - scores[index] <= BLIND_TIE]
-        useful, _ = useful_first(tied, lambda index: only_spends(moves[index], [view], self._rules))
-        return [moves[useful[0]]]
+            top = max(scores)
+            return [
+                move for move, score in zip(moves, scores, strict=True) if top - score <= BLIND_TIE
+            ]
+        return [moves[best_index(self._search, Starts([view], [1.0]), moves, scores)]]

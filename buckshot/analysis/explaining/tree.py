@@ -22,8 +22,8 @@ from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.passes import Pass, deepest_pass
-from buckshot.solver.ranking import only_spends, tied_groups, useful_first
 from buckshot.solver.search import Search
+from buckshot.solver.tie_break import ranked_tiers
 
 T = TypeVar("T")
 
@@ -129,8 +129,6 @@ class NodeBuilder:
         starts, rules = parent._starts, self._request.constants
         moves = legal_moves(starts.states[0], rules)
         values = self._search.move_values(starts, moves)
-        spends = [only_spends(move, starts.states, rules) for move in moves]
-        groups = (useful_first(group, spends.__getitem__) for group in tied_groups(values))
         return tuple(
             replace(
                 parent,
@@ -140,6 +138,6 @@ class NodeBuilder:
                 value=values[index],
                 _chosen=moves[index],
             )
-            for leading, trailing in groups
-            for index in leading + trailing
+            for tier in ranked_tiers(self._search, starts, moves, values)
+            for index in tier
         )

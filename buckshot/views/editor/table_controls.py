@@ -12,6 +12,7 @@ from buckshot.draw.table import shell_name, sight_name
 from buckshot.knowledge.request import Request
 from buckshot.model import edits
 from buckshot.model.items import Item
+from buckshot.model.names import restrained_word
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS, Position, Shell
 from buckshot.model.seats import Seat
 from buckshot.views.table_edits import charges_after_click, palette
@@ -74,7 +75,7 @@ class TableControls(Controls):
             case "turn":
                 label = f"{seat} is to move"
             case "cuffed":
-                label = f"{seat} is cuffed, and will lose a turn"
+                label = f"{seat} is {restrained_word(self.request.rules)}, and will lose a turn"
             case "skipped":
                 label = f"{seat} was skipped, and has not had a turn since"
             case "charge":
