@@ -25,6 +25,7 @@ dependencies:
   - distributed>=2024.8
   - hypothesis>=6.100
   - nbval>=0.11
+  - psutil>=6
   - pytest>=8
   - pytest-xdist>=3.5
   - pip

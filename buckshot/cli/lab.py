@@ -104,6 +104,7 @@ def trust(notebooks: list[Path]) -> None:
 
 def jupyter_options(folder: Path, passed_on: list[str]) -> list[str]:
     """Return buckshot's default options, except those that the user overrides, then the user's."""
+    from jupyter_client.manager import KernelManager
     from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 
     from buckshot.publish.connection import can_encrypt
@@ -120,7 +121,8 @@ def jupyter_options(folder: Path, passed_on: list[str]) -> list[str]:
     if first:
         start_page = f"--LabApp.default_url=/lab/tree/{quote(first)}"
         defaults[start_page] = ["--notebook-dir", "--ServerApp.root_dir"]
-    if can_encrypt(MappingKernelManager):
+    # The server passes the option on, and a jupyter_client that lacks it starts no kernel.
+    if can_encrypt(MappingKernelManager) and can_encrypt(KernelManager):
         defaults["--MappingKernelManager.transport_encryption=auto"] = []
     if as_root:
         defaults["--ServerApp.allow_root=True"] = ["--allow-root"]

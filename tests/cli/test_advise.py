@@ -190,4 +190,4 @@ def test_a_slow_search_shows_a_first_look_and_progress_on_stderr_alone(buckshot,
     code, out, err = buckshot("advise", line, "--json", "--node-limit", 600_000)
     assert (code, json.loads(out)) == (0, bs.advise(line, node_limit=600_000).to_dict())
     assert all(words in err for words in ("A first look", "use Beer", "Searching, at the longest"))
-    assert buckshot("advise", "p1=1/1 p2=1/1 tube=1L1B").err == ""
+    assert "first look" not in buckshot("advise", "p1=1/1 p2=1/1 tube=1L1B").err

@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
+from traitlets import HasTraits
 
 from buckshot.cli import lab
 
@@ -134,3 +135,8 @@ def test_in_a_checkout_only_what_git_holds_is_unedited(shipped):
     (shipped / "02-b.ipynb").write_bytes(b"edited")
     (shipped / "03-downloaded.ipynb").write_bytes(b"first")
     assert lab.unedited_notebooks(shipped, shipped) == [shipped / "01-a.ipynb"]
+
+
+def test_encryption_is_not_asked_of_a_jupyter_client_that_lacks_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("jupyter_client.manager.KernelManager", HasTraits)
+    assert not any("encryption" in option for option in lab.jupyter_options(tmp_path, []))
