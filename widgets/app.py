@@ -76,8 +76,9 @@ class Workbench(ipywidgets.Box):  # type: ignore[misc]
         return getattr(widgets, name)(on_review=self._review)
 
     def _on_click(self, tab: str) -> None:
-        if tab == "Review" and tab in self._pages:
-            self[tab].refresh()
+        with self[tab].view.runner.updating():  # The redraw lists any rounds saved meanwhile.
+            if tab == "Review":
+                self[tab].refresh()
         self.tab = tab
 
     def _review(self, record: bs.Record) -> None:

@@ -53,6 +53,19 @@ class Saved(Generic[R]):
         return self.path.name
 
 
+class SaveFile(NamedTuple):
+    """A file that has not been read. It equals an earlier listing's unless it has changed."""
+
+    folder: Path
+    name: str
+    modified_ns: int
+    size: int
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
+
+
 class Listing(NamedTuple, Generic[R]):
     """Saves, newest first, and a note for each damaged file that was skipped."""
 
@@ -75,12 +88,18 @@ class SaveFolder(Generic[R]):
     def read(self, path: Path) -> Saved[R]:
         return Saved(path, datetime.fromtimestamp(_modified(path)), self.load(path))
 
-    def newest_first(self, pattern: str = ".*") -> list[Path]:
+    def newest_first(self, pattern: str = ".*") -> list[SaveFile]:
         """Return the JSON files whose names, without `.json`, match the regular expression."""
-        found = []
-        with contextlib.suppress(OSError):
-            found = [path for path in self.path.glob("*.json") if re.fullmatch(pattern, path.stem)]
-        return sorted(found, key=lambda path: (_modified(path), path.name), reverse=True)
+        folder, wanted, found = self.path, re.compile(rf"(?:{pattern})\.json"), []
+        with contextlib.suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if wanted.fullmatch(entry.name):
+                    with contextlib.suppress(OSError):  # Another window may have just renamed it.
+                        status = entry.stat()
+                        found.append(
+                            SaveFile(folder, entry.name, status.st_mtime_ns, status.st_size)
+                        )
+        return sorted(found, key=lambda file: (file.modified_ns, file.name), reverse=True)
 
     def list_saves(
         self,
@@ -91,7 +110,7 @@ class SaveFolder(Generic[R]):
         """Read the newest saves that match `pattern` and that `keep` accepts, up to `limit`."""
         saves: list[Saved[R]] = []
         notes = []
-        for path in self.newest_first(pattern):
+        for path in (file.path for file in self.newest_first(pattern)):
             if len(saves) == limit:
                 break
             try:

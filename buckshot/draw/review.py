@@ -11,7 +11,9 @@ from buckshot.draw import theme
 from buckshot.draw.explain import stat, win_chance_cell
 from buckshot.draw.figures import DIGITS, to_figure
 from buckshot.draw.markup import div, tag, text
-from buckshot.model.events import Loaded
+from buckshot.model.events import Acted, Loaded
+from buckshot.model.names import SeatNames
+from buckshot.model.wording import move_words, public_words
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -28,14 +30,15 @@ _MARKS = {
 
 def review_html(review: Review) -> str:
     """Render the totals and every moment, with their own styles."""
-    rows = (div("bs-node", moment_cells(moment)) for moment in review.moments)
+    rows = (div("bs-node", moment_cells(moment, review.record.names)) for moment in review.moments)
     parts = totals_markup(review), moments_heading(), *rows
     return theme.standalone(div("bs-explanation", *parts), "analysis")
 
 
 def totals_markup(review: Review) -> str:
-    verdict = "the round is unfinished" if review.outcome == "unfinished" else review.outcome
-    title = f"{review.seat}{':' if review.outcome == 'unfinished' else ''} {verdict}"
+    player = review.record.names.title(review.seat)
+    unfinished = review.outcome == "unfinished"
+    title = f"{player}: the round is unfinished" if unfinished else f"{player} {review.outcome}"
     return div(
         "bs-totals",
         div("", text("bs-title", title), text("bs-note", f" {review.tally}")),
@@ -55,16 +58,27 @@ def moments_heading() -> str:
     return div("bs-node bs-heading bs-note", text("bs-grade", "Grade"), *names)
 
 
-def moment_cells(moment: Moment) -> str:
+def moment_words(moment: Moment, names: SeatNames) -> str:
+    """Describe what the reviewed seat saw happen."""
+    sentences = []
+    for event in moment.events:
+        sentences.append(public_words(event, names))
+        if isinstance(event, Acted) and event.private_text:
+            sentences.append(f"{event.private_text.capitalize()}.")
+    return " ".join(sentences) or moment.label
+
+
+def moment_cells(moment: Moment, names: SeatNames) -> str:
     """Render the cells of a moment's row: its grade, its label, its luck and its win chance."""
     decision, better = moment.decision, ""
     grade = decision.grade if decision else ""
     if decision and decision.loss:
         cost = max(100 * decision.loss, 0.01)
-        better = text("bs-better", f" Loses {cost:.2f}; best was {decision.best}.")
+        best = move_words(decision.best, decision.advice.seat, names)
+        better = text("bs-better", f" Costs {cost:.2f}; best was to {best}.")
     return (
         text(f"bs-grade {grade and f'bs-graded-{grade}'}", grade)
-        + tag("span", "bs-grow", escape(moment.label), better)
+        + tag("span", "bs-grow", escape(moment_words(moment, names)), better)
         + text("bs-odds", _points(moment.luck))
         + win_chance_cell(moment.value)
     )
@@ -76,8 +90,8 @@ def review_figure(review: Review) -> Figure:
 
 def review_chart(review: Review, selected: int | None = None) -> dict[str, Any]:
     """Return the win chance over the round as plotly data, with a band at the moment `selected`."""
-    moments = review.moments
-    chances = _trace(list(enumerate(moments))) | {
+    moments, names = review.moments, review.record.names
+    chances = _trace(list(enumerate(moments)), names) | {
         "mode": "lines+markers",
         "line": {"color": theme.BEST, "width": 2},
         "marker": {"size": 5},
@@ -90,7 +104,9 @@ def review_chart(review: Review, selected: int | None = None) -> dict[str, Any]:
         ]
         if graded:
             marker = {"symbol": symbol, "color": colour, "size": 11}
-            data.append(_trace(graded) | {"mode": "markers", "name": grade, "marker": marker})
+            data.append(
+                _trace(graded, names) | {"mode": "markers", "name": grade, "marker": marker}
+            )
     loads = {
         at: f"load {event.number}"
         for at, moment in enumerate(moments)
@@ -117,12 +133,13 @@ def review_chart(review: Review, selected: int | None = None) -> dict[str, Any]:
     return {"data": data, "layout": layout}
 
 
-def _trace(numbered: list[tuple[int, Moment]]) -> dict[str, Any]:
+def _trace(numbered: list[tuple[int, Moment]], names: SeatNames) -> dict[str, Any]:
+    labels = (moment_words(moment, names) for _, moment in numbered)
     return {
         "type": "scatter",
         "x": [at for at, _ in numbered],
         "y": [round(moment.value, DIGITS) for _, moment in numbered],
-        "customdata": ["<br>".join(textwrap.wrap(moment.label, 48)) for _, moment in numbered],
+        "customdata": ["<br>".join(textwrap.wrap(label, 48)) for label in labels],
         "hovertemplate": "%{customdata}<br>%{y:.2%}<extra></extra>",
     }
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from buckshot.model.events import Acted, Ended, Event, Loaded, Started, Thought
 from buckshot.model.items import Item
+from buckshot.model.moves import Move
 from buckshot.model.names import SeatNames
 from buckshot.model.seats import Seat
 
@@ -44,6 +45,11 @@ def event_line(event: Event, names: SeatNames) -> str:
     """Describe an event as a line of plain text, with any private part in brackets."""
     private = private_words(event, names)
     return (public_words(event, names) + (f" [{': '.join(private)}]" if private else "")).strip()
+
+
+def move_words(move: Move, mover: Seat, names: SeatNames) -> str:
+    """Describe a move for the middle of a sentence: "shoot yourself"."""
+    return move.label(names.seat, names.oneself(mover))
 
 
 def _sentences(event: Acted, names: SeatNames) -> Iterator[str]:

@@ -10,6 +10,7 @@ from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveEr
 from buckshot.common.streams import Seed, read_seed
 from buckshot.common.usage import recorded
 from buckshot.model.events import Acted, Ended, Event, Started
+from buckshot.model.names import SeatNames
 from buckshot.model.opponents import read_opponent
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_reloads
@@ -83,6 +84,11 @@ class Record:
         if self.players.count(PERSON) == 1:
             return Seat(self.players.index(PERSON))
         return self.narration.seat if self.narration else None
+
+    @property
+    def names(self) -> SeatNames:
+        """What a screen calls the seats."""
+        return SeatNames.at_table(self.opponent, self.seat)
 
     @property
     def seats(self) -> int:

@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from buckshot.common.autosave import Autosave
 from buckshot.common.errors import RulesError
 from buckshot.engine.dealer_inference import why_dealer_cannot_play
+from buckshot.knowledge.request import Request
 from buckshot.knowledge.slices import Slices
 from buckshot.model.events import Acted, Event
 from buckshot.model.limits import Limits
 from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
+from buckshot.play.record import Record
 from buckshot.play.round import MOST_LOADS
+from buckshot.play.saves import SavedRound, autosave
 from buckshot.play.session import Session
 from buckshot.play.setup import Setup
+from buckshot.play.table import Table
 from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.search import run_search
 
@@ -30,13 +35,15 @@ class Frame:
         position: The table as `viewer` sees it: the solver that is to move, or else p1.
         events: Everything that has happened, private parts included.
         fresh: How many of the events came since the previous frame.
-        advice: The solver's ranked moves. None before the dealer's move, and at the end.
+        request: What the solver asks. None before the dealer's move, and at the end.
+        advice: The answer, which is None also in a resumed round's earlier frames.
     """
 
     position: Position
     viewer: Seat
     events: tuple[Event, ...]
     fresh: int
+    request: Request | None
     advice: Advice | None = None
 
     @property
@@ -61,21 +68,43 @@ class WatchSession(Session):
     By default he plays wherever he can, even under rules whose default opponent is the minimiser.
     """
 
-    def __init__(self, setup: Setup, limits: Limits, reloads: int | None = None) -> None:
+    def __init__(
+        self, table: Table, file: Autosave[Record], limits: Limits, reloads: int | None
+    ) -> None:
+        super().__init__(table, Seat.P1, "solver", file, limits, reloads)
+        self.opening, self._events_shown = table.view(Seat.P1), 0
+
+    @classmethod
+    def start(cls, setup: Setup, limits: Limits, reloads: int | None = None) -> WatchSession:
         no_dealer = why_dealer_cannot_play(setup.rules, setup.seats, Seat.P1)
         opponent = setup.opponent or (MINIMISER if no_dealer else SCRIPTED_DEALER)
-        table = replace(setup, opponent=opponent).table()
-        super().__init__(table, Seat.P1, "solver", limits, reloads)
-        self.opening, self._events_shown = table.view(Seat.P1), 0
+        return cls(replace(setup, opponent=opponent).table(), autosave("watched"), limits, reloads)
+
+    @classmethod
+    def resume(
+        cls, saved: SavedRound, limits: Limits, reloads: int | None = None
+    ) -> tuple[WatchSession, list[Frame]]:
+        """Continue a saved round. Also return its frames so far, for which nothing is searched."""
+        record, frames = saved.record, []
+        record.resume()  # Raises if the events do not follow from the seed.
+        table = replace(record, events=record.events[:1]).resume()
+        session = cls(table, autosave("watched", saved), limits, reloads)
+        for act in (event for event in record.events if isinstance(event, Acted)):
+            frames.append(frame := session._bare_frame())
+            session._events_shown = len(frame.events)
+            if table.dealer_to_move:
+                table.advance_dealer()
+            else:
+                table.play(act.move)
+        session.keep()
+        return session, [*frames, session._bare_frame()] if table.is_over else frames
 
     def frame(self) -> Slices[Frame]:
         """Compute the current frame, without changing the session."""
-        table = self._table
-        if table.load > MOST_LOADS:
+        if self._table.load > MOST_LOADS:
             raise RulesError(f"the round did not end in {MOST_LOADS} loads")
         advice = yield from self.search()
-        viewer, events = table.mover if advice else Seat.P1, table.events()
-        return Frame(table.view(viewer), viewer, events, len(events) - self._events_shown, advice)
+        return replace(self._bare_frame(), advice=advice)
 
     def advance(self, frame: Frame) -> None:
         """Make the move that follows the current frame."""
@@ -89,3 +118,10 @@ class WatchSession(Session):
             if frame.position.is_over:
                 return
             self.advance(frame)
+
+    def _bare_frame(self) -> Frame:
+        """Return the current frame without its advice."""
+        table, events = self._table, self._table.events()
+        request = None if table.is_over or table.dealer_to_move else self.request()
+        viewer = table.mover if request else Seat.P1
+        return Frame(table.view(viewer), viewer, events, len(events) - self._events_shown, request)

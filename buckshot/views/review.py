@@ -5,8 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from buckshot.analysis.reviewing.grading import Reviewable, record_of, review, reviewable_seats
+from buckshot.analysis.reviewing.grading import (
+    Reviewable,
+    record_of,
+    review_in_slices,
+    reviewable_seats,
+)
 from buckshot.analysis.reviewing.results import Moment, Review
+from buckshot.common import shapes
 from buckshot.common.formatting import percent
 from buckshot.draw import forms
 from buckshot.draw import review as drawing
@@ -15,16 +21,18 @@ from buckshot.draw.forms import Action, button
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.table import table_markup
 from buckshot.draw.theme import standalone
-from buckshot.knowledge.request import Request
+from buckshot.model.limits import SESSION_LIMITS
+from buckshot.model.names import SeatNames
 from buckshot.model.seats import Seat
+from buckshot.model.wording import move_words
 from buckshot.play import saves
 from buckshot.play.record import Record
-from buckshot.views.base import deleting
-from buckshot.views.base.tasks import Runner, call
-from buckshot.views.base.view import View, chart, region, screen
-from buckshot.views.roles import seat_roles
+from buckshot.views.base import deleting, paging
+from buckshot.views.base.tasks import Runner, compute
+from buckshot.views.base.view import State, View, chart, region, screen
 from buckshot.views.saved import SavedRounds
 
+_STATE = {"file": (None, str), "seat": (None, Seat.parse), "moment": (None, int)}
 _INVITATION = "Rounds that you play, track or watch are saved, and can be reviewed here."
 
 
@@ -37,12 +45,29 @@ class ReviewView(View):
         self._saved = SavedRounds("Review")
         self._reviewing = self.task_slot()
         self._selected, self._refused_path = 0, ""
+        # The name of the open round's autosave, or the absolute path of its file.
+        self._file: str | None = None
+        self._pending_state: State = {}  # That of the review that is being computed.
         if result is not None:
             self._open(result)
 
-    def show(self, played: Reviewable, seat: Seat | str | None = None) -> None:
-        """Review a round in the background, and then show it in place of the present one."""
-        self._reviewing.start(self._review(record_of(played), seat))
+    def show(
+        self,
+        played: Reviewable,
+        seat: Seat | str | None = None,
+        *,
+        file: str | None = None,
+        moment: int | None = None,
+    ) -> None:
+        """Review a round in the background, and then show it in place of the present one.
+
+        Args:
+            file: Where `restore` can find the round: an autosave's name, or an absolute path.
+            moment: The one to select, instead of the worst decision.
+        """
+        record, seat = record_of(played), None if seat is None else Seat.parse(seat)
+        self._pending_state = _state(file, seat, moment)
+        self._reviewing.start(self._review(record, seat, file, moment))
         self._refused_path, self.errors = "", ()
 
     def refresh(self) -> None:
@@ -58,31 +83,32 @@ class ReviewView(View):
     def handle(self, name: str, *values: Any) -> None:
         self._refused_path = ""
         match name:
-            case deleting.MESSAGE:
-                self._saved.delete(*values)
+            case deleting.MESSAGE | paging.MESSAGE:
+                self._saved.handle(name, *values)
             case "open saved":
-                self.show(saves.open_saved(values[0]).record)
-            case "file" if path := values[0].strip():
+                self.show(saves.open_saved(values[0]).record, file=values[0])
+            case "file" if typed := values[0].strip():
                 self._refused_path = values[0]  # Until `show` accepts it.
-                self.show(Path(path.strip('"')))  # Windows puts quotes around a copied path.
+                path = Path(typed.strip('"'))  # Windows puts quotes around a copied path.
+                self.show(path, file=str(path.absolute()))
             case "seat" if self.result:
-                self.show(self.result.record, values[0])
+                self.show(self.result.record, values[0], file=self._file)
+            case "stop":
+                self._reviewing.cancel()
             case "moment" | "step" if self.result:
-                wanted = int(values[0]) + (self._selected if name == "step" else 0)
-                self._selected = min(max(wanted, 0), len(self.result.moments) - 1)
+                self._select(int(values[0]) + (self._selected if name == "step" else 0))
             case _:
                 self.refresh()
 
     def markup(self) -> str:
         if (result := self.result) is None:
             return screen("bs-review", self._opener())
-        seats = {str(seat): f"Review {seat}" for seat in self._seats}
-        menu = forms.select(("seat",), seats, str(result.seat), "Reviewed seat")
+        names = result.record.names
         rows = (
             button(
                 "bs-node",
-                Action(_moment_label(moment), ("moment", number)),
-                drawing.moment_cells(moment),
+                Action(_moment_label(moment, names), ("moment", number)),
+                drawing.moment_cells(moment, names),
                 aria_current=number == self._selected and "true",
             )
             for number, moment in enumerate(result.moments)
@@ -90,7 +116,7 @@ class ReviewView(View):
         return screen(
             "bs-review",
             self._opener(),
-            region("bs-review-totals", drawing.totals_markup(result), menu * (len(seats) > 1)),
+            region("bs-review-totals", drawing.totals_markup(result), self._seat_menu(result)),
             chart("bs-review-chart", drawing.review_chart(result, self._selected)),
             self._board(result),
             region("bs-review-moments", drawing.moments_heading(), *rows),
@@ -101,52 +127,94 @@ class ReviewView(View):
             return standalone(text("", _INVITATION))
         return drawing.review_html(self.result)
 
-    async def _review(self, record: Record, seat: Seat | str | None) -> None:
-        self._open(await call(lambda task: review(record, seat=seat, cancel=task.cancelled)))
-        self.refresh()
+    def saved_state(self) -> State:
+        if self._reviewing.busy:
+            return self._pending_state
+        return _state(self._file, self.result.seat if self.result else None, self._selected)
+
+    def restore(self, state: State) -> None:
+        state = shapes.parse(state, _STATE)
+        if (file := state["file"]) is not None:
+            record = (
+                Record.load(file) if Path(file).is_absolute() else saves.open_saved(file).record
+            )
+            self.show(record, state["seat"], file=file, moment=state["moment"])
+
+    async def _review(
+        self, record: Record, seat: Seat | None, file: str | None, moment: int | None
+    ) -> None:
+        self._open(await compute(review_in_slices(record, seat, SESSION_LIMITS)))
+        self._file = file
+        if moment is not None:
+            self._select(moment)
 
     def _open(self, result: Review) -> None:
         losses = [moment.decision.loss if moment.decision else 0.0 for moment in result.moments]
-        self.result, self._seats = result, reviewable_seats(result.record)
+        self.result, self._seats = result, sorted(reviewable_seats(result.record))
         self._selected = losses.index(max(losses))
+
+    def _select(self, moment: int) -> None:
+        assert self.result is not None
+        self._selected = min(max(moment, 0), len(self.result.moments) - 1)
+
+    def _seat_menu(self, result: Review) -> str:
+        """Offer the seats that can be reviewed, and say why any others cannot."""
+        record = result.record
+        seats = {
+            str(seat): f"Review {seat}{' (you)' * (seat is record.seat)}" for seat in self._seats
+        }
+        menu = forms.select(("seat",), seats, str(result.seat), "Reviewed seat")
+        if len(seats) == record.seats - (record.names.dealer is not None):
+            return menu if len(seats) > 1 else ""
+        if record.seed is not None and record.winner is None:
+            why = "Other seats can be reviewed once the round ends."
+        else:
+            why = "The record does not hold what the other seats saw."
+        return div("bs-row", menu, text("bs-note", why))
 
     def _opener(self) -> str:
         label, path = "Path of a round's file", self._refused_path
         box = forms.field(label, forms.text_box(("file",), path, label, invalid=bool(path)))
         refresh = forms.push_button(Action("Refresh the list", ("list",)), "Refresh", enabled=True)
-        choices = (
-            div("bs-note", "" if self._saved.rounds else _INVITATION),
-            self._saved.markup(),
-            div("bs-row bs-open-file", box, refresh),
-        )
+        saved = self._saved.markup("Saved rounds", _INVITATION)
+        choices = saved, div("bs-row bs-open-file", box, refresh)
+        status = text("bs-note", "Reviewing…") + forms.text_button("Stop", "stop")
         return region(
             "bs-review-opener",
+            div("bs-row", status if self._reviewing.busy else "", role="status"),
             forms.details("Open another round", *choices) if self.result else div("", *choices),
-            div("bs-note", "Reviewing…" if self._reviewing.busy else "", role="status"),
             forms.error_list(self.errors),
         )
 
     def _board(self, result: Review) -> str:
         """Draw the table before the selected moment if it is a decision, and otherwise after it."""
         at, last = self._selected, len(result.moments) - 1
-        moment = result.moments[at]
-        decision = moment.decision
+        moment, names = result.moments[at], result.record.names
+        decision, caption = moment.decision, drawing.moment_words(moment, names)
         position = decision.advice.position if decision else moment.position
-        roles = seat_roles(Request(position, moment.rules, moment.opponent, result.seat))
-        caption = f"Here {result.seat} chose: {decision.played.move}" if decision else moment.label
+        if decision:
+            move = move_words(decision.played.move, result.seat, names)
+            caption = f"Here {names.seat(result.seat)} chose to {move}"
+        back = Action("Previous moment", ("step", -1), repeats=True)
+        forward = Action("Next moment", ("step", 1), repeats=True)
         steps = (
-            forms.push_button(Action("Previous moment", ("step", -1)), "←", enabled=at > 0),
-            forms.push_button(Action("Next moment", ("step", 1)), "→", enabled=at < last),
+            forms.push_button(back, "←", enabled=at > 0),
+            forms.push_button(forward, "→", enabled=at < last),
         )
+        roles = {} if result.seat is names.you else {result.seat: "reviewed"}
         return region(
             "bs-review-board",
             div("bs-review-step", *steps, text("", caption)),
-            table_markup(position, moment.rules, roles=roles | {result.seat: "reviewed"}),
+            table_markup(position, moment.rules, roles=roles, names=names),
             tag("code", "bs-caption", text("", position)),
-            moves_markup(decision.advice) if decision else "",
+            moves_markup(decision.advice, names) if decision else "",
         )
 
 
-def _moment_label(moment: Moment) -> str:
+def _state(file: str | None, seat: Seat | None, moment: int | None) -> State:
+    return {"file": file, "seat": None if seat is None else str(seat), "moment": moment}
+
+
+def _moment_label(moment: Moment, names: SeatNames) -> str:
     grade = f"{moment.decision.grade}, " if moment.decision else ""
-    return f"{moment.label} ({grade}wins {percent(moment.value)})"
+    return f"{drawing.moment_words(moment, names)} ({grade}wins {percent(moment.value)})"

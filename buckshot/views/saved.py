@@ -2,97 +2,99 @@
 
 from __future__ import annotations
 
+import functools
+from dataclasses import replace
 from html import escape
 from pathlib import Path
+from typing import Any
 
-from buckshot.common.autosave import LISTED
+from buckshot.common.autosave import SaveFile
+from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.forms import Action
 from buckshot.draw.markup import div, tag, text
-from buckshot.model.events import Acted, Loaded
-from buckshot.model.presets import MODE_NAMES
-from buckshot.play.saves import Kind, SavedRound, list_saved
-from buckshot.views.base.deleting import Deleter
+from buckshot.play import saves
+from buckshot.play.tracking.tracker import upgraded
+from buckshot.views.base import deleting, paging
 
 _OLDER = "older"
 
 
 class SavedRounds:
-    """The newest rounds of some kinds, as `list_saved` finds them, to open or to delete.
+    """Every round of some kinds, newest first and a page at a time, to open or to delete.
+
+    The folder is listed at each drawing, so the list is never out of date. Only the rounds on the
+    open page are read, and only when their files have changed.
 
     Each round's first button, labelled `verb`, sends `("open saved", name)`: see `open_saved`.
+    The view passes `deleting.MESSAGE` and `paging.MESSAGE` to `handle`.
     """
 
-    def __init__(self, verb: str, *kinds: Kind, unfinished: bool = False) -> None:
+    def __init__(self, verb: str, *kinds: saves.Kind, unfinished: bool = False) -> None:
         self._verb, self._kinds, self._unfinished = verb, kinds, unfinished
-        self._deleter = Deleter("round", self._files)
-        self._read()
+        self._deleter, self._pager = deleting.Deleter("round", self._paths), paging.Pager()
 
     @property
-    def rounds(self) -> tuple[SavedRound, ...]:
-        return self._listing.saves[:LISTED]
+    def rounds(self) -> list[SaveFile]:
+        return saves.round_files(*self._kinds, unfinished=self._unfinished)
+
+    def handle(self, name: str, *values: Any) -> None:
+        if name == paging.MESSAGE:
+            self._deleter.reset()
+            self._pager.handle(*values)
+        else:
+            self._deleter.handle(*values)
 
     def refresh(self) -> None:
-        """Read the list from disk again, and cancel any pending confirmation."""
-        self._deleter.reset()
-        self._read()
+        """Go back to the newest rounds, and cancel any pending confirmation."""
+        self.handle(paging.MESSAGE, "go", 0)
 
-    def delete(self, step: str, key: str) -> None:
-        """Handle one of a `Deleter`'s messages."""
-        self._deleter.handle(step, key)
-        self._read()
-
-    def markup(self) -> str:
-        lines = (self._line(saved, deletable=True) for saved in self.rounds)
-        notes = self._notes() + self._deleter.outcome()
-        return div("bs-saved", tag("ul", "", *lines, self._older_line()), notes)
+    def markup(self, heading: str = "", if_empty: str = "") -> str:
+        """Render the open page under `heading`, or the words `if_empty`."""
+        files = self.rounds
+        lines = [self._line(file, deletable=True) for file in self._pager.page_of(files)]
+        if len(files) > paging.PAGE_SIZE and not self._unfinished:
+            words = f"Delete the finished rounds older than the newest {paging.PAGE_SIZE}"
+            lines.append(
+                tag("li", "", self._deleter.control(_OLDER, words, words, "older, finished"))
+            )
+        return div(
+            "bs-saved",
+            div("bs-note", escape(heading if files else if_empty)),
+            self._pager.markup(len(files)),
+            tag("ul", "", *lines),
+            self._deleter.outcome(),
+        )
 
     def newest_markup(self) -> str:
         """Render only the button that opens the newest round."""
-        lines = (self._line(saved, deletable=False) for saved in self.rounds[:1])
-        return div("bs-saved", tag("ul", "", *lines), self._notes())
+        lines = (self._line(file, deletable=False) for file in self.rounds[:1])
+        return div("bs-saved", tag("ul", "", *lines))
 
-    def _read(self) -> None:
-        # Read one more than is shown, to learn whether there are older ones.
-        self._listing = list_saved(*self._kinds, limit=LISTED + 1, unfinished=self._unfinished)
+    def _paths(self, key: str) -> list[Path]:
+        if key == _OLDER:
+            older = self.rounds[paging.PAGE_SIZE :]
+            return [file.path for file in older if saves.is_finished(file)]
+        return [file.path for file in self.rounds if file.name == key]
 
-    def _files(self, key: str) -> list[Path]:
-        if key != _OLDER:
-            return [saved.path for saved in self.rounds if saved.name == key]
-        shown = {saved.name for saved in self.rounds}
-        older = list_saved(*self._kinds, limit=None).saves[LISTED:]
-        finished = (saved for saved in older if saved.record.winner is not None)
-        return [saved.path for saved in finished if saved.name not in shown]
+    def _line(self, file: SaveFile, *, deletable: bool) -> str:
+        summary = _summary(file)
+        if isinstance(summary, str):
+            label, opener, words = file.name, "", div("bs-note bs-warning", escape(summary))
+        else:
+            label = f"{summary.title}, {summary.details}"
+            action = Action(f"{self._verb} {label}", ("open saved", file.name))
+            opener = forms.push_button(action, escape(self._verb), enabled=True)
+            words = text("", summary.title) + " " + text("bs-note", summary.details)
+        delete = self._deleter.control(file.name, "Delete", f"Delete {label}") if deletable else ""
+        return tag("li", "", opener, div("bs-saved-words", words), delete)
 
-    def _notes(self) -> str:
-        return "".join(div("bs-note bs-warning", escape(note)) for note in self._listing.notes)
 
-    def _older_line(self) -> str:
-        if len(self._listing.saves) <= LISTED:
-            return ""
-        words = "Delete the finished ones"
-        prune = self._deleter.control(_OLDER, words, words, "older, finished")
-        note = text("bs-note", "Older rounds are not listed.")
-        return tag("li", "", note, "" if self._unfinished else prune)
-
-    def _line(self, saved: SavedRound, *, deletable: bool) -> str:
-        record, when = saved.record, f"{saved.saved_at:%d %b %H:%M}"
-        loads = (event.number for event in record.events if isinstance(event, Loaded))
-        # Not the number of events, which would count the dealer's thoughts.
-        moves = sum(isinstance(event, Acted) for event in record.events)
-        players = " v ".join(record.players) or f"{record.seats} seats"
-        state = f"load {max(loads, default=1)}"
-        if record.winner is not None:
-            state = f"won by {record.winner}"
-        kind = saved.name.partition("-")[0]
-        title = f"{MODE_NAMES[record.rules.mode]}, {players}"
-        action = Action(f"{self._verb} {title}, {when}", ("open saved", saved.name))
-        delete = self._deleter.control(saved.name, "Delete", f"Delete {title}, {when}")
-        return tag(
-            "li",
-            "",
-            forms.push_button(action, escape(self._verb), enabled=True),
-            text("", title),
-            text("bs-note", f"{kind} {when} · {state} · {moves} move{'s' * (moves != 1)}"),
-            delete if deletable else "",
-        )
+@functools.lru_cache(maxsize=200)
+def _summary(file: SaveFile) -> saves.Summary | str:
+    """Describe a file's round, or say why it cannot be read."""
+    try:
+        saved = saves.FOLDER.read(file.path)
+        return saves.summarise(replace(saved, record=upgraded(saved.record)))
+    except BuckshotError as error:
+        return str(error).replace(str(file.path), file.name)

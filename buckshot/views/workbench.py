@@ -86,5 +86,7 @@ class WorkbenchView(View):
             self[tab].refresh()
 
     def _review(self, record: Record) -> None:
-        self["Review"].show(record)
+        view = self[self._tabs.tab]
+        source = view.tracker if isinstance(view, TrackView) else view
+        self["Review"].show(record, file=source.save_name)
         self._tabs.tab = "Review"

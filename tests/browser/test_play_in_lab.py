@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -10,11 +12,11 @@ def test_a_whole_round_is_played_by_clicks(page, run_cells):
     play.get_by_role("button", name="Hint").click()
     expect(play.locator(".bs-ranking")).to_have_attribute("data-state", "done")
 
-    play.locator(".bs-table").get_by_label("use Magnifying Glass").click()
-    expect(play.get_by_role("log")).to_contain_text("private to p1 the chamber is live")
+    play.locator(".bs-table").get_by_label("Use Magnifying Glass").click()
+    expect(play.get_by_role("log")).to_contain_text("private to you the chamber is live")
     expect(play.locator(".bs-ranking")).to_have_count(0)
 
-    shoot, lines = play.get_by_role("button", name="shoot p2"), play.locator(".bs-log li")
+    shoot, lines = play.get_by_role("button", name="Shoot the dealer"), play.locator(".bs-log li")
     result = play.locator(".bs-result")
     while True:
         expect(result.or_(play.get_by_text("Your move"))).to_be_visible()
@@ -24,9 +26,9 @@ def test_a_whole_round_is_played_by_clicks(page, run_cells):
         shoot.click()
         expect(lines).not_to_have_count(before)
 
-    expect(lines.last).to_contain_text("wins.")
+    expect(lines.last).to_contain_text(re.compile(r"wins?\."))
     expect(play).to_contain_text("seed 6")
-    expect(play).not_to_contain_text("private to p2")
+    expect(play).not_to_contain_text("private to the dealer")
     expect(play.get_by_role("button", name="Review")).to_be_visible()
 
 
@@ -48,4 +50,4 @@ def test_a_round_is_watched_by_keyboard(page, run_cells):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(watch.locator(".bs-result")).to_contain_text("wins.")
-    expect(watch.get_by_role("log")).to_contain_text("private to p2")
+    expect(watch.get_by_role("log")).to_contain_text("private to the dealer")

@@ -45,6 +45,7 @@ def play_on(session, acts=500):
 def test_a_resumed_round_ends_as_the_unbroken_one_does(mode, opponent, seats, seat):
     setup = Setup(bs.Rules.game(mode), opponent, seats, bs.Seat.parse(seat), seed=5)
     session = PlaySession.start(setup, LIMITS)
+    session.keep()
     play_on(session, acts=2)
     resumed = PlaySession.resume(list_saved("played").saves[0], LIMITS)
     assert resumed.observe().position == session.observe().position
@@ -56,7 +57,7 @@ def test_a_resumed_round_ends_as_the_unbroken_one_does(mode, opponent, seats, se
 def test_the_tutor_warns_of_a_blunder_alone():
     session = session_at("p1=1/2 p2=1/2 tube=2L1B turn=p1")
     assert session.blunder("shoot p2") is None
-    assert "shoot self takes your chance" in str(session.blunder("shoot self"))
+    assert "if you shoot yourself, your chance" in str(session.blunder("shoot self"))
 
 
 def test_neither_move_nor_hint_is_taken_on_another_seats_turn():
@@ -77,7 +78,7 @@ def test_a_solver_quotes_its_chance_only_while_it_has_no_secret(seen, quoted):
 
 
 def test_a_watched_round_plays_each_first_move_and_explains_each_of_the_dealers():
-    session = WatchSession(Setup(bs.Rules.game(charges=2), "dealer", seed=6), LIMITS)
+    session = WatchSession.start(Setup(bs.Rules.game(charges=2), "dealer", seed=6), LIMITS)
     frames = list(session.frames())
     assert {frame.advice is None for frame in frames[:-1]} == {True, False}
     for frame, following in itertools.pairwise(frames):

@@ -1,4 +1,6 @@
 import itertools
+import json
+import re
 from collections import defaultdict
 
 import pytest
@@ -7,12 +9,14 @@ import buckshot as bs
 from buckshot.model.limits import Limits
 from buckshot.play import saves, session, setup
 from buckshot.play.setup import Setup
+from buckshot.views.base.display import Display
 from buckshot.views.base.replay import ReplayControls
 from buckshot.views.base.tasks import SerialRunner
 from buckshot.views.rounds.base import RoundOptions
 from buckshot.views.rounds.play import PlayView
 from buckshot.views.rounds.watch import WatchView
 from tests.views.page import Page, click
+from tests.views.random_input import use_at_random
 
 QUICK = Limits(node_limit=20_000)
 GAME = Setup(bs.Rules.game())
@@ -60,7 +64,7 @@ def test_rounds_that_differ_only_in_what_is_hidden_are_drawn_alike(opponent, mon
         use(play, "Start")
         if play.record is None:
             use(play, "Hint")
-            assert "p2: use " in drawings[-1] and "Ranked moves" in drawings[-1]
+            assert " uses " in drawings[-1] and "Ranked moves" in drawings[-1]
             changes = [drawing for drawing, _ in itertools.groupby(drawings)]
             pages[table.events("p1")].add((*changes, play.still()))
             secrets[table.events("p1")].add(table.events())
@@ -80,7 +84,7 @@ def test_the_form_sets_up_the_round_and_a_drawn_seed_shows_only_at_the_end(monke
     assert [seat.maximum for seat in play.position.seats] == [1, 1, 1]
     while play.record is None:
         assert "987654321" not in play.markup() and "Review" not in play.markup()
-        use(play, "shoot self")
+        use(play, "Shoot yourself")
     assert "seed 987654321" in play.markup()
     use(play, "Review")
     assert reviewed == [bs.Record.load(saves.list_saved().saves[0].path)]
@@ -110,11 +114,11 @@ def test_settings_that_the_search_refuses_leave_the_form_open(kind, start):
 def test_the_tutor_holds_a_blunder_back_until_it_is_insisted_on():
     play = resumed_at("p1=1/2 p2=1/2 tube=2L0B turn=p1")
     play.receive("tutor", True)
-    use(play, "shoot self")
+    use(play, "Shoot yourself")
     assert "from 100.0% to 0.0%" in play.markup() and play.record is None
     use(play, "Think again")
     assert "Careful" not in play.markup()
-    use(play, "shoot self")
+    use(play, "Shoot yourself")
     use(play, "Play it anyway")
     assert play.record.winner is bs.Seat.P2
 
@@ -132,7 +136,7 @@ def test_a_second_click_on_the_same_drawing_is_ignored(waits):
 
 def test_items_on_the_table_are_used_and_stolen_by_a_click():
     play = resumed_at("p1=2/2[beer,adr,beer] p2=2/2[saw] tube=0L4B turn=p1")
-    for start in ("use Beer #2", "steal Hand Saw"):
+    for start in ("Use Beer #2", "Steal Hand Saw"):
         label = next(label for label in Page(play).controls if label.startswith(start))
         assert "bs-slot" in Page(play).controls[label]["class"]
         use(play, label)
@@ -143,7 +147,7 @@ def test_a_hint_is_shown_until_the_next_move():
     play = resumed_at("p1=2/2 p2=2/2 tube=0L3B turn=p1")
     use(play, "Hint")
     assert "Ranked moves" in play.markup()
-    use(play, "shoot self")
+    use(play, "Shoot yourself")
     assert "bs-ranking" not in play.markup()
 
 
@@ -162,19 +166,20 @@ def test_a_new_round_stops_the_opponents_search(monkeypatch):
     endless = Setup(bs.Rules.classic(charges=8), seat=bs.Seat.P2, seed=1)
     play = PlayView(SerialRunner(), endless, RoundOptions(Limits(node_limit=10**12), reloads=6))
     play.runner.wait_until(lambda: stages)
-    assert "p1 (solver) is moving" in play.markup()
+    assert "p1 is moving" in play.markup()
+    abandoned = play._session
     use(play, "New round")
+    play.runner.wait_until(lambda: not play.runner.has_work)
     assert stages == ["started", "cancelled"] and play.position is None
-    [left] = saves.list_saved().saves
-    assert not any(hasattr(event, "move") for event in left.record.events)
+    assert not any(hasattr(event, "move") for event in abandoned.record().events)
     assert "bs-faults" not in play.markup()
 
 
 def test_a_failed_save_is_shown_and_play_goes_on(data_folder):
     data_folder.write_text("in the way", encoding="utf-8")
     play = opened(PlayView, Setup(bs.Rules.game("story1"), seed=1))
-    use(play, "shoot p2")
-    assert "not being saved" in play.markup() and "p1: shoot p2" in play.markup()
+    use(play, "Shoot the dealer")
+    assert "not being saved" in play.markup() and "You shoot the dealer" in play.markup()
 
 
 def test_watch_steps_both_ways_and_ends_with_a_review():
@@ -187,7 +192,7 @@ def test_watch_steps_both_ways_and_ends_with_a_review():
     use(watch, "Back")
     assert watch.markup() == opening
     use(watch, "Last")
-    assert "private to p2" in watch.markup() and "seed 6" in watch.markup()
+    assert "private to the dealer" in watch.markup() and "seed 6" in watch.markup()
     use(watch, "Review")
     assert reviewed == [watch.record] and watch.record.winner is not None
 
@@ -207,7 +212,7 @@ def test_auto_play_waits_for_late_frames_and_stops_at_the_end():
     replay, shown = ReplayControls(SerialRunner(), length=2), []
     replay.runner.redraw = lambda: shown.append(replay.index)
     replay.complete = False
-    replay.receive("toggle")
+    replay.receive("play")
     for _ in range(20):
         replay.runner.step()
     assert replay.index == 1 and "Pause" in Page(replay).controls
@@ -216,3 +221,158 @@ def test_auto_play_waits_for_late_frames_and_stops_at_the_end():
     assert list(dict.fromkeys(shown)) == [0, 1, 2, 3] and "Auto-play" in Page(replay).controls
     replay.receive("go", "1")
     assert replay.index == 1
+
+
+def restored(view, **options):
+    """Return a new view of the same kind, before any of its tasks has run."""
+    copy = type(view)(SerialRunner(), GAME, RoundOptions(QUICK, **options))
+    copy.restore(json.loads(json.dumps(view.saved_state())))
+    return copy
+
+
+def started(kind, seed, **fields):
+    view = opened(kind)
+    for label, value in {"Seed": str(seed), **fields}.items():
+        use(view, label, value)
+    use(view, "Start" if kind is PlayView else "Watch")
+    return view
+
+
+def test_play_says_you_and_the_dealer():
+    play = started(PlayView, 6, Charges="2")
+    use(play, "Hint")
+    assert "Ranked moves" in Page(play).text
+    while play.record is None:
+        use(play, "Shoot the dealer")
+        words = re.sub(r'<span class="bs-role">p\d</span>|<[^>]*>', " ", play.markup())
+        assert not re.search(r"\bp[12]\b", words)
+    assert "The dealer shoots " in words
+
+
+def test_a_click_that_follows_a_refused_number_starts_nothing():
+    play = opened(PlayView)
+    use(play, "Charges", "3")
+    display = Display(play, lambda _: None)
+    for message in (["set", "charges", "99"], ["start"], ["start"]):
+        display.receive(1, message)
+    play.runner.wait()
+    assert play.position is None and "charges" in play.errors[0]
+
+
+def test_a_seat_that_the_table_lacks_is_refused():
+    play = opened(PlayView, Setup(bs.Rules.game("mp"), seats=3, seat=bs.Seat.P3))
+    use(play, "Seats", "2")
+    use(play, "Start")
+    assert play.errors == ("there is no p3 at a table of 2",)
+
+
+def test_a_seat_that_is_out_can_review_at_once_or_skip_to_the_result(monkeypatch):
+    reviewed, limits, search = [], [], session.advise_in_slices
+    monkeypatch.setattr(
+        session, "advise_in_slices", lambda *asked: limits.append(asked[1]) or search(*asked)
+    )
+    line = "p1=1/2 p2=2/2 p3=2/2 p4=2/2 tube=2L0B"
+    play = resumed_at(line, "solver", pace=60, on_review=reviewed.append)
+    click(play, "Shoot yourself")
+    play.runner.wait_until(lambda: "You are out" in play.markup())
+    click(play, "Review now")
+    assert reviewed[0].winner is None and play.record is None
+
+    click(play, "Skip to the result")
+    play = restored(play, pace=60)
+    play.runner.wait()
+    assert "You lose" in Page(play).text and play.runner._now < 60
+    assert max(limit.node_limit for limit in limits) < QUICK.node_limit
+    assert saves.open_saved(play.save_name).record.resume().winner is play.record.winner
+
+
+@pytest.mark.parametrize("opponent", ["dealer", "solver"])
+def test_play_is_restored_at_every_point_of_a_round(opponent):
+    play, drawn = opened(PlayView), set()
+    for label, value in {"Seed": "6", "Charges": "2", "Opponent": opponent}.items():
+        use(play, label, value)
+    play.receive("tutor", True)
+    assert restored(play).markup() == play.markup()
+    click(play, "Start")
+    while play.record is None:
+        if play.runner.has_work:
+            play.runner.step()
+        elif "Play it anyway" in Page(play).controls:
+            click(play, "Play it anyway")
+        else:
+            click(play, "Shoot the dealer" if opponent == "dealer" else "Shoot p2")
+        if play.position and not re.search("Moving|checking|Careful", markup := play.markup()):
+            copy = restored(play)
+            assert copy.markup() == markup
+            copy.close()
+            drawn |= set(re.findall("Your move|is moving|bs-result", markup))
+    assert len(drawn) == 3 and len(saves.round_files()) == 1
+
+
+def test_watch_is_restored_at_its_frame_before_any_search():
+    watch = started(WatchView, 6, Charges="2")
+    use(watch, "Pace", "0.25")
+    for frame in ("0", "3", "99"):
+        use(watch, "Frame", frame)
+        copy = restored(watch)
+        assert (copy.position, copy.record) == (watch.position, watch.record)
+        copy.runner.wait()
+        assert copy.markup() == watch.markup()
+    assert [saved.record for saved in saves.list_saved("watched").saves] == [watch.record]
+
+
+def test_a_watched_round_that_was_cut_short_goes_on_to_the_same_end():
+    whole, watch = started(WatchView, 6, Charges="2"), opened(WatchView)
+    for label, value in {"Seed": "6", "Charges": "2"}.items():
+        use(watch, label, value)
+    click(watch, "Watch")
+    watch.runner.wait_until(lambda: "0 / 2" in watch.markup())
+    watch.close()
+    copy = restored(watch)
+    copy.runner.wait()
+    assert copy.markup() == whole.markup() and len(saves.round_files()) == 2
+
+
+@pytest.mark.parametrize(("kind", "label"), [(PlayView, "Shoot yourself"), (WatchView, "Step")])
+def test_a_round_opened_from_python_is_saved_only_once_it_is_used(kind, label):
+    view = opened(kind, Setup(bs.Rules.game(charges=2), seed=6))
+    assert saves.round_files() == []
+    use(view, label)
+    assert [file.name for file in saves.round_files()] == [view.save_name]
+
+
+@pytest.mark.parametrize("kind", [PlayView, WatchView])
+def test_a_missing_file_or_a_damaged_state_is_reported(kind):
+    state = started(kind, 6, Charges="1").saved_state()
+    (saves.FOLDER.path / state["round"]).unlink()
+    bad_form = state | {"form": state["form"] | {"seats": "x"}}
+    for damaged in (state, bad_form, {}, *(state | {key: 1.5} for key in state)):
+        view = opened(kind)
+        view.try_restore(damaged)
+        assert "was not restored" in Page(view).text and view.position is None
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("kind", [PlayView, WatchView])
+def test_random_input_shows_no_secret_and_only_the_saved_round(kind, seed, monkeypatch):
+    monkeypatch.setattr(setup.secrets, "randbelow", lambda _: 987654321 + seed)
+    options = RoundOptions(Limits(node_limit=300), on_review=lambda _: None)
+    view, checked = kind(SerialRunner(), Setup(bs.Rules.game(charges=2)), options), set()
+
+    def check():
+        if view.position is None or (view.save_name, view.position) in checked:
+            return
+        checked.add((view.save_name, view.position))
+        record = saves.open_saved(view.save_name).record
+        if kind is PlayView:
+            assert record.replay().view(record.seat) == view.position
+            assert set(re.findall("private to ([^<]*)", view.markup())) <= {"you"}
+            assert record.winner is not None or "98765432" not in view.markup()
+        copy = kind(SerialRunner(), GAME, options)
+        copy.restore(view.saved_state())
+        assert copy.position == view.position
+        copy.close()
+
+    # Most settings chosen at random are refused, and then few rounds would be played.
+    use_at_random(view, seed, 100, check, avoid=lambda message: message[0] == "set" and seed > 0)
+    assert len(checked) > 5 or seed == 0

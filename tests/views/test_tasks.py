@@ -119,13 +119,13 @@ def test_a_message_is_handled_while_a_thread_works():
 def test_auto_play_waits_for_more_frames_and_starts_again_from_the_end():
     replay = ReplayControls(SerialRunner(), length=2)
     replay.complete = False
-    replay.receive("toggle")
+    replay.receive("play")
     for _ in range(10):
         replay.runner.step()
     assert (replay.index, "Pause" in Page(replay).controls) == (1, True)
     replay.length, replay.complete = 4, True
     replay.runner.wait()
     assert (replay.index, "Auto-play" in Page(replay).controls) == (3, True)
-    replay.receive("toggle")
+    replay.receive("play")
     assert replay.index == 0
     replay.runner.wait()

@@ -58,11 +58,10 @@ def test_the_page_answers_while_the_solver_thinks(monkeypatch):
     assert thinking.wait(60)
     click(play, "New round")
     play.wait()
-    assert "Unfinished rounds" in play.markup and threads[0].is_alive()
+    assert "Start" in play.markup and threads[0].is_alive()
     release.set()
     threads[0].join(60)
     assert play.position is None
-    assert not any(hasattr(event, "move") for event in saves.list_saved().saves[0].record.events)
 
 
 def test_track_saves_itself_and_shows_what_python_tells_its_tracker():

@@ -13,7 +13,7 @@ def record(tmp_path, monkeypatch):
     table = bs.Table(start="p1=2/2[saw] p2=2/2 tube=1L0B", opponent="solver")
     table.play("use Hand Saw")
     table.play("shoot self")
-    return table.record(["<b>me</b>", "you"])
+    return table.record(["you", "<b>me</b>"])
 
 
 def test_a_review_opens_another_round_and_its_still_waits_for_it(record):

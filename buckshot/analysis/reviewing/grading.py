@@ -13,6 +13,7 @@ from buckshot.common.storage import PathLike
 from buckshot.common.usage import recorded
 from buckshot.engine.state import MOVER, shared
 from buckshot.knowledge.request import make_request
+from buckshot.knowledge.slices import Slices
 from buckshot.knowledge.steps import UNSEEN
 from buckshot.model.events import Acted, Loaded
 from buckshot.model.limits import SESSION_LIMITS, Limits
@@ -26,7 +27,8 @@ from buckshot.play.round import Round
 from buckshot.play.table import Table
 from buckshot.play.tracking.tracker import upgraded
 from buckshot.solver.advice import Advice
-from buckshot.solver.advise import answer
+from buckshot.solver.advise import advise_in_slices
+from buckshot.solver.search import run_search
 
 Reviewable = Record | Table | Round | PathLike
 _Seen = tuple[Acted | Loaded, ...]
@@ -49,8 +51,16 @@ def review(
         seat: The seat to review. By default the person's own, or the first that can be judged.
         reloads, node_limit, memory, cancel: As for `advise`, for each position.
     """
-    record = upgraded(record_of(played))
-    chosen, limits = _reviewed_seat(record, seat), Limits(node_limit, memory)
+    record = record_of(played)
+    return run_search(review_in_slices(record, seat, Limits(node_limit, memory), reloads), cancel)
+
+
+def review_in_slices(
+    record: Record, seat: Seat | str | None, limits: Limits, reloads: int | None = None
+) -> Slices[Review]:
+    """Compute a `review`, yielding between slices. Closing it cancels the search."""
+    record = upgraded(record)
+    chosen = _reviewed_seat(record, seat)
     parts = [part for part in record.parts if _why_not_recorded(part.replay(), chosen) is None]
     unrecorded = len(record.parts) - len(parts)
     # A correction before the first move only changes where the round starts.
@@ -61,7 +71,7 @@ def review(
     for part in parts:
         for events, view in _moments(part, chosen, corrected=before is not None):
             request = make_request(view, part.rules, part.opponent, chosen, reloads)
-            advice = answer(request, limits, cancel=cancel)
+            advice = yield from advise_in_slices(request, limits)
             moments.append(_moment(events, advice, before, part))
             before = advice
     return Review(record, chosen, tuple(moments), unrecorded)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from buckshot.common import shapes
 from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
-from buckshot.draw.forms import text_button
+from buckshot.draw.forms import Action, text_button
 from buckshot.draw.markup import div, tag, text
 from buckshot.views.base.tasks import Runner, sleep
-from buckshot.views.base.view import View, region
+from buckshot.views.base.view import State, View, region
 
 MESSAGE = "replay"
 PACES = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -45,18 +46,32 @@ class ReplayControls(View):
     def handle(self, name: str, *values: Any) -> None:
         if name == "pace":
             self.pace = read_pace(float(values[0]))
-        elif name == "toggle" and not self._auto_play.busy:
+        elif name == "play":
             self.go(0 if self._at_end else self.index)
             self._auto_play.start(self._play())
         else:
             self._auto_play.cancel()
-            moves = {"first": -self.length, "back": -1, "step": 1, "last": self.length, "toggle": 0}
+            moves = {"first": -self.length, "back": -1, "step": 1, "last": self.length, "pause": 0}
             self.go(int(values[0]) if name == "go" else self.index + moves[name])
+
+    def saved_state(self) -> State:
+        return {"frame": self.index, "pace": self.pace}
+
+    def restore(self, state: State) -> None:
+        state = shapes.parse(state, {"frame": int, "pace": read_pace})
+        self.pace = state["pace"]
+        self.go(state["frame"])
 
     def markup(self) -> str:
         index, last = self.index, max(self.length - 1, 0)
-        toggle = "Pause" if self._auto_play.busy else "Auto-play"
-        can_play = last > 0 or not self.complete
+        label, name = ("Pause", "pause") if self._auto_play.busy else ("Auto-play", "play")
+        toggle = forms.button(
+            "bs-button bs-toggle",
+            Action(label, (MESSAGE, name)),
+            label,
+            aria_disabled=None if last > 0 or not self.complete else "true",
+            data_autofocus=True,  # It keeps the focus when its label changes.
+        )
         paces = {str(pace): f"{pace:g} s" for pace in sorted({*PACES, self.pace})}
         slider = tag(
             "input",
@@ -71,7 +86,7 @@ class ReplayControls(View):
             "bs-row",
             text_button("First", MESSAGE, "first", enabled=index > 0),
             text_button("Back", MESSAGE, "back", enabled=index > 0, repeats=True),
-            text_button(toggle, MESSAGE, "toggle", classes="bs-toggle", enabled=can_play),
+            toggle,
             text_button("Step", MESSAGE, "step", enabled=index < last, repeats=True),
             text_button("Last", MESSAGE, "last", enabled=index < last),
             slider,

@@ -8,6 +8,7 @@ from html import escape
 from typing import Any, ClassVar, Generic, TypeVar
 
 from buckshot import solver
+from buckshot.common import shapes
 from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.controls import Controls
@@ -25,7 +26,7 @@ from buckshot.play.session import Session
 from buckshot.play.setup import Setup
 from buckshot.views.base.replay import read_pace
 from buckshot.views.base.tasks import Runner
-from buckshot.views.base.view import View, region, screen
+from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.ranking import COMPILING
 from buckshot.views.rounds.setup_form import SetupForm
 
@@ -58,23 +59,37 @@ class RoundView(View, Generic[S]):
     """
 
     title: ClassVar[str]
+    has_person: ClassVar[bool] = False
 
     def __init__(self, runner: Runner, setup: Setup, options: RoundOptions) -> None:
         super().__init__(runner)
         self.setup, self.options, self.task = setup, options, self.task_slot()
         self.record: Record | None = None
         self._session: S | None = None
-        self._form, self._activity = SetupForm(setup), ""
+        self._form, self._activity = SetupForm(setup, asks_seat=self.has_person), ""
 
     @property
     def position(self) -> Position | None:
         raise NotImplementedError
 
+    @property
+    def save_name(self) -> str | None:
+        """The name of the round's file, if it has one."""
+        return self._session.save_name if self._session else None
+
     def handle(self, name: str, *values: Any) -> None:
         if name == "set":
             self._form.set(*values)
-        elif name == "review" and self.options.on_review and self.record:
-            self.options.on_review(self.record)
+        elif name == "review" and self.options.on_review and self._session and self._can_review:
+            self._keep()
+            self.options.on_review(self._session.record())
+
+    def saved_state(self) -> State:
+        return {"form": self._form.saved_state(), "round": self.save_name}
+
+    def restore(self, state: State) -> None:
+        """Restore the form. A subclass then opens the round."""
+        self._form.restore(shapes.parse(state, {"form": dict, "round": (None, str)})["form"])
 
     def still(self) -> str:
         if (session := self._session) and (position := self._still_position):
@@ -88,8 +103,17 @@ class RoundView(View, Generic[S]):
         return self.position
 
     @property
+    def _can_review(self) -> bool:
+        return self.record is not None
+
+    @property
     def _status(self) -> str:
         return self._activity if self.task.busy else ""
+
+    def _keep(self) -> None:
+        """Save a round that was opened from Python, now that somebody is using it."""
+        if self._session and self._session.save_name is None:
+            self._session.keep()
 
     def _start(self, work: Coroutine[Any, Any, None], activity: str = "") -> None:
         """Replace the running task. Show `activity` until it ends or `_activity` is cleared."""
@@ -100,7 +124,7 @@ class RoundView(View, Generic[S]):
         return screen(f"bs-round bs-{self.title.lower()}", region("bs-round-top", top), *regions)
 
     def _form_screen(self, verb: str, below: str = "") -> str:
-        start = text_button(verb, "start", classes="bs-primary")
+        start = text_button(verb, "start", classes="bs-primary", enabled=not self._status)
         row = div("bs-row", start, div("bs-note", escape(self._status), role="status"))
         errors = forms.error_list(self.errors)
         return self._screen(div("bs-card", self._form.markup(), row, errors, below))
@@ -110,19 +134,26 @@ class RoundView(View, Generic[S]):
         title = text("bs-round-title", MODE_NAMES[rules.mode])
         about = text("bs-note", f"{rules.preset} rules · {' v '.join(players)}")
         far = div("bs-row bs-far", *controls, text_button("New round", "new"))
-        return div("bs-row", title, about, far) + forms.error_list(self.errors)
+        unsaved = div("bs-warning", escape(session.save_error or ""), role="alert")
+        return div("bs-row", title, about, far) + unsaved + forms.error_list(self.errors)
 
     def _ending(self, result: str, seed: object, *buttons: str) -> str:
-        can_review = self.options.on_review is not None
-        review = text_button("Review", "review", classes="bs-primary") if can_review else ""
         words = div("bs-row", text("bs-result", result), text("bs-note", f"seed {seed}"))
-        return div("", words, role="status") + div("bs-row", review, *buttons)
+        return div("", words, role="status") + div(
+            "bs-row", self._review_button("Review"), *buttons
+        )
+
+    def _review_button(self, label: str) -> str:
+        return text_button(label, "review", classes="bs-primary") if self.options.on_review else ""
 
 
 def round_regions(
     session: Session, position: Position, panel: str, log: str, controls: Controls | None = None
 ) -> str:
-    table = table_markup(position, session.rules, roles=_roles(session), controls=controls)
+    names = session.names
+    named = names.you, names.dealer
+    roles = {seat: role for seat, role in _roles(session).items() if seat not in named}
+    table = table_markup(position, session.rules, roles=roles, controls=controls, names=names)
     return (
         region("bs-round-table", table)
         + region("bs-round-panel", div("bs-card", panel))

@@ -6,7 +6,8 @@ from html import escape
 from buckshot.draw import icons
 from buckshot.draw.markup import div, tag, text
 from buckshot.model.events import Acted, Event, Thought
-from buckshot.model.seats import Seat
+from buckshot.model.names import SeatNames
+from buckshot.model.wording import private_words, public_words
 
 
 def log_box(rows: Iterable[str]) -> str:
@@ -14,34 +15,33 @@ def log_box(rows: Iterable[str]) -> str:
     return div("bs-log", tag("ol", "", *rows), role="log", aria_label="Events", tabindex=0)
 
 
-def log_markup(events: Sequence[Event], fresh: int, remarks: Mapping[int, str]) -> str:
+def log_markup(
+    events: Sequence[Event], names: SeatNames, fresh: int, remarks: Mapping[int, str]
+) -> str:
     """Render the events with the last `fresh` highlighted. `remarks` are keyed by event index."""
     return log_box(
         tag(
             "li",
             f"bs-{type(event).__name__.lower()} {'bs-fresh' * (at >= len(events) - fresh)}",
-            _event_markup(event),
+            _event_markup(event, names),
             text("bs-note bs-remark", remarks[at]) if at in remarks else "",
         )
         for at, event in enumerate(events)
     )
 
 
-def _event_markup(event: Event) -> str:
-    if isinstance(event, Thought):
-        return div("bs-log-icon") + div("bs-log-text", _private(Seat.P2, event.rule))
+def _event_markup(event: Event, names: SeatNames) -> str:
+    words = escape(public_words(event, names))
+    if private := private_words(event, names):
+        label, secret = private
+        words += div("bs-private", text("bs-private-tag", label), " ", escape(secret))
+    icon = div("bs-log-icon", _icon(event), aria_hidden="true")
+    return (icon if isinstance(event, Acted | Thought) else "") + div("bs-log-text", words)
+
+
+def _icon(event: Event) -> str:
     if not isinstance(event, Acted):
-        return div("bs-log-text", escape(str(event)))
-    private = _private(event.seat, event.private_text) if event.private_text else ""
-    words = div("bs-log-text", escape(event.public_text), private)
-    return div("bs-log-icon", _icon(event), aria_hidden="true") + words
-
-
-def _icon(event: Acted) -> str:
+        return ""
     if event.move.item is not None:
         return icons.item_icon(event.move.item)
     return "" if event.shell is None else icons.shell_icon(event.shell)
-
-
-def _private(seat: Seat, words: str) -> str:
-    return div("bs-private", text("bs-private-tag", f"private to {seat}"), " ", escape(words))

@@ -48,8 +48,9 @@ class MoveControls(Controls):
     def _button(self, move: Move) -> str:
         icon = "" if move.item is None else icons.item_icon(move.item)
         classes = f"bs-button {'bs-shot' if move.item is None else 'bs-use'}"
-        inner = icon + escape(str(move))
-        return forms.push_button(self._action(move), inner, classes, enabled=self.enabled)
+        action = self._action(move)
+        return forms.push_button(action, icon + escape(action.label), classes, enabled=self.enabled)
 
     def _action(self, move: Move) -> Action:
-        return Action(str(move), ("move", len(self.seen.events), str(move)))
+        label = self.seen.names.move(move, self.seen.seat)
+        return Action(label, ("move", len(self.seen.events), str(move)))

@@ -21,7 +21,7 @@ from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.runs import round_name
 from buckshot.play.tracking.tracker import Entry, Tracker, state_of
-from buckshot.views.base import deleting
+from buckshot.views.base import deleting, paging
 from buckshot.views.base.tasks import Runner, call
 from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.ranking import RankingView
@@ -62,7 +62,6 @@ class TrackView(View):
         self._odds_request: Request | None = None
         self._odds, self._odds_task = "", self.task_slot()
         self._saved, self._had_saves = SavedRounds("Resume", "tracked"), False
-        self._listed_at = (tracker.save_name, state_of(tracker).ledger.is_over)
         self.refresh()
 
     def refresh(self) -> None:
@@ -82,9 +81,6 @@ class TrackView(View):
         if run.may_double and request != self._odds_request:
             self._odds_request, self._odds = request, "Working out the odds of another set…"
             self._odds_task.start(self._find_odds(request))
-        if self._listed_at != (stage := (tracker.save_name, state_of(tracker).ledger.is_over)):
-            self._listed_at = stage
-            self._saved.refresh()
         # The list stays after its last round is deleted, to show the confirmation.
         self._had_saves |= bool(self._saved.rounds)
 
@@ -166,8 +162,8 @@ class TrackView(View):
                 self._tool = values[0]
             case "open saved":
                 self.tracker, self._fix = Tracker.resume(values[0]), None
-            case deleting.MESSAGE:
-                self._saved.delete(*values)
+            case deleting.MESSAGE | paging.MESSAGE:
+                self._saved.handle(name, *values)
             case "review" if self.on_review:
                 self.on_review(self.tracker.record())
 

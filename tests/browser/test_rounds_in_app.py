@@ -1,0 +1,60 @@
+"""Play, Watch and Review in `buckshot app`."""
+
+from playwright.sync_api import expect
+
+from tests.browser.serving import served
+
+
+def start(page, tab, button, seed):
+    page.locator(".bs-tabs").get_by_label(tab).click()
+    page.get_by_label("Seed").fill(seed)
+    page.locator(".bs-round").get_by_role("button", name=button, exact=True).click()
+
+
+def test_a_double_click_fires_one_shot_and_a_restart_resumes_the_round(page, tmp_path):
+    log, your_move = page.get_by_role("log"), page.get_by_text("Your move")
+    with served(tmp_path, "app") as server:
+        page.goto(server.address)
+        start(page, "Play", "Start", "11")
+        page.get_by_label("Shoot the dealer").click()
+        expect(log).to_contain_text("You shoot the dealer")
+        expect(your_move).to_be_visible()
+        # The shell is blank, so the button is ready again before the second click.
+        page.get_by_label("Shoot yourself").dblclick(delay=120)
+        expect(log).to_contain_text("You shoot yourself: blank")
+        page.get_by_label("Tutor").click()
+        expect(your_move).to_be_visible()
+        page.get_by_label("Hint").click()
+        expect(page.locator(".bs-ranking")).to_be_visible()
+        events = log.text_content()
+        assert events.count("You shoot yourself") == 1
+        page.reload()
+        expect(log).to_have_text(events)
+
+    with served(tmp_path, "app") as server:
+        page.goto(server.address)
+        expect(log).to_have_text(events)
+        expect(page.get_by_label("Tutor")).to_be_checked()
+        expect(your_move).to_be_visible()
+
+
+def test_a_watched_round_is_saved_and_its_frame_and_review_outlive_a_restart(page, tmp_path):
+    count, moment = page.locator(".bs-frame-count"), page.locator(".bs-node[aria-current]")
+    with served(tmp_path, "app") as server:
+        page.goto(server.address)
+        page.locator(".bs-tabs").get_by_label("Watch").click()
+        page.get_by_label("Charges").fill("2")
+        start(page, "Watch", "Watch", "6")
+        expect(page.locator(".bs-moves")).to_be_visible()
+        expect(count).not_to_contain_text("…")
+        page.get_by_label("Last").click()
+        page.locator(".bs-watch").get_by_label("Review").click()
+        page.get_by_label("Next moment").click()
+        expect(page.get_by_label("Previous moment")).to_be_enabled()
+        selected = moment.text_content()
+
+    with served(tmp_path, "app") as server:
+        page.goto(server.address)
+        expect(moment).to_have_text(selected)
+        page.locator(".bs-tabs").get_by_label("Watch").click()
+        expect(page.locator(".bs-result")).to_contain_text("wins.")
