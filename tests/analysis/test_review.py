@@ -114,8 +114,7 @@ def test_a_corrected_round_is_graded_whole_and_the_correction_is_no_luck(correct
     tracker.tell(correction)
     corrected = bs.review(tracker.record())
     assert (corrected.start, corrected.skill) == (before.start, before.skill)
-    if not correction.startswith("load"):
-        assert corrected.luck == before.luck
+    assert corrected.luck == before.luck
     tracker.tell("shot p2 live")
     tracker.record().save(tmp_path / "round.json")
     review = bs.review(tmp_path / "round.json")

@@ -69,7 +69,7 @@ def review_in_slices(
     moments: list[Moment] = []
     before: Advice | None = None
     for part in parts:
-        for events, view in _moments(part, chosen, corrected=before is not None):
+        for events, view in _moments(part, chosen, before):
             request = make_request(view, part.rules, part.opponent, chosen, reloads)
             advice = yield from advise_in_slices(request, limits)
             moments.append(_moment(events, advice, before, part))
@@ -144,14 +144,20 @@ def _why_not_recorded(ledger: Ledger, seat: Seat) -> str | None:
     return None
 
 
-def _moments(record: Record, seat: Seat, *, corrected: bool) -> Iterator[tuple[_Seen, Position]]:
-    """Yield the events that `seat` saw in each `Moment`, with its view after them."""
-    ledger = record.replay(1)
+def _moments(record: Record, seat: Seat, before: Advice | None) -> Iterator[tuple[_Seen, Position]]:
+    """Yield the events that `seat` saw in each `Moment`, with its view after them.
+
+    `before` is the advice just before the correction that starts this part, if one does.
+    """
+    # A load that replaces the shells left in the gun belongs to the correction, and is no luck.
+    opens_with_load = any(isinstance(event, Loaded) for event in record.events[1:2])
+    first = 2 if before and len(before.position.tube) and opens_with_load else 1
+    ledger = record.replay(first)
     seen: list[Acted | Loaded] = []
     view = ledger.view(seat)
-    if corrected or len(view.tube) or not any(isinstance(e, Loaded) for e in record.events):
+    if before or not opens_with_load:
         yield (), view
-    for event in record.events[1:]:
+    for event in record.events[first:]:
         if not view.seat(seat).alive:
             return
         enter(ledger, event)

@@ -57,8 +57,8 @@ class RunFiles:
         changed = [at for at in reversed(records) if records[at] != self._written.get(at)]
         gone = [at for at in self._written if at >= first and at not in records]
         for serial in {*changed, *gone, newest} - self._files.keys():
-            written = self._written.get(serial)
-            self._files[serial] = saves.autosave("tracked", written and self._find(written))
+            found = self._find(self._written[serial]) if serial in self._written else None
+            self._files[serial] = saves.autosave("tracked", found)
         # The newest goes first, so that some file always holds the whole narration.
         for serial in changed:
             self.error = self._files[serial].save(records[serial], corrects=True)
