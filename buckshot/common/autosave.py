@@ -88,8 +88,11 @@ class SaveFolder(Generic[R]):
     def read(self, path: Path) -> Saved[R]:
         return Saved(path, datetime.fromtimestamp(_modified(path)), self.load(path))
 
-    def newest_first(self, pattern: str = ".*") -> list[SaveFile]:
-        """Return the JSON files whose names, without `.json`, match the regular expression."""
+    def newest_first(self, pattern: str = ".*") -> list[Path]:
+        return [file.path for file in self.files(pattern)]
+
+    def files(self, pattern: str) -> list[SaveFile]:
+        """Return the JSON files whose stems match the regular expression, newest first."""
         folder, wanted, found = self.path, re.compile(rf"(?:{pattern})\.json"), []
         with contextlib.suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
@@ -110,7 +113,7 @@ class SaveFolder(Generic[R]):
         """Read the newest saves that match `pattern` and that `keep` accepts, up to `limit`."""
         saves: list[Saved[R]] = []
         notes = []
-        for path in (file.path for file in self.newest_first(pattern)):
+        for path in self.newest_first(pattern):
             if len(saves) == limit:
                 break
             try:

@@ -44,7 +44,7 @@ def list_saved(
 
 def round_files(*kinds: Kind, unfinished: bool = False) -> list[SaveFile]:
     """Return the files of these kinds, or of every kind, newest first. No round is replayed."""
-    files = FOLDER.newest_first(_name_pattern(*kinds))
+    files = FOLDER.files(_name_pattern(*kinds))
     return [file for file in files if not (unfinished and is_finished(file))]
 
 
@@ -81,7 +81,7 @@ def open_saved(name: str) -> SavedRound:
     named = re.fullmatch(rf"{_name_pattern()}\.json", str(name), re.ASCII)
     if named is None:
         raise FileFormatError(f"{name!r} is not the name of a saved round")
-    copies = [file.name for file in FOLDER.newest_first(rf"{named['round']}-\w+")]
+    copies = [file.name for file in FOLDER.files(rf"{named['round']}-\w+")]
     return FOLDER.read(FOLDER.path / (name if name in copies or not copies else copies[0]))
 
 

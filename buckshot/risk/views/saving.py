@@ -61,7 +61,7 @@ def read_save(path: PathLike) -> Saved[SavedGame]:
     if os.path.realpath(path.parent) == os.path.realpath(FOLDER.path) and not os.path.lexists(path):
         game = re.escape(path.stem.rsplit("-", 1)[0])
         copies = FOLDER.newest_first(f"({_FINISHED})?{game}-[0-9a-f]+")
-        path = copies[0].path if copies else path
+        path = copies[0] if copies else path
     return FOLDER.read(path)
 
 
