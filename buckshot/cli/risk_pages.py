@@ -18,6 +18,7 @@ def configure_play(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--seat",
+        type=paths.Input,
         nargs=2,
         action="append",
         default=[],
@@ -47,7 +48,7 @@ def _play(args: argparse.Namespace) -> int:
         return app.serve(args, "risk-play", "RISK", PlayView, PlayView)
 
     # Report a bad file or a bad --seat here, before the page opens.
-    seats = dict(args.seat)
+    seats = {str(name): str(player) for name, player in args.seat}
     Session.resume(read_save(args.resume).path, seats)
     is_first_view = True
 

@@ -257,7 +257,6 @@ def test_a_failed_agent_can_be_replaced():
         (("seat", 1, "name", " "), "needs a name"),
         (("seat", 1, "kind", "agent file"), "is not an agent"),
         (("set", "seed", "-1"), "seed"),
-        (("set", "troops", "3"), "cannot claim 42 territories"),
         (("set", "map", "missing.zip"), "cannot read missing.zip"),
     ],
 )

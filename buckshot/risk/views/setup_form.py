@@ -38,7 +38,7 @@ class SetupForm:
             self._rule_sets["as given"] = rules
         chosen = next(name for name, each in self._rule_sets.items() if each == rules)
         typed_seed = "" if seed is None else str(seed)
-        self.fields = {"rules": chosen, "map": "", "troops": "", "seed": typed_seed, "saved": ""}
+        self.fields = {"rules": chosen, "map": "", "seed": typed_seed, "saved": ""}
         self._deleter = deleting.Deleter("game", self._files)
         self.refresh()
 
@@ -64,8 +64,6 @@ class SetupForm:
         rules, seed = self._rule_sets[self.fields["rules"]], self.fields["seed"]
         if self.fields["map"]:
             rules = rules.replace(map=Map.load(self.fields["map"]))
-        if self.fields["troops"]:
-            rules = rules.replace(starting_troops=self.fields["troops"])
         players = self._seats.players()
         return Session(players, rules, settings.named("seed", _read_seed, seed) if seed else None)
 
@@ -86,8 +84,7 @@ class SetupForm:
             forms.field(
                 "Rules", forms.select(("set", "rules"), rule_sets, self.fields["rules"], "Rules")
             ),
-            forms.field("Map file (empty: usual)", self._box("map", "Map file")),
-            forms.field("Troops each (empty: usual)", self._box("troops", "Starting troops")),
+            forms.field("Map file (empty: the rules' map)", self._box("map", "Map file")),
             forms.field("Seed (empty: random)", self._box("seed", "Seed")),
         )
         count = len(self._seats.rows)

@@ -115,7 +115,7 @@ function mountView(parent, host) {
 
   function draw(markup) {
     redraw(root, markup);
-    charts.plot();
+    if (!sliding) charts.plot(); // Plotly is too slow to follow a drag. The release draws again.
     const { slider, value } = sliding ?? {};
     sliding = null;
     if (slider && unsent.has(slider) && slider.value !== value) slide(slider);
