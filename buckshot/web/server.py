@@ -223,7 +223,7 @@ def _listen(name: str, port: int) -> tuple[list[socket.socket], str]:
     Both are those of the page's last run if possible, so that a tab that was left open reconnects.
     """
     path = screens_folder() / "servers" / f"{name}.json"
-    last = {"port": 0, "secret": secrets.token_hex(32)}
+    last: dict[str, Any] = {"port": 0, "secret": secrets.token_hex(32)}
     shape = {"port": int, "secret": str}
     with contextlib.suppress(BuckshotError), storage.loading(path, "server", 1, shape) as body:
         last = body

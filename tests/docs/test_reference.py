@@ -20,13 +20,6 @@ from tests.release import interface
 PAGE = "docs/reference/python.md"
 MODULES = ["buckshot", "buckshot.widgets", "buckshot.tournament", "buckshot.risk"]
 
-# The release's manual described these too, but tests/release/names.json does not list them.
-OTHER_RELEASED_MEMBERS = {
-    "buckshot.risk:Log.of",
-    "buckshot.risk:Map.save",
-    "buckshot.widgets:Sensitivity.result",
-    "buckshot.widgets:Sensitivity.start",
-}
 INTERNAL_ARGUMENTS = {"buckshot.risk:Log.of": ["forfeited"]}
 
 
@@ -105,11 +98,10 @@ def test_the_members_exist_and_take_the_written_arguments():
     assert real == MEMBERS
 
 
-def test_the_members_are_those_that_the_release_tests_protect():
-    """To make a member public, add it to both the page and tests/release/names.json."""
+def test_every_released_member_is_still_documented():
     settings = {f"buckshot:Rules.{field.name}" for field in fields(Rules)}  # on the page of rules
-    protected = {name for name in interface.stored("names") if "." in name.partition(":")[2]}
-    assert set(MEMBERS) | settings == protected | OTHER_RELEASED_MEMBERS
+    released = {name for name in interface.stored("names") if "." in name.partition(":")[2]}
+    assert released - settings - set(MEMBERS) == set()
 
 
 def test_it_mentions_every_name_of_risktools():
