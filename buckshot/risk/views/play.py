@@ -64,6 +64,20 @@ class PlayView(RiskView):
         if players is not None:
             self._open(first, GameFiles())
 
+    def _reset(self, session: Session, files: GameFiles) -> None:
+        self._opening, self._files = session.snapshot(), files
+        self._input, self._journal = MoveInput(self._opening), JournalPages()
+        self._file = _DEFAULT_FILE
+        # A move leaves this in place, or the map would jump between two clicks.
+        self._notice = ""
+        # The file that was asked for, if a later state of its game was opened instead.
+        self._earlier: Path | None = None
+        # While the game is paused: the form that changes its players, and what went wrong.
+        self._seats: Seats | None = None
+        self._failure: tuple[str, ...] = ()
+        # An unfinished game is saved only after a click, so that running a notebook leaves no file.
+        self._is_autosaved = False
+
     @property
     def snapshot(self) -> Snapshot:
         """What the screen shows. Unlike `session`, it is safe to read while agents move."""
@@ -183,20 +197,6 @@ class PlayView(RiskView):
             case _ if self._input.handle(session, name, *values):
                 self._is_autosaved = True
                 self._continue(session)
-
-    def _reset(self, session: Session, files: GameFiles) -> None:
-        self._opening, self._files = session.snapshot(), files
-        self._input, self._journal = MoveInput(self._opening), JournalPages()
-        self._file = _DEFAULT_FILE
-        # A move leaves this in place, or the map would jump between two clicks.
-        self._notice = ""
-        # The file that was asked for, if a later state of its game was opened instead.
-        self._earlier: Path | None = None
-        # While the game is paused: the form that changes its players, and what went wrong.
-        self._seats: Seats | None = None
-        self._failure: tuple[str, ...] = ()
-        # An unfinished game is saved only after a click, so that running a notebook leaves no file.
-        self._is_autosaved = False
 
     def _open(self, session: Session, files: GameFiles) -> None:
         self.close()
