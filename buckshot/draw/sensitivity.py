@@ -22,7 +22,6 @@ _CELL_PIXELS = 62
 _FRAME_PIXELS = 175
 _LABEL_LETTERS = 44
 _PALE = "#eef0f1"
-_CELL_INK = "#14181c"
 _FOOTNOTE = {
     "xref": "paper",
     "x": 1,
@@ -94,7 +93,7 @@ def _heatmap(result: Sensitivity) -> dict[str, Any]:
         "z": [[to_points(effect.change.value) for effect in line] for line in grid],
         "text": [[_cell_text(result, effect) for effect in line] for line in grid],
         "texttemplate": "%{text}",
-        "textfont": {"color": _CELL_INK, "size": 12},
+        "textfont": {"color": theme.CELL_INK, "size": 12},
         "hovertext": [list(map(_hover, line)) for line in grid],
         "hoverinfo": "text",
         "colorscale": [[0, theme.LIVE], [0.5, _PALE], [1, theme.BEST]],

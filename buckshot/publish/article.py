@@ -23,6 +23,7 @@ from buckshot.publish.running import PLOTLY, WIDGET_VIEW, without_colour
 
 _IMAGE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 _TITLE = re.compile(r"\A\s*# +(.*?)(?: +#+)? *$", re.MULTILINE)
+_COLUMN_GAP = re.compile(r"\S  +\S|[\t|│]")
 _SUMMARY_CHARACTERS = 240
 _STATIC_NOTE = "A still picture. Its controls work in the notebook."
 
@@ -115,4 +116,8 @@ class _Outputs:
 
 
 def _preformatted(text: str) -> str:
-    return tag("pre", "", escape(without_colour(text).rstrip())) if text.strip() else ""
+    """Render printed text. Sentences wrap, and text in columns scrolls."""
+    shown = without_colour(text).rstrip()
+    return (
+        tag("pre", "" if _COLUMN_GAP.search(shown) else "sentences", escape(shown)) if shown else ""
+    )

@@ -14,7 +14,6 @@ from buckshot.draw.figures import DIGITS, titled_axis, titled_figure
 from buckshot.tournament.duel import Duel
 
 _COLOUR_SCALE = [[0, theme.LIVE], [0.5, "#f1efe9"], [1, theme.BLANK]]
-_CELL_INK = "#15191d"
 _PANELS_PER_ROW = 4
 
 
@@ -123,7 +122,7 @@ def _chance_grid(
         "colorscale": _COLOUR_SCALE,
         "showscale": False,
         "texttemplate": "%{z:.0%}",
-        "textfont": {"size": 12, "color": _CELL_INK},
+        "textfont": {"size": 12, "color": theme.CELL_INK},
         "hovertemplate": "%{y}, %{x}: %{z:.2%}<extra></extra>",
     }
     return titled_figure(

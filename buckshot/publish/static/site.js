@@ -7,8 +7,8 @@ addEventListener("DOMContentLoaded", () => {
   for (const source of document.querySelectorAll("script[data-figure]")) {
     const { data, layout = {}, frames, config } = JSON.parse(source.textContent);
     const chart = source.nextElementSibling;
-    // A chart with a width of its own keeps it as a limit, and still shrinks with the page.
-    if (layout.width) chart.style.maxWidth = `${layout.width}px`;
+    // A chart with a width of its own keeps it as a limit.
+    if (layout.width) chart.style.setProperty("--own-width", `${layout.width}px`);
     Plotly.newPlot(chart, {
       data,
       frames,

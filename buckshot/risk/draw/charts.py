@@ -11,7 +11,6 @@ from buckshot.draw import theme
 from buckshot.draw.figures import titled_axis, titled_figure, whisker_rows_figure
 
 _PALE = "#f2f4f2"
-_DARK_INK = "#22272e"
 _ATTACKERS = "Attackers, besides the one that stays behind"
 _ZERO_LINE = {"zeroline": True, "zerolinecolor": theme.NEUTRAL}
 
@@ -30,7 +29,7 @@ def battle_figure(chances: Sequence[Sequence[float]]) -> Figure:
         "xgap": 2,
         "ygap": 2,
         "texttemplate": "%{z:.0%}",
-        "textfont": {"color": _DARK_INK, "size": 12},
+        "textfont": {"color": theme.CELL_INK, "size": 12},
         "hovertemplate": "%{x} against %{y}: %{z:.2%}<extra></extra>",
     }
     return titled_figure(
