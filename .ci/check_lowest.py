@@ -44,7 +44,10 @@ def check_lab(user: User, page: Page) -> None:
             """() => window.jupyterapp?.shell.currentWidget
                 ?.sessionContext?.session?.kernel?.status === "idle" """
         )
-        page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+        page.evaluate(
+            "void jupyterapp.commands.execute('notebook:run-all-cells').then(() => window.ran = 1)"
+        )
+        page.wait_for_function("window.ran")
         page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(0)")
         outputs = page.evaluate(
             """jupyterapp.shell.currentWidget.model.toJSON().cells

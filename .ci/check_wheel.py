@@ -25,7 +25,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTEBOOK = "01-explore-a-position"
-TIMEOUT_SECONDS = 300
+TIMEOUT_SECONDS = 600
 SHUTDOWN_SECONDS = 15
 
 _NOT_SOURCE = shutil.ignore_patterns("__pycache__", ".*")

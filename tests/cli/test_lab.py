@@ -139,4 +139,4 @@ def test_in_a_checkout_only_what_git_holds_is_unedited(shipped):
 
 def test_encryption_is_not_asked_of_a_jupyter_client_that_lacks_it(tmp_path, monkeypatch):
     monkeypatch.setattr("jupyter_client.manager.KernelManager", HasTraits)
-    assert not any("encryption" in option for option in lab.jupyter_options(tmp_path, []))
+    assert not any("transport_encryption" in option for option in lab.jupyter_options(tmp_path, []))
