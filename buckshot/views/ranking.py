@@ -72,9 +72,16 @@ class RankingView(View):
             self._status, errors = "The search failed", (repr(error),)
         self._body = div("bs-above", forms.error_list(errors), aria_live="polite")
 
-    def markup(self) -> str:
+    def markup(self, *, reveal: bool = False) -> str:
+        """Render the ranking. With `reveal`, it is scrolled into view when it appears."""
         status = div("bs-status", text("bs-note", self._status), role="status")
-        return region("bs-ranking", status, self._body, data_state=self.state)
+        return region(
+            "bs-ranking",
+            status,
+            self._body,
+            data_state=self.state,
+            data_reveal=reveal and "ranking",
+        )
 
     async def _search(self, request: Request, limits: Limits) -> None:
         await call(lambda _task: compile_kernels())

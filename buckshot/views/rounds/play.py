@@ -89,7 +89,7 @@ class PlayView(RoundView[PlaySession]):
         return self._screen(
             self._heading(self._session, tutor),
             round_regions(self._session, seen.position, self._panel(seen, moves), log, moves),
-            self._ranking.markup() if self._shows_hint else "",
+            self._ranking.markup(reveal=True) if self._shows_hint else "",
         )
 
     def saved_state(self) -> State:
