@@ -158,6 +158,8 @@ class TrackView(View):
                 self._refusal = ()
                 if self._refusal_region == "log":
                     self._kept_text = ""
+            case "new run":
+                self.tracker.tell("new")
             case "tool":
                 self._tool = values[0]
             case "open saved":
@@ -267,7 +269,7 @@ class TrackView(View):
                 "bs-note", "Nothing in the box was entered. Mend it, then press Enter." * bool(kept)
             )
             + self._refusal_markup("log")
-            + div("bs-row", text_button("New run", "tell", "new", enabled=not self._fix))
+            + div("bs-row", text_button("New run", "new run"))
             + (forms.details("Saved rounds", self._saved.markup()) if self._had_saves else "")
         )
 
