@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 
@@ -32,9 +32,8 @@ def key_hint(sequence: str) -> str:
     return tag("kbd", "", escape(shown)) if sequence else ""
 
 
-def toggle_button(action: Action, words: str, key: str = "", *, pressed: bool) -> str:
-    inner = escape(words) + key_hint(key)
-    return button("bs-button", action, inner, aria_pressed=str(pressed).lower())
+def toggle_button(action: Action, words: str, *, pressed: bool) -> str:
+    return button("bs-button", action, escape(words), aria_pressed=str(pressed).lower())
 
 
 @dataclass(frozen=True)
@@ -119,9 +118,7 @@ class EventButtons:
             yield _choice("You are", "seat", seats, run.settings.seat)
             yield _choice("First", "turn", seats, position.turn)
         if high > low:
-            hints = {str(charges): each.keys for charges, each in keys.charge_options(run).items()}
-            charges = range(low, high + 1)
-            yield _choice("Charges", "charges", charges, position.seats[0].maximum, hints)
+            yield _choice("Charges", "charges", range(low, high + 1), position.seats[0].maximum)
 
     def _palette(self, seat: Seat) -> str:
         run = self.run
@@ -157,19 +154,13 @@ def _heading(words: str) -> str:
     return div("bs-heading", escape(words))
 
 
-def _choice(
-    label: str,
-    verb: str,
-    choices: Iterable[object],
-    chosen: object,
-    hints: Mapping[str, str] | None = None,
-) -> str:
-    """Return a row of buttons, each of which enters the line `verb choice`. `hints` are keys."""
+def _choice(label: str, verb: str, choices: Iterable[object], chosen: object) -> str:
+    """Return a row of buttons, each of which enters the line `verb choice`."""
     buttons = []
     for value in map(str, choices):
         action = Action(f"{label}: {MODE_NAMES.get(value, value)}", ("tell", f"{verb} {value}"))
-        words, key = _MODES.get(value, value), (hints or {}).get(value, "")
-        buttons.append(toggle_button(action, words, key, pressed=value == str(chosen)))
+        words = _MODES.get(value, value)
+        buttons.append(toggle_button(action, words, pressed=value == str(chosen)))
     return div("bs-row", text("bs-label", label), *buttons)
 
 
