@@ -118,6 +118,5 @@ class _Outputs:
 def _preformatted(text: str) -> str:
     """Render printed text. Sentences wrap, and text in columns scrolls."""
     shown = without_colour(text).rstrip()
-    return (
-        tag("pre", "" if _COLUMN_GAP.search(shown) else "sentences", escape(shown)) if shown else ""
-    )
+    kind = "" if _COLUMN_GAP.search(shown) else "sentences"
+    return tag("pre", kind, escape(shown)) if shown else ""
