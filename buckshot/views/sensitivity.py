@@ -11,7 +11,7 @@ from buckshot.analysis.sensitivity.running import sensitivity
 from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.forms import Action
-from buckshot.draw.markup import div, tag
+from buckshot.draw.markup import div, tag, text
 from buckshot.draw.sensitivity import effects_markup, sensitivity_chart
 from buckshot.draw.theme import standalone
 from buckshot.knowledge.request import Request
@@ -20,6 +20,7 @@ from buckshot.model.limits import PLAYER_LIMITS
 from buckshot.model.rules import Rules
 from buckshot.views.base.tasks import Runner, call
 from buckshot.views.base.view import View, chart, region, screen
+from buckshot.views.rule_names import rule_label
 
 ROUNDS = (100, 400, 2000)
 PLAYED_NODE_LIMIT = 30_000
@@ -70,6 +71,7 @@ class SensitivityView(View):
 
     def set_request(self, request: Request) -> None:
         self.request = request
+        self._choose(*self._chosen.values())
         self.stop()
 
     def wait(self) -> Sensitivity | None:
@@ -86,7 +88,7 @@ class SensitivityView(View):
         if name == "rounds":
             self._rounds = int(values[0])
         elif name in self._chosen:
-            self._chosen[name] = values[0]
+            self._choose(*(self._chosen | {name: values[0]}).values())
         self.stop()
 
     def show_error(self, error: Exception) -> None:
@@ -121,10 +123,26 @@ class SensitivityView(View):
     async def _run(self, arguments: dict[str, Any]) -> None:
         self._outcome = await call(lambda task: sensitivity(**arguments, progress=task.report))
 
+    def _offered(self) -> Mapping[str, Any]:
+        return self._changes or _values_to_try(self.request.rules)
+
+    def _choose(self, *rules: str) -> None:
+        """Set the two menus to the distinct `rules` that are on offer."""
+        offered = [name for name in dict.fromkeys(rules) if name in self._offered()]
+        self._chosen = dict(zip(self._chosen, [*offered, "", ""], strict=False))
+
+    def _obstacle(self) -> str:
+        """Return why the request cannot be priced, or "" if it can."""
+        try:
+            self.request.validate()
+        except BuckshotError:
+            return "Mend the editor's errors first."
+        return "The round is over in this position." if self.request.position.is_over else ""
+
     def _arguments(self) -> dict[str, Any]:
         request, rules = self.request, self.request.rules
-        offered = self._changes or _values_to_try(rules)
-        chosen = {name: offered[name] for name in self._chosen.values() if name in offered}
+        offered = self._offered()
+        chosen = {name: offered[name] for name in self._chosen.values() if name}
         # A classic search needs the larger limit to look through its reloads.
         is_played_out = rules.horizon == "fitted" and rules.deals_items
         return {
@@ -141,38 +159,41 @@ class SensitivityView(View):
         }
 
     def _menus(self) -> str:
-        names = {name: name for name in self._changes or _values_to_try(self.request.rules)}
+        names = {name: rule_label(name) for name in self._offered()}
         counts = {str(count): f"{count:,}" for count in sorted({*ROUNDS, self._rounds})}
         across, down = self._chosen.values()
+        seconds = {name: label for name, label in names.items() if across not in ("", name)}
         fields = (
             forms.menu("Rule", ("across",), {"": "all, one at a time"} | names, across),
-            forms.menu("Second rule", ("down",), {"": "none"} | names, down),
+            forms.menu("Second rule", ("down",), {"": "none"} | seconds, down),
             forms.menu("Rounds, if played", ("rounds",), counts, str(self._rounds)),
         )
-        start = forms.text_button("Price the rules", "start")
-        return div("bs-row", *fields, start, style="align-items:end")
+        obstacle = self._obstacle()
+        start = forms.text_button("Price the rules", "start", enabled=not obstacle)
+        return div("bs-fields", *fields) + div("bs-row", start, text("bs-note", obstacle))
 
 
 def _values_to_try(rules: Rules) -> dict[str, list[Any]]:
-    """Return `_VALUES`, and deals of one item fewer and one more than these rules give."""
+    """Return `_VALUES`, and deals of one item fewer and one more than these rules give.
+
+    Rules that have no effect here are left out. So is a deal where no items are dealt, so that
+    the results stay exact.
+    """
     low, high = rules.items_per_load
     shifts = [shift for shift in (-1, 0, 1) if low + shift >= 0 and high + shift <= HAND_SIZE]
-    return _VALUES | {"items_per_load": [(low + shift, high + shift) for shift in shifts]}
-
-
-def _alternatives(rules: Rules) -> dict[str, list[Any]]:
-    """Return each value that differs from `rules`, leaving out rules that have no effect there.
-
-    Rules that deal no items are not given a deal, so that their results stay exact.
-    """
+    values = _VALUES | {"items_per_load": [(low + shift, high + shift) for shift in shifts]}
     applies = {
         "items_per_load": rules.deals_items,
         "drift_exempt_item": rules.counter_drift and Item.ADRENALINE in rules.item_pool,
         "deal_order": bool(rules.table_caps),
     }
+    return {name: tried for name, tried in values.items() if applies.get(name, True)}
+
+
+def _alternatives(rules: Rules) -> dict[str, list[Any]]:
+    """Return each value to try that differs from `rules`."""
     others = {
         name: [value for value in values if rules.replace(**{name: value}) != rules]
         for name, values in _values_to_try(rules).items()
-        if applies.get(name, True)
     }
     return {name: values for name, values in others.items() if values}

@@ -1,14 +1,21 @@
 import functools
+import json
+import re
 
 import pytest
 
 import buckshot as bs
 from buckshot.knowledge.request import Request
+from buckshot.model.limits import Limits
+from buckshot.model.rules import RULE_FLAGS
+from buckshot.views import ranking
+from buckshot.views.base.display import Display
 from buckshot.views.base.tasks import SerialRunner
 from buckshot.views.editor import refit
 from buckshot.views.editor.view import EditorView
-from buckshot.views.rule_names import rule_label
+from buckshot.views.rule_names import RULE_NAMES, rule_label
 from tests.views.page import Page, click
+from tests.views.random_input import use_at_random
 
 LINE = "p1=2/4[saw] p2=2/4 tube=1L2B turn=p1"
 EXPLAINED = "p1=2/2[mg] p2=2/2[saw] tube=1L3B turn=p1"
@@ -181,3 +188,98 @@ def test_a_refit_that_is_stopped_or_fails_is_offered_again(unfitted, monkeypatch
     unfitted.runner.wait()
     assert "The refit failed: the disk is full" in Page(unfitted).text
     assert labels(unfitted, "Refit the horizon")
+
+
+def options(editor, menu):
+    element = re.search(rf'<select aria-label="{menu}".*?</select>', editor.markup())[0]
+    return re.findall(r'<option value="([^"]*)"', element)
+
+
+def test_a_click_on_an_old_screen_removes_the_item_that_it_was_aimed_at():
+    editor = editor_of("p1=2/4[saw,mg,beer,beer] p2=2/4 tube=1L1B")
+    display, controls = Display(editor, lambda _drawing: None), Page(editor).controls
+    for item in ("Hand Saw", "Hand Saw", "Beer", "Beer"):
+        display.receive(1, json.loads(controls[f"Remove p1's {item}"]["data-message"]))
+    assert str(editor.request.position).startswith("p1=2/4[mg,beer] ")
+
+
+def test_palettes_steppers_sights_and_undo_repeat_and_the_tray_does_not():
+    controls = Page(editor_of(LINE)).controls
+    for label in ("Give p1 Beer", "Add a live shell", "Show the chamber to p1", "Undo"):
+        assert "data-repeats" in controls[label]
+    assert "data-repeats" not in controls["Remove p1's Hand Saw"]
+
+
+def test_a_refused_number_stays_marked_until_it_is_mended_or_reset():
+    editor, heal, chance = editor_of(LINE), rule_label("med_heal"), rule_label("med_success")
+    assert not editor.receive("setting", "rule", "med_heal", "99")
+    click(editor, chance, "2")
+    click(editor, "Give p1 Beer")
+    click(editor, chance, "0.25")
+    page = Page(editor)
+    assert (page.controls[heal]["value"], page.controls[heal]["aria-invalid"]) == ("99", "true")
+    assert page.text.count("The ranking still uses") == 1 and "still uses 2." in page.text
+    click(editor, "Reset the rules")
+    assert editor.request.rules == bs.Rules.game() and "bs-faults" not in editor.markup()
+
+
+def test_each_rule_shows_a_plain_name_and_its_own():
+    text = Page(editor_of(LINE)).text
+    assert all(RULE_NAMES[name] in text and name in text for name in RULE_FLAGS)
+
+
+def test_menus_offer_only_what_can_work_and_a_dropped_setting_is_announced():
+    editor = editor_of(LINE, bs.Rules.classic("story2"), opponent="dealer", reloads=1)
+    assert "2" in options(editor, "Reloads searched") and "dealer" in options(editor, "Opponent")
+    click(editor, "Rule set", "game")
+    assert options(editor, "Reloads searched") == ["", "0"]
+    assert "now stops at the next reload" in Page(editor).text
+    click(editor, "Seats", "3")
+    assert options(editor, "Opponent") == ["", "solver"]
+    assert "now the minimiser" in Page(editor).text
+    assert editor.ranking.wait().position == editor.request.position
+
+
+def test_reset_returns_to_the_opening_request_and_can_be_undone():
+    editor = editor_of(LINE, opponent="solver")
+    opening = editor.request
+    click(editor, "Seats", "3")
+    click(editor, "Mode", "mp")
+    clicked = editor.request
+    click(editor, "Reset")
+    assert editor.request == opening
+    click(editor, "Undo")
+    assert editor.request == clicked
+
+
+def test_a_restored_editor_reopens_its_explanation(explained):
+    restored = editor_of(LINE)
+    restored.restore(explained.saved_state())
+    assert restored.explanation.wait().move == bs.Move(bs.Item.GLASS)
+
+
+def test_a_damaged_state_is_reported_and_changes_nothing():
+    editor = editor_of(LINE)
+    state = editor.saved_state()
+    editor.try_restore(state | {"request": state["request"] | {"seat": "p9"}})
+    assert "was not restored: request: seat" in Page(editor).text
+    assert editor.saved_state() == state
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_input_leaves_the_saved_request_equal_to_the_shown_one(seed, monkeypatch):
+    monkeypatch.setattr(ranking, "ADVICE_LIMITS", Limits(2_000))
+    editor, restored = editor_of(EXPLAINED), editor_of(LINE)
+
+    def check():
+        restored.restore(json.loads(json.dumps(editor.saved_state())))
+        request = restored.request
+        assert request == editor.request
+        assert request.seat < len(request.position.seats)
+        assert request.opponent_model and request.search_reloads >= 0  # Neither is refused.
+
+    def is_slow(message):
+        return message[0] in ("refit", "explain")
+
+    use_at_random(editor, seed, 60, check, [EVERY_TOKEN, LINE, "1-3"], avoid=is_slow)
+    assert editor.request != editor_of(EXPLAINED).request

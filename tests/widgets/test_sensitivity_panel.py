@@ -38,3 +38,11 @@ def test_stop_ends_a_long_job():
         worker.join(60)
     assert not any(worker.is_alive() for worker in workers) and panel.result is None
     assert "Price the rules" in panel.markup
+
+
+def test_switching_from_classic_reloads_to_the_games_rules_still_prices():
+    editor = Editor(OPENING, bs.Rules.classic("story2"), opponent="dealer", reloads=1)
+    panel = Sensitivity(editor, {"med_heal": 1}, rounds=4)
+    click(editor, "Rule set", "game")
+    click(panel, "Price the rules")
+    assert panel.result.rules == bs.Rules.game("story2")
