@@ -1,7 +1,7 @@
-"""Saves an editor's edits in its cell's metadata, and restores them when the cell is published.
+"""Saves an editor's edits in its cell's metadata, and restores them when the cell is run again.
 
-The browser writes the metadata, so it needs no setting and still works after the page is reloaded.
-docs/reference/formats.md describes it.
+The browser writes the metadata, and JupyterLab sends it with each request to run the cell, saved or
+not. Publishing passes it to `expect`. docs/reference/formats.md describes it.
 """
 
 from __future__ import annotations
@@ -15,11 +15,14 @@ from IPython.core.getipython import get_ipython
 import buckshot as bs
 from buckshot.common import shapes, storage
 from buckshot.knowledge.request import Request
+from buckshot.views.editor.stored import request_from_dict, request_to_dict
 
 VERSION = 1
+METADATA_KEY = "buckshot"
 
 Changes = dict[str, dict[str, Any]]
 
+_DAMAGED = "an editor's clicks are damaged"
 _VALUE = (str, int, dict, None)
 
 
@@ -40,23 +43,31 @@ class SavedEdits:
     """How one editor differs from `start`, the request that its code gave it.
 
     Attributes:
-        restored: The request as it was left, if the cell is being published with saved edits.
+        restored: The request as it was left, if the cell has saved edits.
+        error: Why the edits that JupyterLab sent could not be restored.
     """
 
     def __init__(self, start: Request) -> None:
         message = _kernel_message()
         if message.get("msg_id") != _run.message_id:
             _run.message_id, _run.editors = message.get("msg_id"), 0
-        self._cell, self._number = message.get("metadata", {}).get("cellId"), str(_run.editors)
+        metadata = message.get("metadata", {})
+        self._cell, self._number = metadata.get("cellId"), str(_run.editors)
         _run.editors += 1
-        self._start = _serialise(start)
+        self._start = request_to_dict(start)
         self.restored = self._restore(_run.saved.pop(self._number, {}))
+        self.error: bs.BuckshotError | None = None
+        if METADATA_KEY in metadata:
+            try:
+                self.restored = self._restore(_read(metadata[METADATA_KEY]).get(self._number, {}))
+            except bs.BuckshotError as error:  # Raising it would stop the cell at every run.
+                self.error = bs.BuckshotError(f"The saved clicks were not restored: {error}")
 
     def cell_edits(self, request: Request) -> dict[str, Any]:
         """Return what `static/clicks.js` needs to store this request in the cell's metadata."""
         changes = {
             name: {"code": self._start[name], "clicked": value}
-            for name, value in _serialise(request).items()
+            for name, value in request_to_dict(request).items()
             if value != self._start[name]
         }
         return {"cell": self._cell, "editor": self._number, "version": VERSION, "changes": changes}
@@ -66,7 +77,7 @@ class SavedEdits:
         kept = {}
         for name, change in changes.items():
             if name not in self._start:
-                raise bs.FileFormatError(f"an editor's clicks are damaged: it has no {name!r}")
+                raise bs.FileFormatError(f"{_DAMAGED}: it has no {name!r}")
             if self._start[name] == change["code"]:
                 kept[name] = change["clicked"]
             elif self._start[name] != change["clicked"]:
@@ -74,17 +85,13 @@ class SavedEdits:
                     f"the editor's {name} changed in the code after it was clicked, so "
                     f"{change['clicked']} is not published"
                 )
-        return _parse(self._start | kept) if kept else None
+        with storage.prefixed_errors(_DAMAGED):
+            return request_from_dict(self._start | kept) if kept else None
 
 
 def expect(metadata: str) -> None:
     """Read the next cell's metadata, given as JSON, for its editors to restore."""
-    saved = json.loads(metadata)
-    if isinstance(saved, dict):
-        storage.check_version("an editor's metadata", "clicks", VERSION, saved.get("version"))
-    with storage.prefixed_errors("an editor's clicks are damaged"):
-        shapes.parse(saved, {"editors": {str: {str: {"code": _VALUE, "clicked": _VALUE}}}})
-    _run.saved, _run.unused = saved["editors"], []
+    _run.saved, _run.unused = _read(json.loads(metadata)), []
 
 
 def report_unused() -> None:
@@ -101,21 +108,10 @@ def _kernel_message() -> dict[str, Any]:
     return dict(kernel.get_parent()) if hasattr(kernel, "get_parent") and kernel else {}
 
 
-def _serialise(request: Request) -> dict[str, Any]:
-    return {
-        "position": str(request.position),
-        "rules": json.loads(json.dumps(request.rules.to_dict())),  # Lists, as they are read back.
-        "opponent": request.opponent,
-        "seat": str(request.seat),
-        "reloads": request.reloads,
-    }
-
-
-def _parse(fields: dict[str, Any]) -> Request:
-    return Request(
-        bs.Position.parse(fields["position"]),
-        bs.Rules.from_dict(fields["rules"]),
-        fields["opponent"],
-        bs.Seat.parse(fields["seat"]),
-        fields["reloads"],
-    )
+def _read(saved: Any) -> dict[str, Changes]:
+    """Validate a cell's entry, and return the changes of each of its editors."""
+    if isinstance(saved, dict):
+        storage.check_version("an editor's metadata", "clicks", VERSION, saved.get("version"))
+    with storage.prefixed_errors(_DAMAGED):
+        shape = {"editors": {str: {str: {"code": _VALUE, "clicked": _VALUE}}}}
+        return dict(shapes.parse(saved, shape)["editors"])

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import ipywidgets
 import traitlets
@@ -22,6 +23,11 @@ from buckshot.publish.kernel import PUBLISHING
 from buckshot.views.editor.view import OPENING, EditorView
 from buckshot.widgets.clicks import SavedEdits
 from buckshot.widgets.host import ViewWidget
+
+T = TypeVar("T")
+
+# What the public functions call the position that they start from.
+_POSITION_PARAMETERS = ("position", "positions", "start")
 
 
 class _Parsed(traitlets.TraitType[Any, Any]):
@@ -45,7 +51,8 @@ class Editor(ViewWidget[EditorView]):
     """Click or type a position, and see its moves ranked. The arguments are `advise`'s.
 
     `position` and `rules` are traits: they can be set, observed and linked. `advice` is the answer
-    for what is shown, and `on_change` also reports changes to the other settings.
+    for what is shown, `ask` puts it to any other function, and `on_change` also reports changes to
+    the other settings. In JupyterLab, the cell keeps what was clicked until Reset is pressed.
     """
 
     host_scripts = (*ViewWidget.host_scripts, "clicks.js")
@@ -74,8 +81,13 @@ class Editor(ViewWidget[EditorView]):
         self._saved = SavedEdits(request)
         self._callbacks = ipywidgets.CallbackDispatcher()
         self._notified = self._saved.restored or request
-        super().__init__(EditorView, self._notified)
-        self._cell_edits = self._saved.cell_edits(request)
+        super().__init__(EditorView, request)
+        with self.view.runner.updating():
+            self.view.set_request(self._notified)
+            if self._saved.error:
+                self.view.show_error(self._saved.error)
+        if not self._saved.error:  # Clicks that cannot be read stay until there are new ones.
+            self._cell_edits = self._saved.cell_edits(self._notified)
         self._update_traits()
 
     @property
@@ -94,6 +106,30 @@ class Editor(ViewWidget[EditorView]):
         """The explanation that is open, if one is. It waits for the search."""
         return self.view.explanation.wait()
 
+    def ask(self, function: Callable[..., T], /, *args: Any, **options: Any) -> T:
+        """Call `function` with the position, rules, opponent, seat and reloads that are shown.
+
+        For example, `editor.ask(bs.explain, "shoot p2")` or `editor.ask(bs.rollout, rounds=200)`.
+        `args` fill the function's other parameters, and `options` may also override what is shown.
+        """
+        request = self.view.request
+        parameters = inspect.signature(function).parameters if callable(function) else ()
+        position = next((name for name in _POSITION_PARAMETERS if name in parameters), "position")
+        shown = {
+            position: request.position,
+            "rules": request.rules,
+            "opponent": request.opponent,
+            "seat": request.seat,
+            "reloads": request.reloads,
+        }
+        if missing := [name for name in shown if name not in parameters]:
+            raise bs.BuckshotError(
+                "ask needs a function such as advise, explain, rollout, sensitivity or batch. "
+                f"{getattr(function, '__name__', repr(function))} takes no {', '.join(missing)}"
+            )
+        others = [name for name in parameters if name not in shown]
+        return function(**dict(zip(others[: len(args)], args, strict=True)), **shown | options)
+
     def on_change(self, callback: Callable[[Editor], object], *, remove: bool = False) -> None:
         """Call `callback(editor)` whenever the position or a setting changes, or stop doing so."""
         if not callable(callback):
@@ -108,7 +144,7 @@ class Editor(ViewWidget[EditorView]):
             # The clicks came after anything that the code set before it showed the editor.
             self._saved.restored = None
             with self.view.runner.updating():
-                self.view.show(restored)
+                self.view.set_request(restored)
             self._update_traits()
         table = super()._still()
         if not os.environ.get(PUBLISHING):
@@ -120,7 +156,7 @@ class Editor(ViewWidget[EditorView]):
             return div("editor", table, error_list(error.faults))
 
     def _handle(self, aimed_at: int, message: list[Any]) -> None:
-        before = self.view.request
+        before, self._saved.restored = self.view.request, None
         super()._handle(aimed_at, message)
         if self.view.request != before:
             try:

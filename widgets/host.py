@@ -18,7 +18,12 @@ P = ParamSpec("P")
 V = TypeVar("V", bound=View)
 
 # A screen takes its width from its host, so in an `HBox` it would otherwise have none.
-_HOST_CSS = ".bs-host { width: 100%; min-width: 0; }"
+# A notebook is often read with no kernel, so a disconnected screen is dimmed only a little.
+_HOST_CSS = """
+.bs-host { width: 100%; min-width: 0; }
+.bs-host .bs-offline:not(:empty) + * { opacity: 0.7; filter: none; }
+.bs-host.jupyter-widgets-disconnected::before { display: none; }
+"""
 
 
 class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
@@ -28,7 +33,7 @@ class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
     """
 
     # Files in `static/` that follow the view's script.
-    host_scripts: ClassVar[tuple[str, ...]] = ("host.js",)
+    host_scripts: ClassVar[tuple[str, ...]] = ("notebook.js", "host.js")
 
     markup = traitlets.Unicode().tag(sync=True)
 
@@ -41,7 +46,7 @@ class ViewWidget(anywidget.AnyWidget, Generic[V]):  # type: ignore[misc]
             static = resources.files("buckshot.widgets") / "static"
             scripts = ((static / name).read_text("utf-8") for name in self.host_scripts)
             self._esm, self._css = "\n".join([view.script(), *scripts]), view.styles() + _HOST_CSS
-            super().__init__()
+            super().__init__(_dom_classes=["bs-host"])
             self._display = Display(view, lambda drawing: setattr(self, "markup", drawing))
         self.on_msg(self._receive)
 

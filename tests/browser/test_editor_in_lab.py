@@ -74,7 +74,8 @@ def test_the_keyboard_alone_edits_and_faults_stay_in_place(page, editor):
 
     editor.get_by_label("Remove p1's Hand Saw").focus()
     page.keyboard.press("Enter")
-    expect(editor.get_by_label("Remove p1's Beer").first).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(line).to_have_value(re.compile(r"p1=2/4\[beer,beer\]"))
 
     editor.get_by_text("Rules", exact=True).press("Enter")
     editor.get_by_label("saw_survives").press("Space")
@@ -85,3 +86,61 @@ def test_the_keyboard_alone_edits_and_faults_stay_in_place(page, editor):
     editor.get_by_label("Seats", exact=True).select_option("3")
     expect(line).to_have_value(re.compile("p3=4/4"))
     expect(editor.get_by_label("Seats", exact=True)).to_have_value("3")
+
+
+def test_a_double_click_removes_one_item_and_adds_two(page, editor):
+    line = editor.get_by_label("Position notation")
+    editor.get_by_label("Give p1 Beer").dblclick(delay=60)
+    expect(line).to_have_value(LINE.replace("[mg]", "[mg,beer,beer]"))
+    editor.get_by_label("Remove p1's Magnifying Glass").dblclick(delay=100)
+    editor.get_by_label("Give p1 Hand Saw").click()
+    expect(line).to_have_value(LINE.replace("[mg]", "[beer,beer,saw]"))
+
+
+def test_clicks_outlive_the_kernel_until_they_are_reset(page, lab, run_cells, lab_command):
+    def wait_for(condition):
+        page.wait_for_function(
+            f"() => {{ const panel = window.jupyterapp?.shell.currentWidget; return {condition}; }}"
+        )
+
+    def run_all(printed):
+        wait_for('panel?.sessionContext?.session?.kernel?.status === "idle"')
+        lab_command("notebook:run-all-cells")
+        expect(page.locator(".jp-OutputArea-output pre")).to_have_text(printed)
+        expect(banners).to_have_text(["", ""])
+
+    run_cells(
+        "from ipywidgets import VBox\nfrom buckshot.widgets import Editor\n"
+        f'first, second = Editor("{LINE}"), Editor("{LINE}")\ndisplay(VBox([first]), second)',
+        "print(first.position, second.position)",
+    )
+    first, second = (page.locator(".bs-editor").nth(number) for number in (0, 1))
+    lines, banners = page.get_by_label("Position notation"), page.locator(".bs-offline")
+    clicked = LINE.replace("[mg]", "[mg,saw]")
+    second.get_by_label("Give p1 Hand Saw").click()
+    expect(page.locator(".bs-kept").last).to_contain_text("Changed by clicks: position.")
+    run_all(f"{LINE} {clicked}")  # The clicks have not been saved.
+
+    first.get_by_label("Remove p2's Beer").click()
+    emptied = LINE.replace("[beer]", "")
+    expect(lines.first).to_have_value(emptied)
+    [session] = lab.request("api/sessions")
+    page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    expect(banners).to_contain_text(["Disconnected"] * 2)
+    for _ in range(2):  # The second save is of screens that never had a kernel.
+        lab_command("docmanager:save")
+        page.goto(f"{lab.url}/lab/tree/{session['path']}")
+        expect(banners).to_contain_text(["Disconnected: the kernel"] * 2)
+        expect(lines.first).to_have_value(emptied)
+        expect(lines.last).to_have_value(clicked)
+    run_all(f"{emptied} {clicked}")
+
+    second.get_by_label("Reset", exact=True).click()
+    expect(page.locator(".bs-kept").last).to_be_hidden()
+    run_all(f"{emptied} {LINE}")
+
+    page.evaluate(
+        """() => { jupyterapp.shell.currentWidget.sessionContext.session.kernel
+            .requestExecute({code: "import os; os._exit(1)"}).done.catch(() => {}); }"""
+    )
+    expect(banners).to_contain_text(["Disconnected: the kernel"] * 2)

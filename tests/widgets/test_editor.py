@@ -116,3 +116,17 @@ def test_the_static_rendering_shows_the_position_however_far_the_search_is():
     assert "Hand Saw" in bundle["text/html"]
     assert str(editor.advice.position) == LINE
     assert editor._repr_mimebundle_() == bundle
+
+
+def test_ask_passes_everything_that_is_shown():
+    line, story = "p1=1/2 p2=2/2 p3=1/2 tube=1L2B turn=p2", bs.Rules.classic("story1")
+    editor = Editor(line, story, opponent="minimiser", seat="p2", reloads=1)
+    advice, quickly = editor.advice, {"rounds": 4, "progress": None}
+    assert editor.ask(bs.advise) == advice
+    assert editor.ask(bs.explain, advice.best).value == pytest.approx(advice.value)
+    assert editor.ask(bs.sensitivity, {"med_heal": 1}, **quickly).base == advice.value
+    assert editor.ask(bs.rollout, **quickly).seat is bs.Seat.P2
+    assert editor.ask(bs.batch, 4, progress=None).seat is bs.Seat.P2
+    assert editor.ask(bs.advise, seat="p3").seat is bs.Seat.P3
+    with pytest.raises(bs.BuckshotError, match="fit takes no position, seat, reloads"):
+        editor.ask(bs.fit)

@@ -1,8 +1,8 @@
 // Copies an editor's `_cell_edits` into the metadata of the cell that made it.
 
 const METADATA_KEY = "buckshot";
-const KEPT = "Save the notebook to publish this. Running the cell again resets it.";
-const NOT_KEPT = "Only JupyterLab keeps clicks for publishing. Here, paste the line into the cell.";
+const KEPT = "The cell keeps this when it is run again, saved or published. Reset returns to its code.";
+const NOT_KEPT = "Only JupyterLab keeps it. Here, paste the line into the cell.";
 
 function storeEdits(cell, { editor, version, changes }) {
   const before = cell.getMetadata(METADATA_KEY)?.editors ?? {};
@@ -22,9 +22,10 @@ onRender.push((model, el) => {
     const edits = model.get("_cell_edits");
     const cells = model.widget_manager?.context?.model?.cells ?? [];
     const cell = Array.from(cells).find((each) => each.id === edits.cell);
-    if (cell) storeEdits(cell, edits);
-    note.textContent = cell ? KEPT : NOT_KEPT;
-    note.hidden = !edits.cell || !Object.keys(edits.changes).length;
+    if (cell && hasKernel(el)) storeEdits(cell, edits);
+    const changed = Object.keys(edits.changes ?? {}).join(", ");
+    note.textContent = `Changed by clicks: ${changed}. ${cell ? KEPT : NOT_KEPT}`;
+    note.hidden = !edits.cell || !changed;
   }
   model.on("change:_cell_edits", update);
   update();
