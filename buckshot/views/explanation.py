@@ -36,6 +36,7 @@ class ExplanationView(View):
         super().__init__(runner)
         self._on_load = on_load
         self._search = self.task_slot()
+        self._request: Request | None = None
         self.clear()
 
     def show(self, request: Request, move: str) -> None:
@@ -47,7 +48,7 @@ class ExplanationView(View):
     def clear(self) -> None:
         self._search.cancel()
         self._move, self.errors = "", ()
-        self._request: Request | None = None
+        self._request = None
         self._explanation: Explanation | None = None
         self._children: dict[NodePath, tuple[Node, ...]] = {}
         self._expanding: NodePath | None = None
