@@ -121,7 +121,7 @@ def test_the_position_clicked_together_is_published(page, lab, run_cells, lab_co
         'print("later:", editor.position)',
     )
     page.get_by_label("Give p1 Hand Saw").click()
-    expect(page.locator(".bs-kept")).to_contain_text("Save the notebook to publish this")
+    expect(page.locator(".bs-kept")).to_contain_text("The cell keeps this")
     lab_command("docmanager:save")
 
     page.reload()
