@@ -11,7 +11,6 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
-from traitlets import HasTraits
 
 from buckshot.cli import lab
 
@@ -138,5 +137,6 @@ def test_in_a_checkout_only_what_git_holds_is_unedited(shipped):
 
 
 def test_encryption_is_not_asked_of_a_jupyter_client_that_lacks_it(tmp_path, monkeypatch):
-    monkeypatch.setattr("jupyter_client.manager.KernelManager", HasTraits)
+    only_the_server = "buckshot.publish.connection.can_encrypt"
+    monkeypatch.setattr(only_the_server, lambda manager: "jupyter_server" in manager.__module__)
     assert not any("transport_encryption" in option for option in lab.jupyter_options(tmp_path, []))
