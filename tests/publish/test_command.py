@@ -83,7 +83,7 @@ def test_clicks_widgets_and_the_footer(tmp_path, write_notebook, capsys):
     assert page.count('bs.advise(position, rules, opponent="minimiser")') == 2
     [warning] = [line for line in capsys.readouterr().err.splitlines() if "warning" in line]
     assert "cell 3: the editor's position changed in the code" in warning
-    assert "<pre>3 shells</pre>" in page
+    assert ">3 shells</pre>" in page
 
     facts = footer(page)
     assert facts["Version"] == f"buckshot {bs.__version__}"
