@@ -33,6 +33,7 @@ COMMANDS = {
     "odds": "the chance of clearing story mode, and when to cash out of Double or Nothing",
     "tournament": "play strategies against each other in the itemless duel",
     "publish": "run notebooks, and write them as a site that works offline",
+    "site": "write the workbench as a static site that runs in the browser",
     "risk": "RISK, the second game: matches between agents, replays and a board to play on",
 }
 

@@ -1,8 +1,8 @@
 """The decorators that every kernel takes, and the choice of the back end behind them.
 
 numba compiles the kernels. If it cannot be imported, or `NUMBA_DISABLE_JIT=1` is set, they run as
-plain Python, which gives the same answers slowly. A back end is a module that defines each of the
-public functions below.
+plain Python, which gives the same answers slowly. In the static site they are WebAssembly. A back
+end is a module that defines each of the public functions below.
 """
 
 from __future__ import annotations
@@ -18,6 +18,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _choose_backend() -> ModuleType:
+    if sys.platform == "emscripten":
+        from buckshot.compiling import wasm_backend
+
+        if (wasm_backend.FOLDER / wasm_backend.MODULE_FILE).exists():
+            return wasm_backend
     try:
         import numba
     except ImportError as error:

@@ -113,3 +113,6 @@ def _outcomes(
             for word in range(STATE_WORDS):
                 out[branch, word] = after[word]
     return count
+
+
+KERNELS = (_legal_moves, _dealer_choice, _outcomes)

@@ -5,12 +5,15 @@ The defaults are kept here so that a command's help can show them without loadin
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 
 from buckshot.common import settings
 
 NO_NODE_LIMIT = 10**17
 _MAX_MEGABYTES = 2**20
+# A browser may be on a phone, and never gives memory back.
+_DEFAULT_MEGABYTES = 128 if sys.platform == "emscripten" else 512
 
 read_node_limit = settings.whole(1, NO_NODE_LIMIT)
 # Commands and long jobs need a transposition table. One call from Python may do without.
@@ -28,7 +31,7 @@ class Limits:
     """
 
     node_limit: int = 40_000_000
-    memory: int = 512
+    memory: int = _DEFAULT_MEGABYTES
 
     def __post_init__(self) -> None:
         for name, read in (("node_limit", read_node_limit), ("memory", _read_memory_or_zero)):

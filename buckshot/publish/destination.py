@@ -14,7 +14,7 @@ from buckshot.publish.pages import GENERATOR
 RECORD_NAME = ".buckshot-site.json"
 
 _RECORD_VERSION = 1
-_SITE_FILE = re.compile(r"[a-z0-9_][a-z0-9_.-]*\.(html|js)")
+_SITE_FILE = re.compile(r"([a-z0-9_-]+/)?[a-z0-9_][a-z0-9_.-]*")
 _HEAD_BYTES = 200
 
 
@@ -39,13 +39,13 @@ def check_folder(folder: Path, names: Collection[str]) -> set[str]:
     return ours
 
 
-def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:
     """Write `files` in order, then delete those that only the previous site had."""
     previous = check_folder(folder, files)
     # Recorded first, so that publishing again can repair a site whose writing was cut short.
     _write_record(folder, previous | set(files))
-    for name, text in files.items():
-        storage.write_text(folder / name, text)
+    for name, data in files.items():
+        storage.write_bytes(folder / name, data.encode() if isinstance(data, str) else data)
     for name in previous - set(files):
         if (folder / name).is_file():
             (folder / name).unlink()

@@ -10,8 +10,14 @@ def static_text(*names: str) -> str:
     return "".join((folder / name).read_text("utf-8") for name in names)
 
 
-def page_html(title: str, styles: str, *, dark: bool = False) -> str:
-    """Return the page, which loads `page.js`. Unless `dark`, it follows the system's theme."""
+def page_html(
+    title: str, styles: str, head: str, *, above: str = "", main: str = "", dark: bool = False
+) -> str:
+    """Return the page, with markup for its `head`, for `main` until the view shows, and `above` it.
+
+    Unless it is `dark`, it follows the system's theme.
+    """
+    theme = "theme-dark" if dark else ""
     return Template(static_text("page.html")).substitute(
-        title=escape(title), styles=styles, theme="theme-dark" if dark else ""
+        title=escape(title), styles=styles, head=head, above=above, main=main, theme=theme
     )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,6 +18,16 @@ _VERSION = 1
 
 def screens_folder() -> Path:
     return storage.data_folder() / "screens"
+
+
+def deliver(display: Display, text: str | bytes) -> None:
+    """Pass on a message from a page, given as JSON. If a bug raises, show that on the screen."""
+    with display.view.runner.updating():
+        try:
+            display.receive(*json.loads(text))
+        except Exception as error:
+            traceback.print_exc()
+            display.view.show_error(error)
 
 
 class SavedScreen:

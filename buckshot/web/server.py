@@ -9,8 +9,6 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import hmac
-import json
-import logging
 import secrets
 import signal
 import socket
@@ -27,7 +25,7 @@ from buckshot.common.errors import BuckshotError
 from buckshot.views.base.tasks import Runner
 from buckshot.views.base.view import View
 from buckshot.web.page import page_html, static_text
-from buckshot.web.screens import SavedScreen, screens_folder
+from buckshot.web.screens import SavedScreen, deliver, screens_folder
 from buckshot.web.threads import ThreadRunner
 
 HOST = "127.0.0.1"
@@ -83,7 +81,7 @@ class _Tabs:
 
     async def receive(self, text: str | bytes) -> None:
         if screen := self._screen:
-            await _in_thread(lambda: _deliver(screen, text))
+            await _in_thread(lambda: deliver(screen.display, text))
 
     def send(self, text: str) -> None:
         for tab in self._sockets:
@@ -113,16 +111,6 @@ class _Tabs:
 async def _in_thread(function: Callable[[], Any]) -> Any:
     """Call a function off the event loop, since the first use of the engine compiles it."""
     return await asyncio.get_running_loop().run_in_executor(None, function)
-
-
-def _deliver(screen: SavedScreen, text: str | bytes) -> None:
-    view = screen.display.view
-    with view.runner.updating():
-        try:
-            screen.display.receive(*json.loads(text))
-        except Exception as error:  # A bug. Closing the socket would only hide it.
-            logging.getLogger(__name__).exception("a message failed")
-            view.show_error(error)
 
 
 class _Handler(web.RequestHandler):
@@ -188,8 +176,10 @@ async def _serve(page: Page, port: int, open_browser: bool) -> None:
     sockets, cookie_secret = _listen(page.name, port)
     port, token, tabs = sockets[0].getsockname()[1], secrets.token_hex(24), _Tabs(page)
     script = page.view_class.script() + static_text("page.js", "socket.js")
+    head = '<script type="module" src="page.js"></script>'
+    html = page_html(page.title, page.view_class.styles(), head, main="Loading…", dark=page.dark)
     files = {
-        "/": ("html", lambda: page_html(page.title, page.view_class.styles(), dark=page.dark)),
+        "/": ("html", lambda: html),
         "/login": ("html", lambda: static_text("login.html"), True),
         "/page.js": ("javascript", lambda: script),
         "/plotly.js": ("javascript", _plotly_script),

@@ -1,4 +1,4 @@
-"""A real JupyterLab in a real Chromium. Nothing here skips: a missing browser is a failure."""
+"""A real JupyterLab in a real Chromium. A missing browser is a failure, and no skip."""
 
 import json
 import os
@@ -15,7 +15,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from buckshot import BuckshotError, cli
 from buckshot.notebooks.refresh import find_browser
+from buckshot.web.site.runtime import check_tools
 
 # Generous, because the first search may have to compile the solver.
 TIMEOUT_SECONDS = 120
@@ -161,3 +163,15 @@ def run_cells(lab, page, lab_command):
     page.goto("about:blank")
     for session in lab.request("api/sessions"):
         lab.request(f"api/sessions/{session['id']}", "DELETE")
+
+
+@pytest.fixture(scope="session")
+def site_folder(tmp_path_factory):
+    """What `buckshot site` writes. Only these tests need its tools, so without them they skip."""
+    try:
+        check_tools()
+    except BuckshotError as error:
+        pytest.skip(str(error))
+    folder = tmp_path_factory.mktemp("site")
+    assert cli.main(["site", "--out", str(folder)]) == 0
+    return folder

@@ -1,0 +1,1 @@
+"""The static site: the views, run by Pyodide in a browser's worker."""
