@@ -72,7 +72,7 @@ def test_a_blunder_that_pays_off_is_still_a_blunder():
     assert [decision.grade for decision in review.decisions] == ["blunder", "best"]
     assert (review.start, review.skill, review.luck) == pytest.approx((2 / 3, -1 / 3, 2 / 3))
     assert "Best: shoot p2." in str(review)
-    assert "best was shoot p2" in review._repr_html_()
+    assert "best was to shoot the dealer" in review._repr_html_()
     assert list(review.to_frame()["value"]) == pytest.approx([2 / 3, 1, 1])
     assert review.plot().data[1].name == "blunder"
 

@@ -7,7 +7,7 @@ from tests.browser.serving import served
 
 def start(page, tab, button, seed):
     page.locator(".bs-tabs").get_by_label(tab).click()
-    page.get_by_label("Seed").fill(seed)
+    page.locator(".bs-round").get_by_label("Seed").fill(seed)
     page.locator(".bs-round").get_by_role("button", name=button, exact=True).click()
 
 
@@ -30,12 +30,14 @@ def test_a_double_click_fires_one_shot_and_a_restart_resumes_the_round(page, tmp
         assert events.count("You shoot yourself") == 1
         page.reload()
         expect(log).to_have_text(events)
+        page.goto("about:blank")  # Or it logs its attempts to reconnect.
 
     with served(tmp_path, "app") as server:
         page.goto(server.address)
         expect(log).to_have_text(events)
         expect(page.get_by_label("Tutor")).to_be_checked()
         expect(your_move).to_be_visible()
+        page.goto("about:blank")
 
 
 def test_a_watched_round_is_saved_and_its_frame_and_review_outlive_a_restart(page, tmp_path):
@@ -43,18 +45,20 @@ def test_a_watched_round_is_saved_and_its_frame_and_review_outlive_a_restart(pag
     with served(tmp_path, "app") as server:
         page.goto(server.address)
         page.locator(".bs-tabs").get_by_label("Watch").click()
-        page.get_by_label("Charges").fill("2")
+        page.locator(".bs-watch").get_by_label("Charges").fill("2")
         start(page, "Watch", "Watch", "6")
         expect(page.locator(".bs-moves")).to_be_visible()
         expect(count).not_to_contain_text("…")
         page.get_by_label("Last").click()
         page.locator(".bs-watch").get_by_label("Review").click()
-        page.get_by_label("Next moment").click()
-        expect(page.get_by_label("Previous moment")).to_be_enabled()
+        page.locator("button.bs-node").last.click()
+        expect(page.get_by_label("Next moment")).to_be_disabled()
         selected = moment.text_content()
+        page.goto("about:blank")
 
     with served(tmp_path, "app") as server:
         page.goto(server.address)
         expect(moment).to_have_text(selected)
         page.locator(".bs-tabs").get_by_label("Watch").click()
         expect(page.locator(".bs-result")).to_contain_text("wins.")
+        page.goto("about:blank")
