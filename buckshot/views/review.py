@@ -29,7 +29,7 @@ from buckshot.play import saves
 from buckshot.play.record import Record
 from buckshot.views.base import deleting, paging
 from buckshot.views.base.tasks import Runner, compute
-from buckshot.views.base.view import State, View, chart, region, screen
+from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.saved import SavedRounds
 
 _STATE = {"file": (None, str), "seat": (None, Seat.parse), "moment": (None, int)}
@@ -117,7 +117,7 @@ class ReviewView(View):
             "bs-review",
             self._opener(),
             region("bs-review-totals", drawing.totals_markup(result), self._seat_menu(result)),
-            chart("bs-review-chart", drawing.review_chart(result, self._selected)),
+            region("bs-review-chart", drawing.chart_markup(result, self._selected)),
             self._board(result),
             region("bs-review-moments", drawing.moments_heading(), *rows),
         )

@@ -62,4 +62,4 @@ def test_a_move_is_explained_every_tab_opens_and_a_round_is_reviewed(page, addre
     )
     origin = address.partition("?")[0]
     assert [url for url in requests if not url.removeprefix("blob:").startswith(origin)] == []
-    assert sum("plotly" in url for url in requests) == 1
+    assert not any("plotly" in url for url in requests)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,16 @@ def test_a_saved_round_opens_at_its_worst_decision(record):
     assert "you chose to use Hand Saw" in Page(view).text
     click(view, "Reviewed seat", "p2")
     assert view.wait().outcome == "won"
+
+
+def test_the_chart_marks_each_chance_and_the_selected_moment_without_plotly(record):
+    view = ReviewView(SerialRunner(), review := bs.review(record))
+    view.receive("moment", 1)
+    points = re.findall(r'<svg x="[^"]*" y="([\d.]+)%">(.*?)</svg>', view.markup())
+    heights = [1 - float(top) / 100 for top, _ in points]
+    assert heights == pytest.approx([moment.value for moment in review.moments], abs=1e-4)
+    assert [at for at, (_, inner) in enumerate(points) if "bs-ring" in inner] == [1]
+    assert Page(view).figures == []
 
 
 def test_a_bad_file_is_refused_and_the_open_review_stays(record, tmp_path):
