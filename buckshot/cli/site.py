@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 from buckshot.cli import console, paths
+from buckshot.common import sites
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,11 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from buckshot.publish import destination
     from buckshot.web.site.build import INDEX, SERVICE_WORKER, site_files
 
     out = Path(args.out)
-    destination.check_folder(out, [INDEX, SERVICE_WORKER])
-    destination.write_folder(out, site_files(console.complain))
+    sites.check_folder(out, "site", [INDEX, SERVICE_WORKER])
+    reports = [name for name in sites.reports_in(out) if (out / name / INDEX).is_file()]
+    sites.write_folder(out, "site", site_files(console.complain, reports))
     print(out / INDEX)
     return 0

@@ -7,7 +7,6 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import mistune
@@ -17,6 +16,7 @@ from pygments.lexers import PythonLexer
 
 from buckshot.draw.markup import div, tag
 from buckshot.publish.charts import chart_markup
+from buckshot.publish.links import Links
 from buckshot.publish.prose import Prose, data_url, maths, plain_text
 from buckshot.publish.report import Report
 from buckshot.publish.running import PLOTLY, WIDGET_VIEW, without_colour
@@ -37,12 +37,13 @@ class Article:
     summary: str
     headings: list[tuple[str, str]]
     body: str
+    files: dict[str, bytes]
     notes: list[str]
 
 
-def render_article(report: Report, addresses: Mapping[Path, str], prefix: str = "") -> Article:
-    """Render a report. `addresses` and `prefix` are those of `Prose`."""
-    prose = Prose(report.path.parent, addresses, prefix)
+def render_article(report: Report, links: Links, prefix: str = "") -> Article:
+    """Render a report, reading the files that it links to now. `prefix` is that of `Prose`."""
+    prose = Prose(report.path.parent, prefix)
     outputs = _Outputs(prose, report.widget_states)
     title, parts, paragraphs = "", [], []
     for cell in report.cells:
@@ -56,13 +57,15 @@ def render_article(report: Report, addresses: Mapping[Path, str], prefix: str = 
             paragraphs += re.findall(r"<p>(.*?)</p>", markup, re.DOTALL)
             parts.append(div("prose", markup))
     opening = plain_text(paragraphs[0]) if paragraphs else ""
+    body = "\n".join(map(links.rewrite, parts))
     return Article(
         report,
         title or report.path.stem,
         textwrap.shorten(opening, _SUMMARY_CHARACTERS, placeholder="…"),
         prose.headings,
-        "\n".join(parts),
-        [*report.notes, *prose.notes],
+        body,
+        links.files,
+        [*report.notes, *prose.notes, *links.notes],
     )
 
 

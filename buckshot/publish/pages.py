@@ -12,6 +12,7 @@ from pathlib import Path
 from plotly.offline import get_plotlyjs
 
 from buckshot import __version__
+from buckshot.common.sites import WINDOWS_DEVICES
 from buckshot.draw.markup import div, tag, text
 from buckshot.draw.theme import stylesheet
 from buckshot.publish.article import Article
@@ -23,9 +24,6 @@ GENERATOR = '<meta name="generator" content="buckshot publish">'
 _LIBRARY = "plotly.min.js"
 # Stops the browser from contacting any other host, whatever a notebook's HTML requests.
 _POLICY = "default-src 'self' file: data: blob: 'unsafe-inline' 'unsafe-eval'"
-_WINDOWS_DEVICES = {"con", "prn", "aux", "nul"} | {
-    f"{port}{number}" for port in ("com", "lpt") for number in range(10)
-}
 _NAME_CHARACTERS = 80
 _MOST_RULES_EXPANDED = 6
 
@@ -37,18 +35,27 @@ def page_names(paths: Sequence[Path]) -> list[str]:
         letters = unicodedata.normalize("NFKD", path.stem).encode("ascii", "ignore").decode()
         stem = re.sub(r"[^a-z0-9_]+", "-", letters.lower())[:_NAME_CHARACTERS].strip("-")
         name, copies = stem or "report", 1
-        while name in {"index", *_WINDOWS_DEVICES, *names}:
+        while name in {"index", *WINDOWS_DEVICES, *names}:
             copies += 1
             name = f"{stem or 'report'}-{copies}"
         names.append(name)
     return names
 
 
-def site_files(title: str, articles: dict[str, Article]) -> dict[str, str]:
-    """Return the text of each file, by name. `articles` is keyed by page name."""
+def site_files(
+    title: str, articles: dict[str, Article], workbench: str = ""
+) -> dict[str, str | bytes]:
+    """Return each file, by name. `articles` is keyed by page name.
+
+    `workbench` is the address of the site that the reports are in, if they are in one.
+    """
     linked = {f"{name}.html": article for name, article in articles.items()}
     library = tag("script", "", src=_LIBRARY)
-    files = {_LIBRARY: get_plotlyjs()} if _has_charts(*articles.values()) else {}
+    files: dict[str, str | bytes] = {
+        name: data for article in articles.values() for name, data in article.files.items()
+    }
+    if _has_charts(*articles.values()):
+        files[_LIBRARY] = get_plotlyjs()
     pages = list(linked.items())
     for at, (file, article) in enumerate(pages):
         links = [
@@ -57,11 +64,12 @@ def site_files(title: str, articles: dict[str, Article]) -> dict[str, str]:
             if 0 <= place < len(pages)
             for address, other in [pages[place]]
         ]
-        body = _header(title, INDEX) + tag(
+        body = _header(workbench, title) + tag(
             "main", "", _report(article, tag("nav", "onward", *links))
         )
         files[file] = _document(article.title, body, library if _has_charts(article) else "")
-    return files | {INDEX: _document(title, _header() + tag("main", "", _index(title, linked)))}
+    files[INDEX] = _document(title, _header(workbench) + tag("main", "", _index(title, linked)))
+    return files
 
 
 def single_file(title: str, articles: dict[str, Article]) -> str:
@@ -95,10 +103,11 @@ def _static(name: str) -> str:
     return (resources.files("buckshot.publish") / "static" / name).read_text(encoding="utf-8")
 
 
-def _header(site_title: str = "", address: str = "") -> str:
+def _header(workbench: str = "", index_title: str = "") -> str:
     shells = tag("span", "shells", *(tag("i", kind) for kind in ("live", "blank", "live")))
-    back = tag("a", "bs-far", escape(site_title), href=address) if address else ""
-    return tag("header", "bar", shells, tag("b", "", "buckshot"), back)
+    home = tag("a", "", "Workbench", href=workbench) if workbench else ""
+    back = tag("a", "bs-far", escape(index_title), href=INDEX) if index_title else ""
+    return tag("header", "bar", shells, tag("b", "", "buckshot"), home, back)
 
 
 def _index(title: str, articles: dict[str, Article]) -> str:

@@ -15,6 +15,7 @@ import mistune
 from latex2mathml.converter import convert
 
 from buckshot.draw.markup import div, tag
+from buckshot.publish.links import ABSOLUTE_URL
 
 # As in pandoc, "$5 or $10" is not maths: no space inside either sign, and no digit after.
 _MATHS = (
@@ -23,22 +24,20 @@ _MATHS = (
     r"|(?P<environment>\\begin\{(?P<environment_name>[a-z]+\*?)\}[\s\S]+?"
     r"\\end\{(?P=environment_name)\})"
 )
-_ABSOLUTE_URL = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 _IMAGE_TAG = re.compile(r"""(<img\b[^>]*?\bsrc=)(["'])(.*?)\2""", re.IGNORECASE)
 
 
 class Prose(mistune.HTMLRenderer):
     """Renders the Markdown of a notebook in `folder`.
 
-    `addresses` gives the page of each published notebook, and `prefix` starts each heading's id.
-    `headings` collects the id and text of the second-level headings.
+    `prefix` starts each heading's id. `headings` collects the id and text of the second-level ones.
     """
 
-    def __init__(self, folder: Path, addresses: Mapping[Path, str], prefix: str = "") -> None:
+    def __init__(self, folder: Path, prefix: str = "") -> None:
         super().__init__(escape=False)
         self.headings: list[tuple[str, str]] = []
         self.notes: list[str] = []
-        self._folder, self._addresses, self._prefix = folder, addresses, prefix
+        self._folder, self._prefix = folder, prefix
         self._attachments: Mapping[str, Mapping[str, str]] = {}
         self._ids: set[str] = set()
         self._markdown = mistune.create_markdown(
@@ -62,16 +61,12 @@ class Prose(mistune.HTMLRenderer):
         return tag(f"h{level}", "", text, id=name)
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        if _ABSOLUTE_URL.match(url):
-            return super().link(text, url, title)
-        file, _, heading = unquote(unescape(url)).partition("#")
-        if not file:
-            return tag("a", "", text, href=f"#{self._prefix}{heading}")
-        address = self._addresses.get((self._folder / file).resolve())
-        return tag("a", "", text, href=address) if address else text
+        if url.startswith("#"):
+            return tag("a", "", text, href=f"#{self._prefix}{unquote(unescape(url[1:]))}")
+        return super().link(text, url, title)
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        if _ABSOLUTE_URL.match(url) and not url.startswith(("data:", "attachment:")):
+        if ABSOLUTE_URL.match(url) and not url.startswith(("data:", "attachment:")):
             return super().link(text or escape(url), url, title)
         return f'<img src="{escape(url)}" alt="{escape(plain_text(text))}">'
 
@@ -89,7 +84,7 @@ class Prose(mistune.HTMLRenderer):
         if attached := self._attachments.get(name.removeprefix("attachment:")):
             kind, data = next(iter(attached.items()))
             return f'{found[1]}"{escape(data_url(kind, data))}"'
-        if _ABSOLUTE_URL.match(name):
+        if ABSOLUTE_URL.match(name):
             return found[0]
         kind = mimetypes.guess_type(name)[0] or ""
         if not kind.startswith("image/") or not (self._folder / name).is_file():

@@ -34,7 +34,7 @@ def test_a_failing_notebook_names_its_cell_and_leaves_the_site(tmp_path, write_n
     path = write_notebook(tmp_path / "study.ipynb", "print(6 * 7)")
     source = path.read_bytes()
     assert publish(path, "--out", site) == 0
-    assert "<pre>42</pre>" in read(site / "study.html")
+    assert ">42</pre>" in read(site / "study.html")
     assert path.read_bytes() == source
     before = {file: file.read_bytes() for file in site.iterdir()}
 
@@ -112,3 +112,21 @@ def test_the_guide_leads_to_a_report(tmp_path, monkeypatch):
     assert "data-figure" in page and "Over 10 rounds" in page
     assert re.search("item_pool=.*saw_damage=3", footer(page)["Rules"])
     assert footer(page)["Seeds"] == "7"
+
+
+def test_each_notebook_is_published_with_the_file_that_it_wrote(tmp_path, write_notebook):
+    link = new_markdown_cell("[The wins](wins.csv)")
+    for name in ("one", "two"):
+        write = f"with open('wins.csv', 'w') as file: file.write('{name}')"
+        write_notebook(tmp_path / f"{name}.ipynb", link, write)
+    site = tmp_path / "site"
+    assert publish(tmp_path, "--out", site) == 0
+    for name in ("one", "two"):
+        [address] = re.findall(r'href="(files/.*?)"', read(site / f"{name}.html"))
+        assert read(site / address) == name
+
+
+def test_a_single_file_replaces_only_a_published_page(tmp_path, write_notebook, capsys):
+    (page := tmp_path / "mine.html").write_text("mine", encoding="utf-8")
+    assert publish(write_notebook(tmp_path / "a.ipynb"), "--single-file", "--out", page) == 2
+    assert "not written by publishing" in capsys.readouterr().err and read(page) == "mine"

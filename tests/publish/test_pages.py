@@ -7,13 +7,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from buckshot.publish import pages
 from buckshot.publish.article import render_article
+from buckshot.publish.links import Links
 from buckshot.publish.prose import Prose
 from buckshot.publish.report import Report
 from buckshot.publish.running import PLOTLY
 
 
 def article(*cells, name="study.ipynb"):
-    return render_article(Report(Path(name), list(cells), {}, [], [], []), {})
+    return render_article(Report(Path(name), list(cells), {}, [], [], []), Links(Path(), {}))
 
 
 def test_titles_file_names_code_and_prints_stay_text():
@@ -54,16 +55,15 @@ def test_page_names_never_collide():
     ],
 )
 def test_maths_and_money(source, expected):
-    assert expected in Prose(Path(), {}).html(source)
+    assert expected in Prose(Path()).html(source)
 
 
-def test_pictures_go_inside_and_links_follow_the_site(tmp_path):
+def test_pictures_go_inside(tmp_path):
     (tmp_path / "my plot.png").write_bytes(b"abc")
-    prose = Prose(tmp_path, {(tmp_path / "next.ipynb").resolve(): "next.html"})
+    prose = Prose(tmp_path)
     markup = prose.html(
-        "![](my%20plot.png) ![](attachment:a.png) ![](gone.png) [on](next.ipynb) [off](x.md)",
+        "![](my%20plot.png) ![](attachment:a.png) ![](gone.png)",
         {"a.png": {"image/png": "ZGVm"}},
     )
     assert "data:image/png;base64,YWJj" in markup and "data:image/png;base64,ZGVm" in markup
-    assert '<a href="next.html">on</a> off' in markup
     assert prose.notes == ["there is no picture gone.png"]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from html import escape
 from importlib import resources
+from urllib.parse import quote
 
 from buckshot.draw.markup import tag
 from buckshot.views.base.tasks import SerialRunner
@@ -22,17 +24,20 @@ _STORAGE_WARNING = (
 )
 
 
-def site_files(tell: Callable[[str], None]) -> Files:
-    """Return every file by its path, in an order that leaves a working site at each step."""
+def site_files(tell: Callable[[str], None], reports: Sequence[str] = ()) -> Files:
+    """Return every file by its path, in an order that leaves a working site at each step.
+
+    The page links to each of `reports`, which are folders in the site.
+    """
     runtime = build_runtime(tell)
-    files = runtime.paths() | {INDEX: _index(runtime.folder).encode()}
+    files = runtime.paths() | {INDEX: _index(runtime.folder, reports).encode()}
     version = hashlib.sha256(files[INDEX]).hexdigest()[:12]
     constants = f"const VERSION = {json.dumps(version)};\nconst FILES = {json.dumps([*files])};\n"
     script = (resources.files(__package__) / "static" / SERVICE_WORKER).read_bytes()
     return files | {SERVICE_WORKER: constants.encode() + script}
 
 
-def _index(runtime_folder: str) -> str:
+def _index(runtime_folder: str, reports: Sequence[str]) -> str:
     head = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">' + tag(
         "script", src=f"{runtime_folder}/{SCRIPT}", defer=True, data_workbench=True
     )
@@ -42,4 +47,12 @@ def _index(runtime_folder: str) -> str:
     first_screen = tag("div", "", workbench.markup(), inert=True)
     workbench.close()
     title = "buckshot: Buckshot Roulette odds"
-    return page_html(title, workbench.styles(), head, above=warning, main=first_screen)
+    above = warning + _report_links(reports)
+    return page_html(title, workbench.styles(), head, above=above, main=first_screen)
+
+
+def _report_links(folders: Sequence[str]) -> str:
+    links = (
+        tag("a", "", escape(name.capitalize()), href=f"{quote(name)}/{INDEX}") for name in folders
+    )
+    return tag("nav", "bs bs-reports", *links, aria_label="Reports") if folders else ""
