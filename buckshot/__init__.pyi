@@ -23,6 +23,8 @@ from .common.errors import IllegalMoveError as IllegalMoveError
 from .common.errors import NotationError as NotationError
 from .common.errors import PositionError as PositionError
 from .common.errors import RulesError as RulesError
+from .knowledge.links import link as link
+from .knowledge.links import read_link as read_link
 from .model.items import Item as Item
 from .model.moves import Move as Move
 from .model.position import Position as Position

@@ -11,14 +11,13 @@ import ipywidgets
 import traitlets
 
 import buckshot as bs
-from buckshot.common.settings import named
 from buckshot.common.usage import record, recorded
 from buckshot.draw.advice import advice_html
 from buckshot.draw.forms import error_list
 from buckshot.draw.markup import div
-from buckshot.knowledge.request import Request
-from buckshot.model.opponents import read_opponent
-from buckshot.model.rules import read_reloads, read_rules
+from buckshot.knowledge.links import write_link
+from buckshot.knowledge.request import parse_request
+from buckshot.model.rules import read_rules
 from buckshot.publish.kernel import PUBLISHING
 from buckshot.views.editor.view import OPENING, EditorView
 from buckshot.widgets.clicks import SavedEdits
@@ -71,13 +70,7 @@ class Editor(ViewWidget[EditorView]):
         seat: bs.Seat | str = "p1",
         reloads: int | None = None,
     ) -> None:
-        request = Request(
-            bs.Position.parse(position),
-            read_rules(rules),
-            None if opponent is None else named("opponent", read_opponent, opponent),
-            bs.Seat.parse(seat),
-            None if reloads is None else named("reloads", read_reloads, reloads),
-        )
+        request = parse_request(position, rules, opponent, seat, reloads)
         self._saved = SavedEdits(request)
         self._callbacks = ipywidgets.CallbackDispatcher()
         self._notified = self._saved.restored or request
@@ -100,6 +93,11 @@ class Editor(ViewWidget[EditorView]):
     def code(self) -> str:
         """Python that gives the same advice without the editor."""
         return self.view.code
+
+    @property
+    def link(self) -> str:
+        """A link to what is shown, as `buckshot.link` writes it."""
+        return write_link(self.view.request)
 
     @property
     def explanation(self) -> bs.Explanation | None:

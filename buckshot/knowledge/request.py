@@ -86,6 +86,23 @@ def make_request(
     return request
 
 
+def parse_request(
+    position: Position | str,
+    rules: Rules | None = None,
+    opponent: str | None = None,
+    seat: Seat | str = Seat.P1,
+    reloads: int | None = None,
+) -> Request:
+    """Parse each argument to its canonical form, without checking that they fit together."""
+    return Request(
+        Position.parse(position),
+        read_rules(rules),
+        settings.named("opponent", settings.optional(read_opponent), opponent),
+        Seat.parse(seat),
+        settings.named("reloads", settings.optional(read_reloads), reloads),
+    )
+
+
 def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) -> str:
     """Return the opponent model that was asked for, or the rules' default if it can play here."""
     obstacle = why_dealer_cannot_play(rules, seats, seat)

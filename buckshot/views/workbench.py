@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from buckshot.common import shapes
+from buckshot.draw.markup import div
 from buckshot.knowledge.request import make_request
 from buckshot.model.limits import SESSION_LIMITS
 from buckshot.model.rules import Rules
@@ -19,12 +20,18 @@ from buckshot.views.review import ReviewView
 from buckshot.views.rounds.base import RoundOptions
 from buckshot.views.rounds.play import PlayView
 from buckshot.views.rounds.watch import WatchView
-from buckshot.views.tabs import TabsView, read_tab
+from buckshot.views.tabs import TABS, TabsView, read_tab
 from buckshot.views.track.view import TrackView
+
+_TAB_FRAGMENTS = {f"#tab={tab.lower()}": tab for tab in TABS}
 
 
 class WorkbenchView(View):
-    """The row of tabs, and the open tab's view. Each view is made when it is first opened."""
+    """The row of tabs, and the open tab's view. Each view is made when it is first opened.
+
+    Its markup has a `data-address`, the fragment that the page's address should end with: the
+    editor's link, or `#tab=play` and the like. `("link", fragment)` opens either kind.
+    """
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
@@ -41,8 +48,17 @@ class WorkbenchView(View):
         return self._views[tab]
 
     def receive(self, name: str, *values: Any) -> bool:
+        if name == "link":
+            return super().receive(name, *values)
         view: View = self._tabs if name == "tab" else self[self._tabs.tab]
         return view.receive(name, *values)
+
+    def handle(self, name: str, *values: Any) -> None:
+        (link,) = values
+        tab = _TAB_FRAGMENTS.get(link.lower())
+        if not tab:
+            self["Advise"].open_link(link)
+        self._tabs.handle("tab", tab or "Advise")
 
     def skip(self, name: str, *values: Any) -> None:
         self[self._tabs.tab].skip(name, *values)
@@ -51,7 +67,11 @@ class WorkbenchView(View):
         self[self._tabs.tab].show_error(error)
 
     def markup(self) -> str:
-        return self._tabs.markup() + str(self[self._tabs.tab].markup())
+        tab, view = self._tabs.tab, self[self._tabs.tab]
+        fragment = view.fragment if tab == "Advise" else f"#tab={tab.lower()}"
+        return (
+            self._tabs.markup() + str(view.markup()) + div("", hidden=True, data_address=fragment)
+        )
 
     def saved_state(self) -> State:
         states = {tab: view.saved_state() for tab, view in self._views.items()}

@@ -44,6 +44,9 @@ class Display:
     ignored if its control has gone or is disabled, if it repeats a click whose result had not been
     drawn, or if it follows a refusal that had not been drawn. Keys always pass, in their order.
 
+    So does `("link", fragment)`. A page may add a ticket to it, which every later drawing carries:
+    that tells the page which drawings were made before its link arrived.
+
     Args:
         show: Called with each `drawing`, which is markup with its number, under the runner's lock.
     """
@@ -54,6 +57,7 @@ class Display:
         # The number of the drawing that was current when each button was last pressed.
         self._pressed_at: dict[str, int] = {}
         self._refused_at = -1
+        self._ticket: str | None = None
         view.runner.redraw = self._redraw
         with view.runner.lock:
             self._redraw()
@@ -62,7 +66,10 @@ class Display:
         """Handle or ignore a message. Either way a drawing follows, which resets its field."""
         with self.view.runner.updating():
             markup, self._owes_reply = self._markup, True
-            if message[0] == "key":
+            if message[0] == "link":
+                self._ticket = message[2] if len(message) > 2 else None
+                self.view.receive("link", message[1])
+            elif message[0] == "key":
                 if " data-keys" in markup:
                     self.view.receive(*message)
             elif control := next((c for c in controls_in(markup) if c.can_send([*message])), None):
@@ -84,5 +91,5 @@ class Display:
     def _redraw(self) -> None:
         if (markup := self.view.markup()) != self._markup or self._owes_reply:
             self._number, self._markup, self._owes_reply = self._number + 1, markup, False
-            self.drawing = div("", markup, data_drawing=self._number)
+            self.drawing = div("", markup, data_drawing=self._number, data_ticket=self._ticket)
             self._show(self.drawing)

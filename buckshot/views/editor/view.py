@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from buckshot.common import shapes
+from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.markup import div, tag, text
+from buckshot.knowledge.links import is_link, parse_link, write_fragment, write_link
 from buckshot.knowledge.request import Request
 from buckshot.model import edits
 from buckshot.model.opponents import OPPONENT_NAMES
@@ -39,6 +41,9 @@ class EditorView(View):
 
     A refused edit changes nothing. A box keeps its refused text, with the errors under it, until
     the position or the rule that it stands for is set again.
+
+    `("link", fragment)` opens a link. The first one, if nothing has been edited yet, takes the
+    place of `request`: that is how a report starts its editors.
     """
 
     def __init__(self, runner: Runner, request: Request) -> None:
@@ -50,10 +55,12 @@ class EditorView(View):
         self._rule_changes = request.rules.changes()
         self._history: deque[tuple[Request, dict[str, Any]]] = deque(maxlen=UNDO_STEPS)
         self._refused_line: _Refusal | None = None
+        self._refused_link: _Refusal | None = None
         self._refused_rules: dict[str, _Refusal] = {}
         # The settings that the last edit put back to their defaults.
         self._notes: list[str] = []
         self.request = self._start = request
+        self._has_had_link = False
         self._ask(request)
 
     def show(self, request: Request) -> None:
@@ -72,7 +79,20 @@ class EditorView(View):
         """Replace the whole request and any refused text, as one step that can be undone."""
         self._step_to(request)
         self._rule_changes = request.rules.changes()
-        self._refused_line, self._refused_rules = None, {}
+        self._refused_line, self._refused_link, self._refused_rules = None, None, {}
+
+    def open_link(self, link: str) -> None:
+        """Show a link's request, as one step that can be undone, or else why the link is bad."""
+        self.errors = ()
+        try:
+            self.set_request(parse_link(link))
+        except BuckshotError as error:
+            self._refused_link = _Refusal(link, ("This link was not opened.", *error.faults))
+
+    @property
+    def fragment(self) -> str:
+        """What a page's address should end with. A bad link stays there until the next edit."""
+        return self._refused_link.typed if self._refused_link else write_fragment(self.request)
 
     def set_rules(self, rules: Rules) -> None:
         """Replace the rules, and forget earlier changes to single rules."""
@@ -128,6 +148,10 @@ class EditorView(View):
                 self.explanation.handle(*values)
             case "refit":
                 self.refit.handle(*values)
+            case "link":
+                self._handle_link(*values)
+            case "line" if is_link(values[0]):
+                self.set_request(parse_link(values[0]))
             case "line":
                 self.edit(position=Position.parse(values[0]))
                 self._refused_line = None
@@ -158,6 +182,14 @@ class EditorView(View):
 
     def still(self) -> str:
         return request_html(self.request)
+
+    def _handle_link(self, link: str) -> None:
+        is_start = not (self._has_had_link or self._history)
+        self.open_link(link)
+        self._has_had_link = True
+        if is_start:
+            self._start = self.request
+            self._history.clear()
 
     def _handle_setting(self, name: str, *values: Any) -> None:
         request, value = self.request, values[-1]
@@ -196,6 +228,8 @@ class EditorView(View):
     def _ask(self, request: Request) -> None:
         if request.position != self.request.position:
             self._refused_line = None
+        if request != self.request:
+            self._refused_link = None
         self.request, self._notes = request, []
         self.ranking.ask(request)
         self.refit.offer(request)
@@ -203,6 +237,7 @@ class EditorView(View):
     def _line_region(self) -> str:
         refused = self._refused_line
         line, errors = refused or (str(self.request.position), ())
+        link_errors = self._refused_link.errors if self._refused_link else ()
         can_reset = bool(self.request != self._start or refused or self._refused_rules)
         row = div(
             "bs-row bs-line",
@@ -210,8 +245,17 @@ class EditorView(View):
             forms.text_button("Undo", "undo", enabled=bool(self._history), repeats=True),
             forms.text_button("Reset", "reset", enabled=can_reset),
             tag("button", "bs-button", "Copy as code", type="button", data_copy=self.code),
+            tag(
+                "button",
+                "bs-button",
+                "Copy link",
+                type="button",
+                data_copy=write_link(self.request),
+                data_fragment=write_fragment(self.request),
+            ),
         )
-        return region("bs-editor-line", row, forms.error_list([*errors, *self.errors]))
+        all_errors = [*link_errors, *errors, *self.errors]
+        return region("bs-editor-line", row, forms.error_list(all_errors))
 
     def _settings_region(self) -> str:
         request, refused = self.request, self._refused_rules

@@ -5,10 +5,13 @@ const SILENCE_MS = 6000; // The server sends an empty message every second.
 const LOST = "Disconnected: nothing that you press counts. If you stopped buckshot, run the command again, and this page will carry on.";
 
 let socket, silence;
-const view = mountPage((aimedAt, message) => socket.send(JSON.stringify([aimedAt, message])));
+const view = mountPage((aimedAt, message) => {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify([aimedAt, message]));
+});
 
 function connect() {
   socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
+  socket.onopen = view.reconnected;
   socket.onmessage = ({ data }) => {
     clearTimeout(silence);
     silence = setTimeout(() => view.setOffline(LOST), SILENCE_MS);

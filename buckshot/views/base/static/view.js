@@ -7,13 +7,15 @@ const extensions = [];
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 const FIELDS = "input, select, textarea";
 
-async function copy(button) {
+// A link starts with the address of the host's own site, if it has one.
+async function copy(button, site) {
+  const text = site && button.dataset.fragment ? site + button.dataset.fragment : button.dataset.copy;
   try {
-    await navigator.clipboard.writeText(button.dataset.copy);
+    await navigator.clipboard.writeText(text);
     button.dataset.outcome = "Copied";
   } catch {
     // Browsers keep the clipboard from pages that are not local or secure.
-    window.prompt("Copy this:", button.dataset.copy);
+    window.prompt("Copy this:", text);
   }
   setTimeout(() => delete button.dataset.outcome, 1500);
 }
@@ -29,8 +31,9 @@ function shortcut(event) {
   return name ? (event.shiftKey ? name.toUpperCase() : name.toLowerCase()) : null;
 }
 
-// Makes `parent` show a view. The host gives `send(aimedAt, message)` and `askForPlotly()`. It calls
-// `draw`, and `setOffline` with the words to show while it cannot reach the view, or else null.
+// Makes `parent` show a view. The host gives `send(aimedAt, message)` and `askForPlotly()`, and may give
+// `site`, the address that copied links start with. It calls `draw`, and `setOffline` with the words
+// to show while it cannot reach the view, or else null.
 function mountView(parent, host) {
   const banner = Object.assign(document.createElement("div"), { className: "bs bs-offline", role: "alert" });
   const root = document.createElement("div");
@@ -79,7 +82,7 @@ function mountView(parent, host) {
   });
   root.addEventListener("click", (event) => {
     const copier = event.target.closest("[data-copy]");
-    if (copier) copy(copier);
+    if (copier) copy(copier, host.site);
     else click(event);
   });
   root.addEventListener("input", ({ target }) => {
