@@ -79,6 +79,12 @@ def checkbox(message: Message, checked: bool) -> str:
     return _input(message, type="checkbox", checked=checked)
 
 
+def file_button(label: str, message: Message, accept: str, max_bytes: int) -> str:
+    """Return a button that picks a file, and sends its `name` and its first bytes, in `base64`."""
+    picker = _input(message, type="file", accept=accept, aria_label=label, data_max_bytes=max_bytes)
+    return tag("label", "bs-button bs-upload", escape(label), picker)
+
+
 def push_button(action: Action, inner: str, classes: str = "bs-button", *, enabled: bool) -> str:
     # `disabled` would make a button lose the keyboard focus when it reaches its limit.
     return button(classes, action, inner, aria_disabled=None if enabled else "true")

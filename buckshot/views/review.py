@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -25,15 +26,16 @@ from buckshot.model.limits import SESSION_LIMITS
 from buckshot.model.names import SeatNames
 from buckshot.model.seats import Seat
 from buckshot.model.wording import move_words
-from buckshot.play import saves
+from buckshot.play import saves, uploads
 from buckshot.play.record import Record
-from buckshot.views.base import deleting, paging
+from buckshot.views.base import transfers
 from buckshot.views.base.tasks import Runner, compute
 from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.saved import SavedRounds
 
 _STATE = {"file": (None, str), "seat": (None, Seat.parse), "moment": (None, int)}
 _INVITATION = "Rounds that you play, track or watch are saved, and can be reviewed here."
+_RESUMED_IN = {"played": "Play", "tracked": "Track"}
 
 
 class ReviewView(View):
@@ -44,7 +46,7 @@ class ReviewView(View):
         self.result: Review | None = None
         self._saved = SavedRounds("Review")
         self._reviewing = self.task_slot()
-        self._selected, self._refused_path = 0, ""
+        self._selected, self._refused_path, self._notice = 0, "", ""
         # The name of the open round's autosave, or the absolute path of its file.
         self._file: str | None = None
         self._pending_state: State = {}  # That of the review that is being computed.
@@ -81,9 +83,9 @@ class ReviewView(View):
         return self.result
 
     def handle(self, name: str, *values: Any) -> None:
-        self._refused_path = ""
+        self._refused_path = self._notice = ""
         match name:
-            case deleting.MESSAGE | paging.MESSAGE:
+            case _ if name in SavedRounds.MESSAGES:
                 self._saved.handle(name, *values)
             case "open saved":
                 self.show(saves.open_saved(values[0]).record, file=values[0])
@@ -91,6 +93,10 @@ class ReviewView(View):
                 self._refused_path = values[0]  # Until `show` accepts it.
                 path = Path(typed.strip('"'))  # Windows puts quotes around a copied path.
                 self.show(path, file=str(path.absolute()))
+            case "upload":
+                self._upload(*transfers.read_upload(values[0]))
+            case "download open" if self.result:
+                self._saved.download.offer(values[0], uploads.record_bytes(self.result.record))
             case "seat" if self.result:
                 self.show(self.result.record, values[0], file=self._file)
             case "stop":
@@ -103,7 +109,9 @@ class ReviewView(View):
     def markup(self) -> str:
         if (result := self.result) is None:
             return screen("bs-review", self._opener())
-        names = result.record.names
+        names, file = result.record.names, Path(self._file or "round.json").name
+        download = Action("Download this round", ("download open", file))
+        tools = div("bs-row", self._seat_menu(result), transfers.download_button(download, file))
         rows = (
             button(
                 "bs-node",
@@ -116,7 +124,7 @@ class ReviewView(View):
         return screen(
             "bs-review",
             self._opener(),
-            region("bs-review-totals", drawing.totals_markup(result), self._seat_menu(result)),
+            region("bs-review-totals", drawing.totals_markup(result), tools),
             region("bs-review-chart", drawing.chart_markup(result, self._selected)),
             self._board(result),
             region("bs-review-moments", drawing.moments_heading(), *rows),
@@ -139,6 +147,15 @@ class ReviewView(View):
                 Record.load(file) if Path(file).is_absolute() else saves.open_saved(file).record
             )
             self.show(record, state["seat"], file=file, moment=state["moment"])
+
+    def _upload(self, name: str, data: bytes) -> None:
+        saved, is_new = uploads.add_round(name, data)
+        self._saved.refresh()
+        self.show(saved.record, file=saved.name)
+        self._notice = f"{name} is {'now' if is_new else 'already'} among the saved rounds."
+        tab = _RESUMED_IN.get(saved.name.partition("-")[0])
+        if tab and saved.record.winner is None:
+            self._notice += f" You can resume it in {tab}."
 
     async def _review(
         self, record: Record, seat: Seat | None, file: str | None, moment: int | None
@@ -175,13 +192,17 @@ class ReviewView(View):
     def _opener(self) -> str:
         label, path = "Path of a round's file", self._refused_path
         box = forms.field(label, forms.text_box(("file",), path, label, invalid=bool(path)))
+        if sys.platform == "emscripten":  # A web page's files have no paths that its user knows.
+            box = ""
+        upload = transfers.upload_button("Upload a round", "upload")
         refresh = forms.push_button(Action("Refresh the list", ("list",)), "Refresh", enabled=True)
         saved = self._saved.markup("Saved rounds", _INVITATION)
-        choices = saved, div("bs-row bs-open-file", box, refresh)
+        choices = saved, div("bs-row bs-open-file", upload, box, refresh)
+        notice = text("bs-note", self._notice) if self._notice else ""
         status = text("bs-note", "Reviewing…") + forms.text_button("Stop", "stop")
         return region(
             "bs-review-opener",
-            div("bs-row", status if self._reviewing.busy else "", role="status"),
+            div("bs-row", notice, status if self._reviewing.busy else "", role="status"),
             forms.details("Open another round", *choices) if self.result else div("", *choices),
             forms.error_list(self.errors),
         )

@@ -15,35 +15,43 @@ from buckshot.draw.forms import Action
 from buckshot.draw.markup import div, tag, text
 from buckshot.play import saves
 from buckshot.play.tracking.tracker import upgraded
-from buckshot.views.base import deleting, paging
+from buckshot.play.uploads import record_bytes
+from buckshot.views.base import deleting, paging, transfers
 
 _OLDER = "older"
 
 
 class SavedRounds:
-    """Every round of some kinds, newest first and a page at a time, to open or to delete.
+    """Every round of some kinds, newest first and a page at a time, to open, download or delete.
 
     The folder is listed at each drawing, so the list is never out of date. Only the rounds on the
     open page are read, and only when their files have changed.
 
     Each round's first button, labelled `verb`, sends `("open saved", name)`: see `open_saved`.
-    The view passes `deleting.MESSAGE` and `paging.MESSAGE` to `handle`.
+    The view passes the `MESSAGES` to `handle`.
     """
+
+    MESSAGES = (deleting.MESSAGE, paging.MESSAGE, transfers.MESSAGE)
 
     def __init__(self, verb: str, *kinds: saves.Kind, unfinished: bool = False) -> None:
         self._verb, self._kinds, self._unfinished = verb, kinds, unfinished
         self._deleter, self._pager = deleting.Deleter("round", self._paths), paging.Pager()
+        self.download = transfers.Download()
 
     @property
     def rounds(self) -> list[SaveFile]:
         return saves.round_files(*self._kinds, unfinished=self._unfinished)
 
     def handle(self, name: str, *values: Any) -> None:
-        if name == paging.MESSAGE:
-            self._deleter.reset()
-            self._pager.handle(*values)
-        else:
-            self._deleter.handle(*values)
+        self.download.clear()
+        match (name, *values):
+            case (paging.MESSAGE, *_):
+                self._deleter.reset()
+                self._pager.handle(*values)
+            case (deleting.MESSAGE, *_):
+                self._deleter.handle(*values)
+            case (transfers.MESSAGE, "ask", file):
+                self.download.offer(file, record_bytes(saves.open_saved(file).record))
 
     def refresh(self) -> None:
         """Go back to the newest rounds, and cancel any pending confirmation."""
@@ -52,7 +60,7 @@ class SavedRounds:
     def markup(self, heading: str = "", if_empty: str = "") -> str:
         """Render the open page under `heading`, or the words `if_empty`."""
         files = self.rounds
-        lines = [self._line(file, deletable=True) for file in self._pager.page_of(files)]
+        lines = [self._line(file, with_tools=True) for file in self._pager.page_of(files)]
         if len(files) > paging.PAGE_SIZE and not self._unfinished:
             words = f"Delete the finished rounds older than the newest {paging.PAGE_SIZE}"
             lines.append(
@@ -64,11 +72,12 @@ class SavedRounds:
             self._pager.markup(len(files)),
             tag("ul", "", *lines),
             self._deleter.outcome(),
+            self.download.markup,
         )
 
     def newest_markup(self) -> str:
         """Render only the button that opens the newest round."""
-        lines = (self._line(file, deletable=False) for file in self.rounds[:1])
+        lines = (self._line(file, with_tools=False) for file in self.rounds[:1])
         return div("bs-saved", tag("ul", "", *lines))
 
     def _paths(self, key: str) -> list[Path]:
@@ -77,8 +86,8 @@ class SavedRounds:
             return [file.path for file in older if saves.is_finished(file)]
         return [file.path for file in self.rounds if file.name == key]
 
-    def _line(self, file: SaveFile, *, deletable: bool) -> str:
-        summary = _summary(file)
+    def _line(self, file: SaveFile, *, with_tools: bool) -> str:
+        summary, download = _summary(file), ""
         if isinstance(summary, str):
             label, opener, words = file.name, "", div("bs-note bs-warning", escape(summary))
         else:
@@ -86,8 +95,10 @@ class SavedRounds:
             action = Action(f"{self._verb} {label}", ("open saved", file.name))
             opener = forms.push_button(action, escape(self._verb), enabled=True)
             words = text("", summary.title) + " " + text("bs-note", summary.details)
-        delete = self._deleter.control(file.name, "Delete", f"Delete {label}") if deletable else ""
-        return tag("li", "", opener, div("bs-saved-words", words), delete)
+            ask = Action(f"Download {label}", (transfers.MESSAGE, "ask", file.name))
+            download = transfers.download_button(ask, file.name, "bs-quiet")
+        tools = download + self._deleter.control(file.name, "Delete", f"Delete {label}")
+        return tag("li", "", opener, div("bs-saved-words", words), tools if with_tools else "")
 
 
 @functools.lru_cache(maxsize=200)

@@ -14,7 +14,6 @@ from buckshot.model.position import Position
 from buckshot.play.playing import Blunder, Observation, PlaySession
 from buckshot.play.saves import open_saved
 from buckshot.play.setup import Setup
-from buckshot.views.base import deleting, paging
 from buckshot.views.base.tasks import Runner, call, compute, sleep
 from buckshot.views.base.view import State
 from buckshot.views.ranking import RankingView
@@ -56,7 +55,7 @@ class PlayView(RoundView[PlaySession]):
                 self._open(self._new_session)
             case "open saved":
                 self._open(lambda: self._resumed(values[0]))
-            case deleting.MESSAGE | paging.MESSAGE:
+            case _ if name in SavedRounds.MESSAGES:
                 self._saved.handle(name, *values)
             case "new":
                 self.task.cancel()

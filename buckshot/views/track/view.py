@@ -21,7 +21,6 @@ from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.runs import round_name
 from buckshot.play.tracking.tracker import Entry, Tracker, state_of
-from buckshot.views.base import deleting, paging
 from buckshot.views.base.tasks import Runner, call
 from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.ranking import RankingView
@@ -164,7 +163,7 @@ class TrackView(View):
                 self._tool = values[0]
             case "open saved":
                 self.tracker, self._fix = Tracker.resume(values[0]), None
-            case deleting.MESSAGE | paging.MESSAGE:
+            case _ if name in SavedRounds.MESSAGES:
                 self._saved.handle(name, *values)
             case "review" if self.on_review:
                 self.on_review(self.tracker.record())
@@ -258,7 +257,7 @@ class TrackView(View):
         return table + div("bs-row", *tools) + self._refusal_markup("table")
 
     def _log_markup(self) -> str:
-        kept = self._kept_text
+        kept, has_saves = self._kept_text, self._had_saves or self._saved.rounds
         box = forms.text_box(
             ("line",), kept, "A line of narration", invalid=bool(kept), submits=True
         )
@@ -270,7 +269,7 @@ class TrackView(View):
             )
             + self._refusal_markup("log")
             + div("bs-row", text_button("New run", "new run"))
-            + (forms.details("Saved rounds", self._saved.markup()) if self._had_saves else "")
+            + (forms.details("Saved rounds", self._saved.markup()) if has_saves else "")
         )
 
     def _log_row(self, entry: Entry) -> str:

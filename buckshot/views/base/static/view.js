@@ -20,6 +20,23 @@ async function copy(button, site) {
   setTimeout(() => delete button.dataset.outcome, 1500);
 }
 
+function saveFile({ fileName, file }) {
+  const bytes = Uint8Array.from(atob(file), (character) => character.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000); // Safari reads it only after asking the user.
+}
+
+// Passes on the file that was picked. Its `base64` is missing if it cannot be read.
+function readPicked(picker, onRead) {
+  const [file] = picker.files;
+  if (!file) return;
+  const reader = new FileReader();
+  reader.onloadend = () => onRead({ name: file.name, base64: reader.result?.replace(/^[^,]*,?/, "") });
+  reader.readAsDataURL(file.slice(0, Number(picker.dataset.maxBytes)));
+  picker.value = ""; // Or picking the same file again would not count as a change.
+}
+
 // The key to send to the view, or null if the page or a field should get it. Caps Lock is ignored.
 // Where the layout gives no Latin letter or digit, the key's place on the keyboard decides.
 function shortcut(event) {
@@ -52,6 +69,8 @@ function mountView(parent, host) {
   let firstMessage;
   // A slider that is being dragged sends its next value only once the last has been drawn.
   let sliding = null;
+  // The names of the files that this page has asked for. Another page on the same view must not save them.
+  const downloads = new Set();
 
   function click(event) {
     const control = controlAt(event);
@@ -61,12 +80,14 @@ function mountView(parent, host) {
     if (!control || control.ariaDisabled === "true" || (byPointer && press.message !== message)) return;
     if (event.detail > 1 && !(message === firstMessage && "repeats" in control.dataset)) return;
     if (!root.contains(document.activeElement)) control.focus({ preventScroll: true }); // Safari does not.
+    if (control.dataset.downloads) downloads.add(control.dataset.downloads);
     send(control, byPointer ? press.drawing : drawing());
   }
 
   function commit(field) {
     if (!unsent.has(field) || !isOnline()) return;
-    send(field, unsent.get(field), field.type === "checkbox" ? field.checked : field.value);
+    if (field.type === "file") readPicked(field, (file) => send(field, drawing(), file));
+    else send(field, unsent.get(field), field.type === "checkbox" ? field.checked : field.value);
     unsent.delete(field);
     if ("submits" in field.dataset) field.value = "";
   }
@@ -101,7 +122,7 @@ function mountView(parent, host) {
     if (key) {
       post(drawing(), ["key", key]);
       event.stopPropagation();
-    } else if (event.key === "Enter" && target.matches("input")) {
+    } else if (event.key === "Enter" && target.matches("input:not([type=file])")) {
       // A refused text can be sent again, and JupyterLab cancels the change event of this key.
       if (!unsent.has(target) && target.ariaInvalid === "true") unsent.set(target, drawing());
       commit(target);
@@ -118,6 +139,11 @@ function mountView(parent, host) {
 
   function draw(markup) {
     redraw(root, markup);
+    const offer = root.querySelector("[data-file]");
+    if (downloads.delete(offer?.dataset.fileName)) {
+      saveFile(offer.dataset);
+      send(offer, drawing());
+    }
     if (!sliding) charts.plot(); // Plotly is too slow to follow a drag. The release draws again.
     const { slider, value } = sliding ?? {};
     sliding = null;
