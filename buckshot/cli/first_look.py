@@ -7,8 +7,8 @@ import sys
 
 from buckshot.common.errors import BuckshotError
 from buckshot.common.jobs.progress import reporting
+from buckshot.common.slices import run_slices
 from buckshot.knowledge.request import Request, make_request
-from buckshot.knowledge.slices import run_slices
 from buckshot.model.limits import Limits
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules

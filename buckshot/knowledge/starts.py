@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from buckshot.common.slices import Slices, run_slices
 from buckshot.engine.bits import bit, contains
 from buckshot.engine.constants import Constants
 from buckshot.engine.dealer_plans import chamber_must_fire, with_true_belief
@@ -18,7 +19,6 @@ from buckshot.engine.state import FLIPPED, HAND, SEEN, State, of_seat, shared, w
 from buckshot.engine.tube import CHAMBER, draw_chance, keep_pinned, pin
 from buckshot.engine.turns import skip_cuffed_mover
 from buckshot.knowledge.request import Request
-from buckshot.knowledge.slices import Slices, run_slices
 
 MAX_STARTS = 20_000
 _STARTS_PER_SLICE = 500

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from buckshot.common.autosave import Autosave
 from buckshot.common.errors import IllegalMoveError, RulesError
+from buckshot.common.slices import Slices
 from buckshot.common.streams import Seed
-from buckshot.knowledge.slices import Slices
 from buckshot.model.events import Event
 from buckshot.model.limits import Limits
 from buckshot.model.moves import Move

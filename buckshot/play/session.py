@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from buckshot.common.autosave import Autosave
+from buckshot.common.slices import Slices
 from buckshot.knowledge.request import Request
-from buckshot.knowledge.slices import Slices
 from buckshot.model.limits import Limits
 from buckshot.model.names import SeatNames
 from buckshot.model.seats import Seat

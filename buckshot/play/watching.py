@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from buckshot.common.autosave import Autosave
 from buckshot.common.errors import RulesError
+from buckshot.common.slices import Slices
 from buckshot.engine.dealer_inference import why_dealer_cannot_play
 from buckshot.knowledge.request import Request
-from buckshot.knowledge.slices import Slices
 from buckshot.model.events import Acted, Event
 from buckshot.model.limits import Limits
 from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from buckshot.common.formatting import counted
+from buckshot.common.slices import Slices
 from buckshot.common.usage import recorded
 from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
@@ -15,7 +16,6 @@ from buckshot.engine.state import DEALER, MOVER, shared
 from buckshot.engine.tube import is_blind, view_of
 from buckshot.knowledge.ignored import ignored_notes
 from buckshot.knowledge.request import TO_THE_END, Request, make_request
-from buckshot.knowledge.slices import Slices
 from buckshot.knowledge.starts import MAX_STARTS, Starts, starts_in_slices
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.position import SEATS, Position

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from buckshot.common.formatting import counted
-from buckshot.knowledge.slices import Slices, run_slices
+from buckshot.common.slices import Slices, run_slices
 from buckshot.knowledge.starts import starts_of
 from buckshot.model.limits import NO_NODE_LIMIT
 from buckshot.model.rules import MAX_RELOADS

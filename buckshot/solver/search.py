@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from buckshot.common.errors import RulesError
+from buckshot.common.slices import Slices, run_slices
 from buckshot.compiling import jit
 from buckshot.engine import calls
 from buckshot.engine.bits import bit
@@ -20,7 +21,6 @@ from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import DEALER, PLAYER, STATE_WORDS, State, with_shared
 from buckshot.engine.turns import fixed_deal_item
 from buckshot.knowledge.request import Request
-from buckshot.knowledge.slices import Slices, run_slices
 from buckshot.knowledge.starts import Starts
 from buckshot.model.limits import ADVICE_LIMITS, NO_NODE_LIMIT, Limits
 from buckshot.model.rules import Rules

@@ -6,9 +6,9 @@ import threading
 import pytest
 
 import buckshot as bs
+from buckshot.common.slices import run_slices
 from buckshot.knowledge import request as requests
 from buckshot.knowledge.request import Request, make_request
-from buckshot.knowledge.slices import run_slices
 from buckshot.knowledge.starts import starts_in_slices, starts_of
 from buckshot.model.limits import Limits
 from buckshot.solver import search

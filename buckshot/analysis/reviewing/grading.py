@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from buckshot.analysis.reviewing.results import GradedMove, Moment, Review
 from buckshot.common.errors import FileFormatError, PositionError
+from buckshot.common.slices import Slices
 from buckshot.common.storage import PathLike
 from buckshot.common.usage import recorded
 from buckshot.engine.state import MOVER, shared
 from buckshot.knowledge.request import make_request
-from buckshot.knowledge.slices import Slices
 from buckshot.knowledge.steps import UNSEEN
 from buckshot.model.events import Acted, Loaded
 from buckshot.model.limits import SESSION_LIMITS, Limits
