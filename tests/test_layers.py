@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # A package must not import one that comes after it.
 LAYERS = [
     *("common", "compiling", "model", "engine", "knowledge", "solver", "play", "analysis"),
-    *("draw", "views", "tournament", "risk", "studies", "publish", "web", "widgets", "cli"),
+    *("draw", "views", "tournament", "risk", "studies", "web", "publish", "widgets", "cli"),
 ]
 # All that RISK and the tournament may import. None of it may import the main game.
 SHARED = (

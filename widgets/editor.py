@@ -19,6 +19,7 @@ from buckshot.knowledge.links import write_link
 from buckshot.knowledge.request import parse_request
 from buckshot.model.rules import read_rules
 from buckshot.publish.kernel import PUBLISHING
+from buckshot.publish.live import live_editor
 from buckshot.views.editor.view import OPENING, EditorView
 from buckshot.widgets.clicks import SavedEdits
 from buckshot.widgets.host import ViewWidget
@@ -145,13 +146,14 @@ class Editor(ViewWidget[EditorView]):
                 self.view.set_request(restored)
             self._update_traits()
         table = super()._still()
-        if not os.environ.get(PUBLISHING):
+        if not (publishing := os.environ.get(PUBLISHING)):
             # The ranking may not be ready, and showing an editor must not wait for it.
             return table
         try:
-            return div("editor", table, advice_html(self.advice))
+            still = div("editor", table, advice_html(self.advice))
         except bs.BuckshotError as error:
-            return div("editor", table, error_list(error.faults))
+            still = div("editor", table, error_list(error.faults))
+        return live_editor(still, self.view.request) if publishing == "live" else still
 
     def _handle(self, aimed_at: int, message: list[Any]) -> None:
         before, self._saved.restored = self.view.request, None

@@ -1,4 +1,5 @@
-# Publishes the notebooks. In the repository's settings, set Pages > Source to "GitHub Actions".
+# Deploys the workbench, with the notebooks as live reports under reports/.
+# In the repository's settings, set Pages > Source to "GitHub Actions".
 name: Pages
 
 on:
@@ -23,8 +24,17 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends lld
       - run: pip install .
-      - run: buckshot publish --out site
+      - name: Build the workbench
+        run: buckshot site --out site
+      - name: Publish the reports, which share its runtime
+        run: buckshot publish --live --out site/reports
+      - name: Link the workbench to the reports
+        run: buckshot site --out site
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

@@ -31,6 +31,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="write one HTML file: DIR/index.html, or --out itself if that ends in .html",
     )
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="make the editors work on a web host (needs Node.js and wasm-ld, as `site` does)",
+    )
     parser.add_argument("--title", default="Buckshot Roulette reports", help="the index's heading")
     about = "fail if one cell runs for longer (default: no limit)"
     options.add(parser, "--timeout", settings.whole(1, 10**6), about, metavar="SECONDS")
@@ -45,6 +50,7 @@ def run(args: argparse.Namespace) -> int:
         Path(args.out),
         title=args.title,
         single_file=args.single_file,
+        live=args.live,
         cell_seconds=args.timeout,
         tell=console.complain,
     )

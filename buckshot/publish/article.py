@@ -17,6 +17,7 @@ from pygments.lexers import PythonLexer
 from buckshot.draw.markup import div, tag
 from buckshot.publish.charts import chart_markup
 from buckshot.publish.links import Links
+from buckshot.publish.live import LIVE_MARK
 from buckshot.publish.prose import Prose, data_url, maths, plain_text
 from buckshot.publish.report import Report
 from buckshot.publish.running import PLOTLY, WIDGET_VIEW, without_colour
@@ -26,11 +27,15 @@ _TITLE = re.compile(r"\A\s*# +(.*?)(?: +#+)? *$", re.MULTILINE)
 _COLUMN_GAP = re.compile(r"\S  +\S|[\t|│]")
 _SUMMARY_CHARACTERS = 240
 _STATIC_NOTE = "A still picture. Its controls work in the notebook."
+_LIVE_NOTE = "Editing changes only the editor. The rest of the report stays as it was published."
 
 
 @dataclass(frozen=True)
 class Article:
-    """A rendered report. `body` is HTML; the title, summary and headings are plain text."""
+    """A rendered report. `body` is HTML; the title, summary and headings are plain text.
+
+    `files` holds the local files that it links to, by their names in the site.
+    """
 
     report: Report
     title: str
@@ -39,6 +44,10 @@ class Article:
     body: str
     files: dict[str, bytes]
     notes: list[str]
+
+    @property
+    def is_live(self) -> bool:
+        return LIVE_MARK in self.body
 
 
 def render_article(report: Report, links: Links, prefix: str = "") -> Article:
@@ -103,7 +112,8 @@ class _Outputs:
             return chart_markup(data[PLOTLY])
         if "text/html" in data:
             markup = re.sub(r"<!--outputs of (\w+)-->", self._captured, data["text/html"])
-            return markup + (div("bs-note", _STATIC_NOTE) if WIDGET_VIEW in data else "")
+            note = _LIVE_NOTE if LIVE_MARK in markup else _STATIC_NOTE
+            return markup + (div("bs-note", note) if WIDGET_VIEW in data else "")
         if "text/markdown" in data:
             return div("prose", self.prose.html(data["text/markdown"]))
         if "text/latex" in data:

@@ -12,15 +12,15 @@ from buckshot.draw.markup import div, text
 from buckshot.model.rules import Rules
 from buckshot.publish.charts import chart_markup
 
-# Set while a notebook runs to be published. A widget then waits for its results to render.
+# "live" or "still" while a notebook runs to be published. A widget then waits for its results.
 PUBLISHING = "BUCKSHOT_PUBLISHING"
 
 _usage = Usage(Rules)
 
 
-def begin(shell: Any) -> None:
+def begin(shell: Any, *, live: bool) -> None:
     """Make widgets and charts render statically, and start recording rules and seeds."""
-    os.environ[PUBLISHING] = "1"
+    os.environ[PUBLISHING] = "live" if live else "still"
     os.environ["PLOTLY_RENDERER"] = "plotly_mimetype"
     html = shell.display_formatter.formatters["text/html"]
     html.for_type_by_name("ipywidgets.widgets.widget", "Widget", _static_html)

@@ -43,11 +43,12 @@ def page_names(paths: Sequence[Path]) -> list[str]:
 
 
 def site_files(
-    title: str, articles: dict[str, Article], workbench: str = ""
+    title: str, articles: dict[str, Article], workbench: str = "", runtime: str = ""
 ) -> dict[str, str | bytes]:
     """Return each file, by name. `articles` is keyed by page name.
 
     `workbench` is the address of the site that the reports are in, if they are in one.
+    `runtime` is the address of the folder that live editors load.
     """
     linked = {f"{name}.html": article for name, article in articles.items()}
     library = tag("script", "", src=_LIBRARY)
@@ -56,6 +57,7 @@ def site_files(
     }
     if _has_charts(*articles.values()):
         files[_LIBRARY] = get_plotlyjs()
+    live = tag("script", "", _static("live.js"), data_runtime=runtime, data_workbench=workbench)
     pages = list(linked.items())
     for at, (file, article) in enumerate(pages):
         links = [
@@ -67,7 +69,8 @@ def site_files(
         body = _header(workbench, title) + tag(
             "main", "", _report(article, tag("nav", "onward", *links))
         )
-        files[file] = _document(article.title, body, library if _has_charts(article) else "")
+        scripts = (live if article.is_live else "") + (library if _has_charts(article) else "")
+        files[file] = _document(article.title, body, scripts)
     files[INDEX] = _document(title, _header(workbench) + tag("main", "", _index(title, linked)))
     return files
 
@@ -87,7 +90,7 @@ def _has_charts(*articles: Article) -> bool:
     return any(CHART_MARK in article.body for article in articles)
 
 
-def _document(title: str, body: str, library: str = "") -> str:
+def _document(title: str, body: str, scripts: str = "") -> str:
     return (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">{GENERATOR}\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -95,7 +98,7 @@ def _document(title: str, body: str, library: str = "") -> str:
         f'<link rel="icon" href="data:,"><title>{escape(title)}</title>\n'
         f"<style>{stylesheet()}\n{_static('site.css')}</style>\n"
         f"<script>{_static('site.js')}</script></head>\n"
-        f'<body class="bs">{body}\n{library}</body></html>\n'
+        f'<body class="bs">{body}\n{scripts}</body></html>\n'
     )
 
 

@@ -32,9 +32,11 @@ class Report:
     notes: list[str]
 
 
-def run_report(notebook: NotebookNode, path: Path, cell_seconds: int | None = None) -> Report:
+def run_report(
+    notebook: NotebookNode, path: Path, cell_seconds: int | None = None, *, live: bool = False
+) -> Report:
     """Execute `notebook`, with each editor as its author left it."""
-    cells = [_cell(f"{_KERNEL}.begin(get_ipython())")]
+    cells = [_cell(f"{_KERNEL}.begin(get_ipython(), live={live})")]
     checks = {}
     for number, cell in enumerate(notebook.cells, start=1):
         if cell.cell_type == "code" and (saved := cell.metadata.get("buckshot")):

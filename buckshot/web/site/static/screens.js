@@ -4,7 +4,7 @@ const WORKER_URL = new URL("worker.js", document.currentScript.src);
 const FROM_DISK = "This cannot run from a file on disk, since browsers start no workers there. Put its folder on a web host, or run python -m http.server --bind 127.0.0.1 in it.";
 
 const listeners = new Map();
-let worker;
+let worker, failure;
 
 function startWorker() {
   const tell = (news) => listeners.forEach((listener, id) => (news.id ?? id) === id && listener(news));
@@ -19,7 +19,7 @@ function notice(element, words) {
 }
 
 // `element` shows a still until the first drawing, when `mount(send)` makes its view.
-function openScreen(element, kind, firstInput, mount) {
+function openScreen(element, kind, firstInput, mount, files) {
   if (location.protocol === "file:") return notice(element, FROM_DISK);
   const id = listeners.size;
   const send = (aimedAt, message) => worker.postMessage({ id, input: JSON.stringify([aimedAt, message]) });
@@ -30,14 +30,16 @@ function openScreen(element, kind, firstInput, mount) {
     if (news.progress) bar.value = news.progress;
     if (news.drawing) (view ??= mount(send)).draw(news.drawing);
     if (news.failure) {
+      failure = news;
       bar.remove();
       notice(element, `The engine stopped: ${news.failure}. Reload the page to try again.`);
     }
     if (news.storageError) warnOfStorage(news.storageError);
   });
   element.prepend(bar);
+  if (failure) return listeners.get(id)(failure);
   if (!worker) startWorker();
-  worker.postMessage({ id, open: kind, input: firstInput && JSON.stringify([0, firstInput]) });
+  worker.postMessage({ id, open: kind, files, input: firstInput && JSON.stringify([0, firstInput]) });
 }
 
 function warnOfStorage(error) {
@@ -55,9 +57,10 @@ function openWorkbench() {
   });
 }
 
-// Replaces the still in `element` with a working editor of this link's position.
-function openEditor(element, link) {
-  openScreen(element, "editor", ["link", link], (send) => mountView(element, { send }));
+// Replaces the still in `element` with a working editor of this link's position. `files` are texts to
+// put in the data folder first, by path. `site` is the address that copied links start with.
+function openEditor(element, link, { files, site } = {}) {
+  openScreen(element, "editor", ["link", link], (send) => mountView(element, { send, site }), files);
 }
 
 globalThis.buckshot = { openWorkbench, openEditor };

@@ -1,4 +1,4 @@
-// Runs Python and the kernels. The page sends {id, open} for a new screen, and {id, input} for its
+// Runs Python and the kernels. The page sends {id, open, files} for a new screen, and {id, input} for its
 // messages. It gets back {progress}, {id, drawing}, {storageError} and {failure}.
 
 import { loadPyodide } from "./pyodide.js";
@@ -66,10 +66,14 @@ function show(id, drawing) {
   });
 }
 
-async function handle(host, { id, open, input }) {
+async function handle(host, { id, open, files = {}, input }) {
   if (open === "workbench") {
     // Sites in other folders of one host keep their rounds apart.
     await openStorage(pyodide.FS, `buckshot ${here("..")}`).then((save) => (saveChanges = save), reportStorageError);
+  }
+  for (const [name, text] of Object.entries(files)) {
+    pyodide.FS.mkdirTree(`${DATA_FOLDER}/${name}`.replace(/\/[^/]*$/, ""));
+    pyodide.FS.writeFile(`${DATA_FOLDER}/${name}`, text);
   }
   if (open) screens.set(id, host.open_screen(open, (drawing) => show(id, drawing)));
   if (input) screens.get(id)(input);
