@@ -5,19 +5,22 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from typing import Any
 
 import buckshot
 from buckshot.cli import console, options, paths
 from buckshot.common import storage
 from buckshot.common.errors import BuckshotError
+from buckshot.model.notation import is_link
 from buckshot.model.position_files import read_positions
 from buckshot.model.rules import Rules
+from buckshot.model.seats import Seat
 
 _EXAMPLE = f"buckshot advise {options.EXAMPLE_POSITION}"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [LINE | --position LINE | --file FILE] [options]"
+    parser.usage = "%(prog)s [LINE | LINK | --position LINE | --file FILE] [options]"
     parser.epilog = f"With no position, narrate a real round at a prompt. Example: {_EXAMPLE}"
     options.add_position(parser)
     parser.add_argument(
@@ -29,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_resume(parser, "FILE", "continue a tracked round (default: the newest one)")
     parser.add_argument("--assumptions", action="store_true", help="print the assumptions in full")
     options.add_seat(parser)
+    parser.set_defaults(seat=None)  # So that a link's seat gives way only to a typed one.
     options.add_json(parser)
     options.add_search(parser)
     options.add_rules(parser)
@@ -40,18 +44,25 @@ def run(args: argparse.Namespace) -> int:
         raise BuckshotError(f"give one position, one --file or --resume, such as: {_EXAMPLE}")
     if args.out is not None and args.file is None:
         raise BuckshotError("--out saves the answers to a --file, so it needs one")
+    typed_seat = options.given(args, "seat")
+    args.seat = args.seat or Seat.P1
     if not any(given):
         from buckshot.cli import prompt
 
         return prompt.run(args)
-    rules = options.rules(args)
     if args.file is not None:
-        return _advise_file(rules, args)
-    position = buckshot.Position.parse(" ".join(args.line or args.position))
+        return _advise_file(options.rules(args), args)
+    text = " ".join(args.line or args.position)
+    asked: dict[str, Any]
+    if is_link(text):
+        asked = buckshot.read_link(text) | typed_seat
+    else:
+        asked = {"position": buckshot.Position.parse(text), "seat": args.seat}
+    asked |= {"rules": options.rules(args, asked.get("rules")), **options.search(args)}
 
     from buckshot.cli.first_look import advise_with_first_look
 
-    advice = advise_with_first_look(position, rules, seat=args.seat, **options.search(args))
+    advice = advise_with_first_look(**asked)
     print(json.dumps(advice.to_dict()) if args.json else advice.report(full=args.assumptions))
     return 0
 

@@ -25,7 +25,7 @@ from buckshot.model.limits import (
 )
 from buckshot.model.opponents import MINIMISER, OPPONENT_NAMES, read_opponent
 from buckshot.model.presets import MODES
-from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules, read_mode, read_reloads
+from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules, read_mode, read_reloads, read_rules
 from buckshot.model.seats import Seat
 
 # A parser, or a group of its options.
@@ -90,9 +90,13 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         add(group, flag, read, Rules.about(name), metavar=_RULE_METAVARS.get(name, "N"))
 
 
-def rules(args: argparse.Namespace) -> Rules:
+def rules(args: argparse.Namespace, default: Rules | None = None) -> Rules:
+    """Return the rules file's rules, or else `default`, with the changes that options make."""
     changes = given(args, "mode", *RULE_FLAGS) | ({"preset": "classic"} if args.classic else {})
-    chosen = Rules.from_dict(changes) if args.rules is None else Rules.load(args.rules, **changes)
+    if args.rules is None:
+        chosen = Rules.from_dict(read_rules(default).to_dict() | changes)
+    else:
+        chosen = Rules.load(args.rules, **changes)
     return chosen.replace(**given(args, "charges"))
 
 

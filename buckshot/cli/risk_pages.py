@@ -25,7 +25,7 @@ def configure_play(parser: argparse.ArgumentParser) -> None:
         metavar=("NAME", "PLAYER"),
         help="with --resume, give NAME's seat to an agent file, a built-in agent or 'person'",
     )
-    app.configure(parser)
+    app.add_server_options(parser)
 
 
 def configure_view(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def configure_view(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-check", action="store_true", help="show the states as written, even if illegal"
     )
-    app.configure(parser)
+    app.add_server_options(parser)
 
 
 def _play(args: argparse.Namespace) -> int:

@@ -45,11 +45,6 @@ def read_link(text: str) -> dict[str, Any]:
     return {field.name: getattr(request, field.name) for field in dataclasses.fields(request)}
 
 
-def is_link(text: str) -> bool:
-    """Whether this text is meant as a link, and not as a line of notation."""
-    return bool(re.search(r"#|://|position=", text, re.IGNORECASE))
-
-
 def write_link(request: Request, site: str | None = None) -> str:
     """Return `write_fragment` after a site's address, as `link` does."""
     address = os.environ.get("BUCKSHOT_SITE_URL", "") if site is None else site

@@ -86,6 +86,11 @@ def dealer_token(position: Position) -> str:
     return "dealer=" + ",".join(parts) if parts else ""
 
 
+def is_link(text: str) -> bool:
+    """Whether this text is meant as a link, and not as a line of notation."""
+    return bool(re.search(r"^\s*#|://|position=", text, re.IGNORECASE))
+
+
 def read_position(line: str) -> Position:
     if not isinstance(line, str):
         raise NotationError(f"a position is a line of text, not {quoted(line)}")

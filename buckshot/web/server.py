@@ -47,13 +47,17 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Page:
-    """What to serve. `name` is that of the files that keep its state and its port."""
+    """What to serve. `name` is that of the files that keep its state and its port.
+
+    `fragment` ends the address that is printed and opened.
+    """
 
     name: str
     title: str
     view_class: type[View]
     make_view: Callable[[Runner], View]
     dark: bool = False
+    fragment: str = ""
 
 
 class _Tabs:
@@ -197,7 +201,7 @@ async def _serve(page: Page, port: int, open_browser: bool) -> None:
         log_function=lambda _handler: None,
     )
     httpserver.HTTPServer(application).add_sockets(sockets)
-    address = f"http://{HOST}:{port}/?token={token}"
+    address = f"http://{HOST}:{port}/?token={token}{page.fragment}"
     print(f"The workbench is at {address}\nPress Ctrl+C to stop it.", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -24,7 +24,7 @@ def served(folder, *arguments):
         encoding="utf-8",
     ) as process:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())
+            address = re.search(r"http://127\.0\.0\.1:\d+/\?token=\S+", process.stdout.readline())
             yield Server(address[0], process)
         finally:
             process.kill()

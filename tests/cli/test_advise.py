@@ -28,6 +28,22 @@ def test_it_prints_the_report(buckshot, words):
     assert buckshot("advise", *words, *QUICK) == (0, f"{advice}\n", "")
 
 
+def test_it_answers_a_link_whose_settings_give_way_to_options(buckshot):
+    rules = bs.Rules.classic("mp", saw_damage=3)
+    link = bs.link(LINE, rules, seat="p2", reloads=0, site="https://example.org/")
+    assert buckshot("advise", link).out == f"{bs.advise(LINE, rules, seat='p2', reloads=0)}\n"
+    changed = bs.advise(LINE, rules.replace(med_heal=1), reloads=0)
+    assert buckshot("advise", link, "--seat", "p1", "--med-heal", 1).out == f"{changed}\n"
+
+
+@pytest.mark.parametrize("command", ["advise", "app"])
+@pytest.mark.parametrize("text", ["p1=2[axe] p2=2", "#position=p1=2[axe]+p2=2"])
+def test_a_bad_position_or_link_stops_the_command(buckshot, command, text):
+    code, out, err = buckshot(command, text)
+    assert (code, out) == (2, "")
+    assert "axe" in err
+
+
 def test_assumptions_in_full(buckshot):
     advice = bs.advise(LINE, bs.Rules.classic(), reloads=0)
     out = buckshot("advise", LINE, "--assumptions", *QUICK).out

@@ -10,9 +10,10 @@ from buckshot.common import shapes
 from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.markup import div, tag, text
-from buckshot.knowledge.links import is_link, parse_link, write_fragment, write_link
+from buckshot.knowledge.links import parse_link, write_fragment, write_link
 from buckshot.knowledge.request import Request
 from buckshot.model import edits
+from buckshot.model.notation import is_link
 from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
