@@ -12,6 +12,7 @@ from unittest import mock
 
 import buckshot as bs
 from benchmarks.measure import peak_megabytes
+from buckshot.common.slices import Slices
 from buckshot.solver.search import Search
 
 ROUNDS = {"don": 1500, "story1": 2000, "story2": 1000, "story3": 400}
@@ -29,10 +30,10 @@ def cost_of(rounds: int, mode: str, threads: int) -> Cost:
     searching: defaultdict[int, float] = defaultdict(float)
     bs.batch(1, rules, seed=1, progress=None, resume=False)
 
-    def timed(*arguments: Any) -> list[float]:
+    def timed(*arguments: Any) -> Slices[list[float]]:
         started, thread = time.thread_time(), threading.get_ident()
         try:
-            return move_values(*arguments)
+            return (yield from move_values(*arguments))
         finally:
             searching[thread] += time.thread_time() - started
 

@@ -14,6 +14,7 @@ from buckshot.cli import console, options, paths
 from buckshot.common import settings, storage
 from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveError, NotationError
 from buckshot.common.formatting import counted
+from buckshot.common.slices import run_slices
 from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.model.text import board_text
@@ -155,7 +156,7 @@ class Prompt:
         if run.may_double and run.against_dealer:
             from buckshot.analysis.odds.running import doubling_advice
 
-            self._say(doubling_advice(run.position, run.settings.rules))
+            self._say(run_slices(doubling_advice(run.position, run.settings.rules)))
         elif self._interactive and self._advises_unasked():
             self._advise()
 

@@ -13,7 +13,10 @@ from buckshot.common import settings
 NO_NODE_LIMIT = 10**17
 _MAX_MEGABYTES = 2**20
 # A browser may be on a phone, and never gives memory back.
-_DEFAULT_MEGABYTES = 128 if sys.platform == "emscripten" else 512
+IN_BROWSER = sys.platform == "emscripten"
+_DEFAULT_MEGABYTES = 128 if IN_BROWSER else 512
+# For a short search that runs while a longer one holds a full-sized table.
+SMALL_TABLE_MEGABYTES = 16
 
 read_node_limit = settings.whole(1, NO_NODE_LIMIT)
 # Commands and long jobs need a transposition table. One call from Python may do without.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from buckshot.common.formatting import counted
-from buckshot.common.slices import Slices
+from buckshot.common.slices import Slices, map_in_slices
 from buckshot.common.usage import recorded
 from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
@@ -25,7 +25,7 @@ from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.assumptions import brief_assumptions, full_assumptions
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
-from buckshot.solver.passes import deepest_pass_in_slices, limit_sentence
+from buckshot.solver.passes import deepest_pass, limit_sentence
 from buckshot.solver.ranking import TIE, only_spends
 from buckshot.solver.search import Depth, Search, run_search
 from buckshot.solver.tie_break import ranked_tiers
@@ -99,10 +99,9 @@ def advise_in_slices(
         on_start(search)
         starts = yield from starts_in_slices(request, most_starts(limits.node_limit))
         moves = choices(request, starts)
-        deepest = yield from deepest_pass_in_slices(
-            search, lambda: _evaluate(search, starts, moves)
-        )
+        deepest = yield from deepest_pass(search, lambda: _evaluate(search, starts, moves))
         states = search.nodes
+        ranked = yield from _rank(search, starts, moves, deepest.result)
 
     limits_met = []
     if deepest.depth != Depth(request.search_reloads):
@@ -123,7 +122,7 @@ def advise_in_slices(
         reloads=None if request.search_reloads == TO_THE_END else request.search_reloads,
         value=deepest.result.value,
         mover=SEATS[shared(starts.states[0], MOVER)],
-        moves=_rank(search, starts, moves, deepest.result),
+        moves=ranked,
         states=states,
         exact=exact,
         limit=limit,
@@ -163,19 +162,17 @@ def choices(request: Request, starts: Starts) -> list[int]:
 
 def _evaluate(search: Search, starts: Starts, moves: list[int]) -> Slices[_Evaluation]:
     if not moves:
-        return _Evaluation((yield from search.value_in_slices(starts)), [], [])
-    move_values = yield from search.move_values_in_slices(starts, moves)
+        return _Evaluation((yield from search.value(starts)), [], [])
+    move_values = yield from search.move_values(starts, moves)
     mover = shared(starts.states[0], MOVER)
     if mover == search.request.seat:
         return _Evaluation(max(move_values), move_values, move_values)
     values_in_movers_view = move_values
     if is_blind(starts.states[0], mover):
-        views = [view_of(state, mover) for state in starts.states]
-        values_in_movers_view = yield from search.move_values_in_slices(
-            starts._replace(states=views), moves
-        )
+        views = yield from search.map_paced(lambda state: view_of(state, mover), starts.states)
+        values_in_movers_view = yield from search.move_values(starts._replace(states=views), moves)
     return _Evaluation(
-        (yield from search.value_in_slices(starts)),
+        (yield from search.value(starts)),
         move_values,
         [-value for value in values_in_movers_view],
     )
@@ -183,8 +180,10 @@ def _evaluate(search: Search, starts: Starts, moves: list[int]) -> Slices[_Evalu
 
 def _rank(
     search: Search, starts: Starts, moves: list[int], evaluation: _Evaluation
-) -> tuple[RankedMove, ...]:
+) -> Slices[tuple[RankedMove, ...]]:
     scores = evaluation.scores
+    tiers = yield from ranked_tiers(search, starts, moves, scores)
+    spending = yield from map_in_slices(lambda move: only_spends(search, starts, move), moves)
     top = max(scores, default=0.0)
     return tuple(
         RankedMove(
@@ -192,8 +191,8 @@ def _rank(
             value=evaluation.move_values[index],
             loss=top - scores[index] if top - scores[index] > TIE else 0.0,
             is_best=place == 0,
-            spends_only=only_spends(moves[index], starts.states, search.request.constants),
+            spends_only=spending[index],
         )
-        for place, tier in enumerate(ranked_tiers(search, starts, moves, scores))
+        for place, tier in enumerate(tiers)
         for index in tier
     )

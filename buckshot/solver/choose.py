@@ -6,6 +6,7 @@ import contextlib
 from typing import Any, NamedTuple
 
 from buckshot.common.errors import PositionError
+from buckshot.common.slices import Slices, run_slices
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import MOVER, shared
 from buckshot.knowledge.request import Request
@@ -64,24 +65,26 @@ class Chooser:
         if not moves or shared(first, MOVER) != request.seat:
             raise PositionError(f"{request.seat} has no move to choose in {request.position}")
         horizon = choose_horizon(request, horizon)
-        values, full_depth = self._evaluate(request, limits, horizon, starts, moves)
+        values, full_depth = run_slices(self._evaluate(request, limits, horizon, starts, moves))
         assert self._search is not None
-        best = moves[best_index(self._search, starts, moves, values)]
+        best = moves[run_slices(best_index(self._search, starts, moves, values))]
         complete = full_depth and not starts.calls_ignored
         return Choice(unpack_move(best, first), max(values), complete)
 
     def _evaluate(
         self, request: Request, limits: Limits, horizon: Horizon, starts: Starts, moves: list[int]
-    ) -> tuple[list[float], bool]:
-        """Return the values of the moves, and whether they were searched to the full depth."""
+    ) -> Slices[tuple[list[float], bool]]:
+        """Compute the values of the moves, and whether they were searched to the full depth."""
         model = request.rules, request.opponent_model, request.search_reloads, horizon
         settings = *model, request.seat, request.position.load, limits
         if self._search and settings == self._settings:
             with contextlib.suppress(OutOfNodes):
-                return self._search.move_values(starts, moves, _MARGIN), True
+                return (yield from self._search.move_values(starts, moves, _MARGIN)), True
         self._exit_stack.close()
         self._search = search = self._exit_stack.enter_context(Search(request, limits, horizon))
-        deepest = deepest_pass(search, lambda: search.move_values(starts, moves, _MARGIN))
+        deepest = yield from deepest_pass(
+            search, lambda: search.move_values(starts, moves, _MARGIN)
+        )
         full_depth = deepest.depth == Depth(request.search_reloads)
         self._settings = settings if full_depth else None
         return deepest.result, full_depth

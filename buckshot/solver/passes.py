@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from buckshot.common.formatting import counted
-from buckshot.common.slices import Slices, run_slices
-from buckshot.knowledge.starts import starts_of
+from buckshot.common.slices import Slices
+from buckshot.knowledge.starts import starts_in_slices
 from buckshot.model.limits import NO_NODE_LIMIT
 from buckshot.model.rules import MAX_RELOADS
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT
@@ -25,23 +25,13 @@ class Pass(NamedTuple, Generic[T]):
     met_reload: bool
 
 
-def deepest_pass(search: Search, run: Callable[[], T]) -> Pass[T]:
-    """Compute `deepest_pass_in_slices` for a `run` that uses the search's blocking methods."""
-
-    def as_one_slice() -> Slices[T]:
-        yield from ()
-        return run()
-
-    return run_slices(deepest_pass_in_slices(search, as_one_slice))
+def deepest_value(search: Search) -> Slices[float]:
+    """Compute the value of the search's own position, without ranking its moves."""
+    starts = yield from starts_in_slices(search.request)
+    return (yield from deepest_pass(search, lambda: search.value(starts))).result
 
 
-def deepest_value(search: Search) -> float:
-    """Return the value of the search's own position, without ranking its moves."""
-    starts = starts_of(search.request)
-    return deepest_pass(search, lambda: search.value(starts)).result
-
-
-def deepest_pass_in_slices(search: Search, run: Callable[[], Slices[T]]) -> Slices[Pass[T]]:
+def deepest_pass(search: Search, run: Callable[[], Slices[T]]) -> Slices[Pass[T]]:
     """Call `run` at full depth within the node limit, or else as deep as half the limit allows."""
     reloads, node_limit = search.request.search_reloads, search.limits.node_limit
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from buckshot.common.slices import Slices
 from buckshot.engine.bits import get
 from buckshot.engine.calls import outcomes
 from buckshot.engine.constants import Constants
@@ -12,20 +13,24 @@ from buckshot.engine.hands import GLASS, PHONE
 from buckshot.engine.moves import ITEM, OWNER
 from buckshot.engine.state import BLANK, FLIPPED, LIVE, MOVER, PINNED, State, shared
 from buckshot.engine.tube import has_seen, reveal, shell_count, unseen_counts
+from buckshot.knowledge.starts import Starts
 from buckshot.model.items import Item
+from buckshot.solver.search import Search
 
 TIE = 1e-9
 
 _MAY_DO_NOTHING = frozenset(int(item) for item in Item if item.traits.may_do_nothing)
 
 
-def only_spends(move: int, starts: Sequence[State], rules: Constants) -> bool:
-    """Return whether every outcome of a move is the same state, less one of the mover's items."""
-    if get(move, ITEM) not in _MAY_DO_NOTHING or get(move, OWNER) != shared(starts[0], MOVER):
+def only_spends(search: Search, starts: Starts, move: int) -> Slices[bool]:
+    """Find whether every outcome of a move is the same state, less one of the mover's items."""
+    first, rules = starts.states[0], search.request.constants
+    if get(move, ITEM) not in _MAY_DO_NOTHING or get(move, OWNER) != shared(first, MOVER):
         return False
-    if get(move, ITEM) in (GLASS, PHONE) and _is_certainly_informative(move, starts[0], rules):
+    if get(move, ITEM) in (GLASS, PHONE) and _is_certainly_informative(move, first, rules):
         return False
-    for start in starts:
+    for start in starts.states:
+        yield from search.pace()
         spent = pay_for(start, move)
         for _, _, after in outcomes(start, move, rules):
             if after != spent and _with_deductions(after, rules) != _with_deductions(spent, rules):

@@ -6,7 +6,7 @@ import functools
 import math
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -22,7 +22,13 @@ from buckshot.engine.state import DEALER, PLAYER, STATE_WORDS, State, with_share
 from buckshot.engine.turns import fixed_deal_item
 from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts
-from buckshot.model.limits import ADVICE_LIMITS, NO_NODE_LIMIT, Limits
+from buckshot.model.limits import (
+    ADVICE_LIMITS,
+    IN_BROWSER,
+    NO_NODE_LIMIT,
+    SMALL_TABLE_MEGABYTES,
+    Limits,
+)
 from buckshot.model.rules import Rules
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 from buckshot.solver.horizon_store import choose_horizon
@@ -31,13 +37,16 @@ from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FI
 from buckshot.solver.kernels.root import evaluate_moves
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 _WORD_BYTES = 8
 _WORDS_PER_MB = 2**20 // _WORD_BYTES
-_MOST_IDLE_WORDS = 32 * _WORDS_PER_MB
+# A table that grew larger is let go, to hand its pages back to the system. A browser takes none.
+_MOST_IDLE_WORDS = math.inf if IN_BROWSER else 32 * _WORDS_PER_MB
 # Changing the size of a slice changes the state counts of the searches that outlast it.
 _FIRST_SLICE_NODES = 20_000  # a few milliseconds
 _SLICE_NODES = 150_000  # some tens of milliseconds
+_NODES_PER_PYTHON_STEP = 100  # in the time of a call of the kernel, or of listing a move's outcomes
 _EVERY_MOVE_EXACT = 4.0
 
 
@@ -61,7 +70,8 @@ class _Workspace(NamedTuple):
     words: Any
 
 
-_idle: list[_Workspace] = []
+_idle_small: list[_Workspace] = []
+_idle_large: list[_Workspace] = []
 _compiling = threading.Lock()
 
 
@@ -96,25 +106,21 @@ def run_search(slices: Slices[T], cancel: threading.Event | None = None) -> T:
 class Search:
     """A context manager that holds one table, shared by every call until the next `begin`.
 
-    Nothing is kept from one `Search` to the next, so no answer depends on an earlier one. `cancel`
-    stops the methods that block.
+    Nothing is kept from one `Search` to the next, so no answer depends on an earlier one.
     """
 
     def __init__(
-        self,
-        request: Request,
-        limits: Limits = ADVICE_LIMITS,
-        horizon: Horizon | None = None,
-        cancel: threading.Event | None = None,
+        self, request: Request, limits: Limits = ADVICE_LIMITS, horizon: Horizon | None = None
     ) -> None:
-        self.request, self.limits, self._cancel = request, limits, cancel
+        self.request, self.limits = request, limits
         self.horizon = choose_horizon(request, horizon)
         compile_kernels()
         self._rules = rules = request.constants
-        self._workspace = _workspace(limits.memory * _WORDS_PER_MB)
+        words = limits.memory * _WORDS_PER_MB
+        self._idle = _idle_small if limits.memory <= SMALL_TABLE_MEGABYTES else _idle_large
+        self._workspace = _workspace(words, self._idle)
         self._work = work = self._workspace.work
         seats = len(request.position.seats)
-        words = len(self._workspace.words)
         work["advised"], work["scripted"] = request.seat, request.scripted
         work["extension_offset"] = offset = 0 if seats == 2 else words // 2
         work["bucket_limit"] = (words - offset) // table.BUCKET_WORDS
@@ -122,16 +128,15 @@ class Search:
         for seat in range(seats if request.search_reloads else 0):
             for number in range(rules["fixed_deal_size"]):
                 work["dealt"][seat] |= bit(fixed_deal_item(seat, number, rules))
-        self._most_words = 0
+        self._most_words = self._nodes_in_slice = 0
         self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
 
     def __enter__(self) -> Search:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        # A table that grew large is let go, which hands its pages back to the system.
-        if failure is None and self._most_words <= _MOST_IDLE_WORDS:
-            _idle.append(self._workspace)
+        if failure in (None, GeneratorExit) and self._most_words <= _MOST_IDLE_WORDS:
+            self._idle.append(self._workspace)
 
     @property
     def nodes(self) -> int:
@@ -162,27 +167,35 @@ class Search:
             return 0
         return bit(PLAYER) | (0 if request.scripted else bit(DEALER))
 
-    def value(self, starts: Starts) -> float:
-        """Return the mean value of these states."""
-        return run_search(self.value_in_slices(starts), self._cancel)
+    def pace(self) -> Slices[None]:
+        """Count one small step of Python, and yield if the work so far adds up to a slice."""
+        self._nodes_in_slice += _NODES_PER_PYTHON_STEP
+        if self._nodes_in_slice >= _FIRST_SLICE_NODES:
+            self._nodes_in_slice = 0
+            yield
+
+    def map_paced(self, step: Callable[[Item], T], items: Iterable[Item]) -> Slices[list[T]]:
+        """Apply a small step of Python to each of what may be thousands of items."""
+        results = []
+        for item in items:
+            yield from self.pace()
+            results.append(step(item))
+        return results
 
     def value_of(self, state: State) -> float:
-        return self.value(Starts([state], [1.0]))
+        """Return the value of one state. Unlike the other methods, it blocks."""
+        return run_slices(self.value(Starts([state], [1.0])))
+
+    def value(self, starts: Starts) -> Slices[float]:
+        """Compute the mean value of these states."""
+        return (yield from self.move_values(starts, [NO_MOVE]))[0]
 
     def move_values(
         self, starts: Starts, moves: Sequence[int], margin: float = _EVERY_MOVE_EXACT
-    ) -> list[float]:
-        """Return each move's mean value. One `margin` below the best may get an upper bound."""
-        return run_search(self.move_values_in_slices(starts, moves, margin), self._cancel)
-
-    def value_in_slices(self, starts: Starts) -> Slices[float]:
-        """Compute `value` in slices."""
-        return (yield from self.move_values_in_slices(starts, [NO_MOVE]))[0]
-
-    def move_values_in_slices(
-        self, starts: Starts, moves: Sequence[int], margin: float = _EVERY_MOVE_EXACT
     ) -> Slices[list[float]]:
-        """Compute `move_values` in slices. Raise `OutOfNodes` if the pass meets its node limit.
+        """Compute each move's mean value. Raise `OutOfNodes` if the pass meets its node limit.
+
+        A move that is `margin` below the best may get only an upper bound.
 
         Each slice starts again from the root, and finds the finished subtrees in the table.
         """
@@ -193,8 +206,11 @@ class Search:
         work["shortcuts"] = shortcuts.are_allowed(states[0], work["dealt"])
         first_node, size = self.nodes, _FIRST_SLICE_NODES
         while True:
-            work["node_limit"] = slice_end = min(self._last_node, self.nodes + size)
+            yield from self.pace()
+            slice_start = self.nodes
+            work["node_limit"] = slice_end = min(self._last_node, slice_start + size)
             evaluate_moves(*arrays, margin, values, *records, self._workspace.words)
+            self._nodes_in_slice += self.nodes - slice_start
             used = (
                 int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["extension_offset"] else 1)
             )
@@ -210,7 +226,6 @@ class Search:
             else:
                 # With no table the next slice repeats this one, so count those states only once.
                 work["nodes"], size = first_node + _FIRST_SLICE_NODES, max(2 * size, _SLICE_NODES)
-            yield
 
     def _slice_size(self, searched: int, root_branches: int) -> int:
         """Return how many states the next slice examines, after `searched` in earlier ones.
@@ -222,10 +237,11 @@ class Search:
         return max(_SLICE_NODES, root_branches) * (1 + math.isqrt(searched // capacity))
 
 
-def _workspace(words: int) -> _Workspace:
+def _workspace(words: int, idle: list[_Workspace]) -> _Workspace:
+    """Return an idle workspace if it has this many words or more, or else a new one."""
     try:
-        workspace = _idle.pop()
-        if len(workspace.words) == words:
+        workspace = idle.pop()
+        if len(workspace.words) >= words:
             return workspace
     except IndexError:
         pass

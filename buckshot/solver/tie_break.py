@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import functools
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from buckshot.common.slices import Slices, map_in_slices
 from buckshot.engine.bits import get
 from buckshot.engine.calls import ALL_ITEMS, legal_moves, outcomes
 from buckshot.engine.constants import Constants
@@ -24,6 +24,7 @@ from buckshot.engine.state import (
 from buckshot.engine.tube import shell_count, view_of
 from buckshot.knowledge.starts import Starts
 from buckshot.model.items import Item, ItemEffect
+from buckshot.model.limits import SMALL_TABLE_MEGABYTES, Limits
 from buckshot.model.position import MAX_SHELLS
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.ranking import TIE, only_spends, tied_groups
@@ -52,44 +53,45 @@ class _Effect(NamedTuple):
 
 def ranked_tiers(
     search: Search, starts: Starts, moves: Sequence[int], scores: Sequence[float]
-) -> list[list[int]]:
-    """Return the indexes of the moves, best first, in tiers that no tie-break separates."""
-    return [
-        tier
-        for place, group in enumerate(tied_groups(scores))
-        for tier in _split(search, starts, moves, group, None if place else max(scores))
-    ]
+) -> Slices[list[list[int]]]:
+    """Compute the indexes of the moves, best first, in tiers that no tie-break separates."""
+    tiers = []
+    for place, group in enumerate(tied_groups(scores)):
+        tiers += yield from _split(search, starts, moves, group, None if place else max(scores))
+    return tiers
 
 
 def best_index(
     search: Search, starts: Starts, moves: Sequence[int], scores: Sequence[float]
-) -> int:
-    """Return the first index of `ranked_tiers`. Only the highest scores need to be exact."""
-    return _split(search, starts, moves, tied_groups(scores)[0], max(scores))[0][0]
+) -> Slices[int]:
+    """Compute the first index of `ranked_tiers`. Only the highest scores need to be exact."""
+    return (yield from _split(search, starts, moves, tied_groups(scores)[0], max(scores)))[0][0]
 
 
-def scored_moves(search: Search, view: State) -> tuple[list[int], list[float]]:
-    """Return the mover's moves, and scores that are highest for those it would choose."""
+def scored_moves(search: Search, view: State) -> Slices[tuple[list[int], list[float]]]:
+    """Compute the mover's moves, and scores that are highest for those it would choose."""
     starts, rules = Starts([view], [1.0]), search.request.constants
     if shared(view, MOVER) == search.request.seat:
         moves = legal_moves(view, rules, ALL_ITEMS)
-        return moves, search.move_values(starts, moves, 2 * TIE)
+        return moves, (yield from search.move_values(starts, moves, 2 * TIE))
     moves = legal_moves(view, rules, MINIMISER_ITEMS)
-    return moves, [-value for value in search.move_values(starts, moves)]
+    return moves, [-value for value in (yield from search.move_values(starts, moves))]
 
 
 def _split(
     search: Search, starts: Starts, moves: Sequence[int], group: list[int], top: float | None
-) -> list[list[int]]:
+) -> Slices[list[list[int]]]:
     """Split one tied group into tiers. `top` is its score if it is the best group, else None."""
     if len(group) == 1:
         return [group]
-    request = search.request
-    spending = [i for i in group if only_spends(moves[i], starts.states, request.constants)]
-    useful = [index for index in group if index not in spending]
+    spending: list[int] = []
+    useful: list[int] = []
+    for index in group:
+        spends = yield from only_spends(search, starts, moves[index])
+        (spending if spends else useful).append(index)
     tiers = [useful]
-    if len(useful) > 1 and request.rules.tie_break == "survival":
-        keys = _survival_keys(search, starts, [moves[index] for index in useful], top)
+    if len(useful) > 1 and search.request.rules.tie_break == "survival":
+        keys = yield from _survival_keys(search, starts, [moves[index] for index in useful], top)
         tiers = [
             [index for index, key in zip(useful, keys, strict=True) if key == level]
             for level in sorted(set(keys))
@@ -99,28 +101,30 @@ def _split(
 
 def _survival_keys(
     search: Search, starts: Starts, moves: list[int], top: float | None
-) -> list[tuple[float, ...]]:
-    """Return a key for each tied move, lowest for the one that the tie goes to."""
-    rules, mover = search.request.constants, shared(starts.states[0], MOVER)
+) -> Slices[list[tuple[float, ...]]]:
+    """Compute a key for each tied move, lowest for the one that the tie goes to."""
+    mover = shared(starts.states[0], MOVER)
     is_advised = mover == search.request.seat
-    views = _movers_views(starts) if not is_advised else {view_of(starts.states[0], mover): 1.0}
-    effects = [_mean([(p, _effect(v, move, rules)) for v, p in views.items()]) for move in moves]
+    views = {view_of(starts.states[0], mover): 1.0}
+    if not is_advised:
+        views = yield from _movers_views(search, starts)
+    effects = yield from map_in_slices(lambda move: _mean_effect(search, views, move), moves)
     lifetimes = [0.0] * len(moves)
     if top is not None and top <= (0.0 if is_advised else -1.0) + TIE:
-        lifetime = _lifetime_counter(mover, rules)
-        lifetimes = [sum(p * lifetime(v, move, 0) for v, p in views.items()) for move in moves]
+        lifetimes = yield from _lifetimes(search, mover, views, moves)
     elif top is not None and _needs_follow_up(moves, effects):
-        effects = _with_follow_up(search, views, moves) or effects
+        effects = (yield from _with_follow_up(search, views, moves)) or effects
     return [
         tuple(round(part, _DIGITS) for part in (effect.death, -shots, *effect[1:]))
         for effect, shots in zip(effects, lifetimes, strict=True)
     ]
 
 
-def _movers_views(starts: Starts) -> dict[State, float]:
+def _movers_views(search: Search, starts: Starts) -> Slices[dict[State, float]]:
     """Map each thing that the mover may have seen to its probability."""
     views: defaultdict[State, float] = defaultdict(float)
     for state, chance in zip(starts.states, starts.chances, strict=True):
+        yield from search.pace()
         views[view_of(state, shared(state, MOVER))] += chance
     return views
 
@@ -130,6 +134,12 @@ def _mean(weighted: list[tuple[float, _Effect]]) -> _Effect:
         return weighted[0][1]
     parts = ([chance * part for part in effect] for chance, effect in weighted)
     return _Effect(*map(sum, zip(*parts, strict=True)))
+
+
+def _mean_effect(search: Search, views: dict[State, float], move: int) -> Slices[_Effect]:
+    rules = search.request.constants
+    effects = yield from search.map_paced(lambda view: _effect(view, move, rules), views)
+    return _mean(list(zip(views.values(), effects, strict=True)))
 
 
 def _effect(view: State, move: int, rules: Constants) -> _Effect:
@@ -148,27 +158,37 @@ def _change(before: State, after: State) -> _Effect:
     return _Effect(own_has == 0, max(own_had - own_has, 0), -rivals_out, sum(has) - sum(had))
 
 
-def _lifetime_counter(seat: int, rules: Constants) -> Callable[[State, int, int], float]:
-    """Return a function for the mean number of the shot that puts `seat` out, after a move.
+def _lifetimes(
+    search: Search, seat: int, views: dict[State, float], moves: list[int]
+) -> Slices[list[float]]:
+    """Compute the mean number of the shot that puts `seat` out, after each move.
 
     The rest of the load is played without items, and every rival shoots at the seat.
     """
+    rules = search.request.constants
+    known: dict[tuple[State, int], float] = {}
 
-    @functools.cache
-    def from_state(state: State, shots: int) -> float:
+    def from_state(state: State, shots: int) -> Slices[float]:
         if not is_alive(state, seat):
             return shots
         if _has_stopped(state):
             return _OUTLIVES_THE_LOAD
-        is_own_turn = shared(state, MOVER) == seat
-        moves = legal_moves(state, rules, _NO_ITEMS) if is_own_turn else [shot_at(seat)]
-        return max(after_move(state, move, shots) for move in moves)
+        if (state, shots) not in known:
+            is_own_turn = shared(state, MOVER) == seat
+            options = legal_moves(state, rules, _NO_ITEMS) if is_own_turn else [shot_at(seat)]
+            means = yield from map_in_slices(lambda m: after_move({state: 1.0}, m, shots), options)
+            known[state, shots] = max(means)
+        return known[state, shots]
 
-    def after_move(state: State, move: int, shots: int) -> float:
-        shots += is_shot(move)
-        return sum(p * from_state(after, shots) for _, p, after in outcomes(state, move, rules))
+    def after_move(states: dict[State, float], move: int, shots: int = 0) -> Slices[float]:
+        mean = 0.0
+        for state, weight in states.items():
+            yield from search.pace()
+            for _, chance, after in outcomes(state, move, rules):
+                mean += weight * chance * (yield from from_state(after, shots + is_shot(move)))
+        return mean
 
-    return after_move
+    return (yield from map_in_slices(lambda move: after_move(views, move), moves))
 
 
 def _has_stopped(state: State) -> bool:
@@ -183,30 +203,37 @@ def _needs_follow_up(moves: list[int], effects: list[_Effect]) -> bool:
 
 def _with_follow_up(
     parent: Search, views: dict[State, float], moves: list[int]
-) -> list[_Effect] | None:
-    """Return each move's effect with the best play up to the next shot, or None if that is slow.
+) -> Slices[list[_Effect] | None]:
+    """Compute each move's effect with the best play up to the next shot, or None if that is slow.
 
     It has a search of its own, so that it uses none of the parent's node limit.
     """
     request, rules = parent.request, parent.request.constants
+    known: dict[State, _Effect] = {}
 
-    @functools.cache
-    def from_state(view: State) -> _Effect:
-        options, scores = scored_moves(search, view)
-        return min(after_move(view, options[index]) for index in tied_groups(scores)[0])
+    def from_state(view: State) -> Slices[_Effect]:
+        if view not in known:
+            options, scores = yield from scored_moves(search, view)
+            best = [options[index] for index in tied_groups(scores)[0]]
+            effects = yield from map_in_slices(lambda move: after_move({view: 1.0}, move), best)
+            known[view] = min(effects)
+        return known[view]
 
-    def after_move(view: State, move: int) -> _Effect:
+    def after_move(states: dict[State, float], move: int) -> Slices[_Effect]:
         weighted = []
-        for _, chance, after in outcomes(view, move, rules):
-            weighted.append((chance, _change(view, after)))
-            same_mover = shared(after, MOVER) == shared(view, MOVER)
-            if same_mover and not is_shot(move) and not _has_stopped(after):
-                weighted.append((chance, from_state(after)))
+        for view, weight in states.items():
+            yield from search.pace()
+            for _, chance, after in outcomes(view, move, rules):
+                weighted.append((weight * chance, _change(view, after)))
+                same_mover = shared(after, MOVER) == shared(view, MOVER)
+                if same_mover and not is_shot(move) and not _has_stopped(after):
+                    weighted.append((weight * chance, (yield from from_state(after))))
         return _mean(weighted)
 
-    with Search(request, parent.limits, parent.horizon) as search:
+    limits = Limits(memory=min(parent.limits.memory, SMALL_TABLE_MEGABYTES))
+    with Search(request, limits, parent.horizon) as search:
         search.begin(Depth(request.search_reloads), _FOLLOW_UP_NODES)
         try:
-            return [_mean([(p, after_move(v, move)) for v, p in views.items()]) for move in moves]
+            return (yield from map_in_slices(lambda move: after_move(views, move), moves))
         except OutOfNodes:
             return None

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from buckshot.analysis.explaining.explanation import Explanation, explain
-from buckshot.analysis.explaining.tree import Node
+from buckshot.analysis.explaining.explanation import Explanation, explain_in_slices
+from buckshot.analysis.explaining.tree import Node, children_in_slices
 from buckshot.common.formatting import percent
 from buckshot.draw import explain as drawing
 from buckshot.draw import forms
@@ -14,7 +14,7 @@ from buckshot.draw.forms import Action, button
 from buckshot.draw.markup import div, text
 from buckshot.knowledge.request import Request
 from buckshot.model.position import Position
-from buckshot.views.base.tasks import Runner, call
+from buckshot.views.base.tasks import Runner, compute
 from buckshot.views.base.view import View, region
 
 # A node's index among its siblings, after those of its ancestors.
@@ -81,21 +81,11 @@ class ExplanationView(View):
         return region("bs-explain", *self._parts(), data_reveal=is_ready and self._move)
 
     async def _explain(self, request: Request, move: str) -> None:
-        self._explanation = await call(
-            lambda task: explain(
-                request.position,
-                move,
-                request.rules,
-                opponent=request.opponent,
-                seat=request.seat,
-                reloads=request.reloads,
-                cancel=task.cancelled,
-            )
-        )
+        self._explanation = await compute(explain_in_slices(request, move))
         self._children[()] = self._explanation.outcomes
 
     async def _expand(self, path: NodePath, node: Node) -> None:
-        self._children[path] = await call(lambda task: node.children(cancel=task.cancelled))
+        self._children[path] = await compute(children_in_slices(node))
         self._expanding = None
 
     def _parts(self) -> list[str]:

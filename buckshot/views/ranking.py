@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 from html import escape
 
 from buckshot.common.errors import BuckshotError
+from buckshot.common.slices import Slices
 from buckshot.draw import advice as drawing
 from buckshot.draw import forms
 from buckshot.draw.markup import div, text
 from buckshot.knowledge.ignored import ignored_notes, item_notes
 from buckshot.knowledge.request import Request
-from buckshot.model.limits import ADVICE_LIMITS, Limits
+from buckshot.model.limits import ADVICE_LIMITS, SMALL_TABLE_MEGABYTES, Limits
 from buckshot.model.names import NOTATION, SeatNames
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise_in_slices, first_look_request
@@ -20,8 +22,12 @@ from buckshot.views.base.view import View, region
 
 COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
 
-# Smaller searches that run beside a slow one: the seconds to wait before each, and its node limit.
-_FIRST_LOOKS = ((0.04, 50_000), (0.5, 2_000_000))
+# A search that outlasts this many slices pauses for a first look, which would be slow to appear if
+# the two took turns on one thread. A second look, a little later, does run beside it.
+_SLICES_BEFORE_A_LOOK = 3
+_FIRST_LOOK = Limits(50_000, SMALL_TABLE_MEGABYTES)
+_SECOND_LOOK = Limits(2_000_000, SMALL_TABLE_MEGABYTES)
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class RankingView(View):
@@ -39,7 +45,7 @@ class RankingView(View):
         self.request: Request | None = None
         self._explains, self._names = explains, NOTATION
         self._outcome: Advice | Exception = BuckshotError("nothing has been asked yet")
-        self._full_search, self._first_looks = self.task_slot(), self.task_slot()
+        self._full_search, self._second_look = self.task_slot(), self.task_slot()
 
     def ask(
         self, request: Request, limits: Limits | None = None, names: SeatNames = NOTATION
@@ -48,12 +54,12 @@ class RankingView(View):
         self.request, self._names, self.state = request, names, "searching"
         self._status = "Searching…" if is_compiled() else COMPILING
         self._outcome = SearchCancelled()  # Replaced when the search ends.
-        self._first_looks.cancel()
+        self._second_look.cancel()
         self._full_search.start(self._search(request, limits or ADVICE_LIMITS))
 
     def cancel(self) -> None:
         self._full_search.cancel()
-        self._first_looks.cancel()
+        self._second_look.cancel()
 
     def wait(self) -> Advice:
         """Wait for the final advice for the latest request and return it, or raise its error."""
@@ -64,7 +70,7 @@ class RankingView(View):
             return self._outcome
 
     def show_error(self, error: Exception) -> None:
-        self._first_looks.cancel()
+        self._second_look.cancel()
         self.state, self._outcome = "refused", error
         if isinstance(error, BuckshotError):
             self._status, errors = "This position cannot be ranked", error.faults
@@ -85,26 +91,25 @@ class RankingView(View):
 
     async def _search(self, request: Request, limits: Limits) -> None:
         await call(lambda _task: compile_kernels())
-        looks = list(_FIRST_LOOKS)
-        if sum(len(seat.phoned) for seat in request.position.seats) > 1:
-            # Enumerating the calls' outcomes holds the GIL, so show a first ranking beforehand.
-            await self._look(request, looks.pop(0)[1])
-        self._first_looks.start(self._look_deeper(request, looks))
-        self._outcome = advice = await compute(advise_in_slices(request, limits))
-        self._first_looks.cancel()
+        with contextlib.closing(advise_in_slices(request, limits)) as search:
+            advice = await compute(_result_within(search, _SLICES_BEFORE_A_LOOK))
+            if advice is None:
+                if not await self._look(request, _FIRST_LOOK):
+                    self._second_look.start(self._look_again(request))
+                advice = await compute(search)
+        self._outcome = advice
+        self._second_look.cancel()
         self._show(advice, "done", "Ranked moves")
 
-    async def _look_deeper(self, request: Request, looks: list[tuple[float, int]]) -> None:
-        for seconds, node_limit in looks:
-            await sleep(seconds)
-            if await self._look(request, node_limit):
-                return
+    async def _look_again(self, request: Request) -> None:
+        await sleep(_SECONDS_BETWEEN_LOOKS)
+        await self._look(request, _SECOND_LOOK)
 
-    async def _look(self, request: Request, node_limit: int) -> bool:
+    async def _look(self, request: Request, limits: Limits) -> bool:
         """Show a provisional ranking. Return whether a longer look would add nothing."""
         try:
             simpler = first_look_request(request)
-            advice = await compute(advise_in_slices(simpler, Limits(node_limit)))
+            advice = await compute(advise_in_slices(simpler, limits))
         except BuckshotError:  # The full search reports it.
             return True
         left_out = "" if simpler == request else ", without what other seats have seen"
@@ -130,3 +135,14 @@ class RankingView(View):
         bars = drawing.bars_markup(advice, names, explains=self._explains)
         self.state, self._status = state, status
         self._body = div("bs-above", headline, aria_live="polite") + bars + below
+
+
+def _result_within(search: Slices[Advice], slices: int) -> Slices[Advice | None]:
+    """Run at most this many slices of a search, and return its advice if it has ended."""
+    try:
+        for _ in range(slices):
+            yield next(search)
+    except StopIteration as finished:
+        advice: Advice = finished.value
+        return advice
+    return None

@@ -29,7 +29,7 @@ from buckshot.model.wording import move_words
 from buckshot.play import saves, uploads
 from buckshot.play.record import Record
 from buckshot.views.base import transfers
-from buckshot.views.base.tasks import Runner, compute
+from buckshot.views.base.tasks import Runner, compute_with_progress
 from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.saved import SavedRounds
 
@@ -160,7 +160,10 @@ class ReviewView(View):
     async def _review(
         self, record: Record, seat: Seat | None, file: str | None, moment: int | None
     ) -> None:
-        self._open(await compute(review_in_slices(record, seat, SESSION_LIMITS)))
+        result = await compute_with_progress(
+            lambda report: review_in_slices(record, seat, SESSION_LIMITS, progress=report)
+        )
+        self._open(result)
         self._file = file
         if moment is not None:
             self._select(moment)
@@ -199,10 +202,13 @@ class ReviewView(View):
         saved = self._saved.markup("Saved rounds", _INVITATION)
         choices = saved, div("bs-row bs-open-file", upload, box, refresh)
         notice = text("bs-note", self._notice) if self._notice else ""
-        status = text("bs-note", "Reviewing…") + forms.text_button("Stop", "stop")
+        progress = forms.progress_row(
+            "Reviewing", *self._reviewing.progress, Action("Stop", ("stop",))
+        )
         return region(
             "bs-review-opener",
-            div("bs-row", notice, status if self._reviewing.busy else "", role="status"),
+            div("bs-row", notice, role="status"),
+            div("", progress if self._reviewing.busy else ""),
             forms.details("Open another round", *choices) if self.result else div("", *choices),
             forms.error_list(self.errors),
         )

@@ -6,6 +6,7 @@ import pytest
 import buckshot as bs
 from buckshot.analysis.fitting.regression import Sample, predictions, regress
 from buckshot.cli import main
+from buckshot.common.slices import run_slices
 from buckshot.solver.horizon_store import fit_path, horizon_for
 from buckshot.solver.kernels import horizon as layout
 
@@ -25,7 +26,7 @@ def test_regression_recovers_the_weights_behind_its_samples():
     truth[features] = rng.normal(size=6)
     blanks = [Sample(rng.choice(features, 3).tolist(), 0) for _ in range(2000)]
     samples = [s._replace(value=v) for s, v in zip(blanks, predictions(truth, blanks), strict=True)]
-    fitted = regress(samples, np.zeros_like(truth), 1.0, "dealer")
+    fitted = run_slices(regress(samples, np.zeros_like(truth), 1.0, "dealer"))
     assert fitted == pytest.approx(truth, abs=0.005)
 
 

@@ -1,4 +1,3 @@
-import functools
 import json
 import re
 
@@ -168,7 +167,7 @@ def unfitted(monkeypatch, tmp_path):
 
 
 def test_a_changed_rule_offers_a_refit_whose_horizon_is_then_used(unfitted, monkeypatch):
-    monkeypatch.setattr(refit, "fit", functools.partial(bs.fit, samples=100))
+    monkeypatch.setattr(refit, "QUICK", refit.QUICK._replace(samples=100))
     click(unfitted, "Refit the horizon")
     unfitted.runner.wait()
     assert "a horizon fitted to these rules" in unfitted.ranking.wait().assumptions
@@ -177,9 +176,10 @@ def test_a_changed_rule_offers_a_refit_whose_horizon_is_then_used(unfitted, monk
 
 def test_a_refit_that_is_stopped_or_fails_is_offered_again(unfitted, monkeypatch):
     def fails(*_, **__):
+        yield
         raise OSError("the disk is full")
 
-    monkeypatch.setattr(refit, "fit", fails)
+    monkeypatch.setattr(refit, "fit_in_slices", fails)
     click(unfitted, "Refit the horizon")
     click(unfitted, "Stop the refit")
     unfitted.runner.wait()

@@ -49,7 +49,7 @@ def test_a_saved_round_opens_at_its_worst_decision(record):
     assert "&lt;b&gt;me" in view.markup()
 
     press(view, "Review ")
-    assert "Reviewing…" in Page(view).text
+    assert "Reviewing: 0%" in Page(view).text
     assert view.wait().record == record
     assert "you chose to shoot yourself" in Page(view).text
     assert "blunder" in view.still()
@@ -207,7 +207,7 @@ def test_random_input_shows_no_secret_and_only_a_saved_round(record, seed):
     def check():
         assert "The chamber is" not in view.markup()
         state = view.saved_state()
-        if view.result and "Reviewing…" not in view.markup() and state not in checked:
+        if view.result and "Reviewing:" not in view.markup() and state not in checked:
             checked.append(state)
             copy = ReviewView(SerialRunner())
             if (saves.FOLDER.path / state["file"]).exists():

@@ -260,10 +260,15 @@ def test_a_round_is_listed_once_it_is_saved_and_offered_by_the_next_screen():
     assert "Resume" in Page(saving_track()).text.partition("Saved rounds")[0]
 
 
+def odds_in_slices(position, _rules):
+    yield
+    return f"odds {position}"
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_random_input_leaves_the_saved_run_equal_to_the_shown_one(seed, monkeypatch):
     monkeypatch.setattr("buckshot.views.ranking.RankingView.ask", lambda *_, **__: None)
-    monkeypatch.setattr("buckshot.views.track.view.doubling_advice", lambda *_: "odds")
+    monkeypatch.setattr("buckshot.views.track.view.doubling_advice", odds_in_slices)
     track, seen = saving_track(), {()}
 
     def check():
@@ -297,7 +302,7 @@ def test_a_change_made_in_python_is_drawn_only_after_a_refresh(track):
 
 
 def test_the_cash_out_prompt_shows_the_odds(track, monkeypatch):
-    monkeypatch.setattr("buckshot.views.track.view.doubling_advice", lambda at, _: f"odds {at}")
+    monkeypatch.setattr("buckshot.views.track.view.doubling_advice", odds_in_slices)
     lines = "round 3; give p1 saw; hp p2 1; load 1L1B; shot p2 live"
     click(track, "A line of narration", lines)
     assert "Working out the odds" in track.markup()

@@ -10,11 +10,12 @@ from buckshot.analysis.explaining.lines import Forecast
 from buckshot.analysis.explaining.tree import Node, NodeBuilder, Tree
 from buckshot.common.errors import IllegalMoveError
 from buckshot.common.formatting import counted
+from buckshot.common.slices import Slices
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import unpack_move
 from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.sights import Sights
-from buckshot.knowledge.starts import Starts, starts_of
+from buckshot.knowledge.starts import Starts, starts_in_slices
 from buckshot.model.events import Started
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.moves import Move
@@ -26,7 +27,7 @@ from buckshot.solver.advise import choices, most_starts
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.passes import limit_sentence
-from buckshot.solver.search import Depth
+from buckshot.solver.search import Depth, run_search
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,22 +124,34 @@ def explain(
     The other arguments are as for `advise`.
     """
     request = make_request(position, rules, opponent, seat, reloads)
-    tree = Tree(request, Limits(node_limit, memory), choose_horizon(request, horizon))
-    starts = starts_of(request, most_starts(tree.limits.node_limit))
+    return run_search(explain_in_slices(request, move, Limits(node_limit, memory), horizon), cancel)
+
+
+def explain_in_slices(
+    request: Request,
+    move: Move | str,
+    limits: Limits = ADVICE_LIMITS,
+    horizon: Horizon | None = None,
+) -> Slices[Explanation]:
+    """Compute `explain`, yielding between slices. An invalid request raises in the first."""
+    request.validate()
+    tree = Tree(request, limits, choose_horizon(request, horizon))
+    starts = yield from starts_in_slices(request, most_starts(limits.node_limit))
     code = _ranked_move(request, starts, move)
 
-    def build(builder: NodeBuilder) -> tuple[tuple[Node, ...], Forecast]:
-        lines = builder.lines.of_move(starts, code)
-        return builder.outcomes(lines, Sights(request.position)), builder.lines.forecast(lines)
+    def build(builder: NodeBuilder) -> Slices[tuple[tuple[Node, ...], Forecast]]:
+        lines = yield from builder.lines.of_move(starts, code)
+        outcomes = yield from builder.outcomes(lines, Sights(request.position))
+        return outcomes, (yield from builder.lines.forecast(lines))
 
-    deepest = tree.search(build, cancel)
+    deepest = yield from tree.search(build)
     outcomes, forecast = deepest.result
     replies = (Reply(*act, chance) for act, chance in forecast.replies.items())
-    limits = []
+    limits_met = []
     if deepest.depth != Depth(request.search_reloads):
-        limits.append(limit_sentence(deepest.depth, tree.limits.node_limit))
+        limits_met.append(limit_sentence(deepest.depth, limits.node_limit))
     if starts.calls_ignored:
-        limits.append(f"It ignored {counted(starts.calls_ignored, 'unheard phone call')}.")
+        limits_met.append(f"It ignored {counted(starts.calls_ignored, 'unheard phone call')}.")
     return Explanation(
         position=request.position,
         rules=request.rules,
@@ -149,7 +162,7 @@ def explain(
         outcomes=outcomes,
         risk=forecast.risk,
         replies=tuple(sorted(replies, key=lambda reply: -round(reply.chance, 12))),
-        limit=" ".join(limits) or None,
+        limit=" ".join(limits_met) or None,
     )
 
 

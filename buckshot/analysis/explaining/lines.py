@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from buckshot.common.slices import Slices
 from buckshot.engine import calls
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.state import DEALER, MOVER, State, is_alive, living_count, shared
@@ -64,24 +65,27 @@ class Lines:
         assert isinstance(event, Acted)
         return event.seen_by(self._request.seat)
 
-    def of_move(self, starts: Starts, move: int) -> list[Line]:
-        return [
-            line
-            for state, chance in zip(starts.states, starts.chances, strict=True)
-            for line in self._outcomes(state, move, chance)
-        ]
+    def of_move(self, starts: Starts, move: int) -> Slices[list[Line]]:
+        lines: list[Line] = []
+        for state, chance in zip(starts.states, starts.chances, strict=True):
+            yield from self._search.pace()
+            lines += self._outcomes(state, move, chance)
+        return lines
 
-    def onward(self, state: State, chance: float) -> Iterator[Line]:
-        """Yield the outcomes of the mover's next visible move. Their chances sum to `chance`."""
-        for move, share in self._moves(state):
+    def onward(self, state: State, chance: float) -> Slices[list[Line]]:
+        """List the outcomes of the mover's next visible move. Their chances sum to `chance`."""
+        yield from self._search.pace()
+        lines = []
+        for move, share in (yield from self._moves(state)):
             for line in self._outcomes(state, move, chance * share):
                 if is_thought(move):
-                    for rest in self.onward(line.after, line.chance):
-                        yield Line(rest.chance, line.steps + rest.steps)
+                    for rest in (yield from self.onward(line.after, line.chance)):
+                        lines.append(Line(rest.chance, line.steps + rest.steps))
                 else:
-                    yield line
+                    lines.append(line)
+        return lines
 
-    def forecast(self, lines: Iterable[Line]) -> Forecast:
+    def forecast(self, lines: Iterable[Line]) -> Slices[Forecast]:
         seat, risk = self._request.seat, 0.0
         replies: defaultdict[tuple[Seat, Move], float] = defaultdict(float)
         pending = [(line, False, False) for line in lines]
@@ -89,6 +93,7 @@ class Lines:
         while pending:
             reached: defaultdict[_ForecastState, float] = defaultdict(float)
             for line, passed, replied in pending:
+                yield from self._search.pace()
                 event, after = self.seen(line), line.after
                 if event.seat is not seat and not (replied or first):
                     replies[event.seat, event.move] += line.chance
@@ -99,11 +104,10 @@ class Lines:
                     risk += line.chance
                 elif not self.has_stopped(after) and not (passed and ours):
                     reached[_ForecastState(after, passed, replied)] += line.chance
-            pending = [
-                (line, stage.turn_passed, stage.replied)
-                for stage, chance in reached.items()
-                for line in self.onward(stage.state, chance)
-            ]
+            pending = []
+            for stage, chance in reached.items():
+                onward = yield from self.onward(stage.state, chance)
+                pending += [(line, stage.turn_passed, stage.replied) for line in onward]
             first = False
         return Forecast(min(risk, 1.0), dict(replies))
 
@@ -112,7 +116,7 @@ class Lines:
             step = Step(state, move, outcome.branch, outcome.state, self._request.position.load)
             yield Line(chance * outcome.chance, (step,))
 
-    def _moves(self, state: State) -> list[tuple[int, float]]:
+    def _moves(self, state: State) -> Slices[list[tuple[int, float]]]:
         mover = shared(state, MOVER)
         if self._request.scripted and mover == DEALER:
             return calls.dealer_moves(state, self._rules)
@@ -120,14 +124,14 @@ class Lines:
         # Only then is every tied move followed.
         key = view_of(state, mover), mover != self._request.seat and is_blind(state, mover)
         if key not in self._chosen:
-            self._chosen[key] = self._choose(*key)
+            self._chosen[key] = yield from self._choose(*key)
         return [(move, 1 / len(self._chosen[key])) for move in self._chosen[key]]
 
-    def _choose(self, view: State, every_tie: bool) -> list[int]:
-        moves, scores = scored_moves(self._search, view)
+    def _choose(self, view: State, every_tie: bool) -> Slices[list[int]]:
+        moves, scores = yield from scored_moves(self._search, view)
         if every_tie:
             top = max(scores)
             return [
                 move for move, score in zip(moves, scores, strict=True) if top - score <= BLIND_TIE
             ]
-        return [moves[best_index(self._search, Starts([view], [1.0]), moves, scores)]]
+        return [moves[(yield from best_index(self._search, Starts([view], [1.0]), moves, scores))]]

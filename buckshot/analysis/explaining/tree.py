@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from buckshot.analysis.explaining.lines import Line, Lines
+from buckshot.common.slices import Slices, map_in_slices
 from buckshot.engine.calls import legal_moves
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import MOVER, State, shared
@@ -22,7 +23,7 @@ from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.passes import Pass, deepest_pass
-from buckshot.solver.search import Search
+from buckshot.solver.search import Search, run_search
 from buckshot.solver.tie_break import ranked_tiers
 
 T = TypeVar("T")
@@ -35,9 +36,9 @@ class Tree(NamedTuple):
     limits: Limits
     horizon: Horizon
 
-    def search(self, work: Callable[[NodeBuilder], T], cancel: threading.Event | None) -> Pass[T]:
-        with Search(self.request, self.limits, self.horizon, cancel) as search:
-            return deepest_pass(search, lambda: work(NodeBuilder(self, search)))
+    def search(self, work: Callable[[NodeBuilder], Slices[T]]) -> Slices[Pass[T]]:
+        with Search(self.request, self.limits, self.horizon) as search:
+            return (yield from deepest_pass(search, lambda: work(NodeBuilder(self, search))))
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,14 @@ class Node:
 
     def children(self, *, cancel: threading.Event | None = None) -> tuple[Node, ...]:
         """Search for the next outcomes, likeliest first, or the seat's moves, best first."""
-        if self.is_leaf:
-            return ()
-        return self._tree.search(lambda builder: builder.children(self), cancel).result
+        return run_search(children_in_slices(self), cancel)
+
+
+def children_in_slices(node: Node) -> Slices[tuple[Node, ...]]:
+    """Compute `Node.children`, yielding between slices."""
+    if node.is_leaf:
+        return ()
+    return (yield from node._tree.search(lambda builder: builder.children(node))).result
 
 
 def event_label(event: Acted) -> str:
@@ -87,24 +93,27 @@ class NodeBuilder:
         self._tree, self._request, self._search = tree, tree.request, search
         self.lines = Lines(search)
 
-    def children(self, node: Node) -> tuple[Node, ...]:
-        starts, sights = node._starts, node._sights
+    def children(self, node: Node) -> Slices[tuple[Node, ...]]:
+        starts, lines = node._starts, []
         if node._chosen is not None:
-            return self.outcomes(self.lines.of_move(starts, node._chosen), sights)
-        if shared(starts.states[0], MOVER) == self._request.seat:
-            return self._choices(node)
-        possible = zip(starts.states, starts.chances, strict=True)
-        return self.outcomes((line for at in possible for line in self.lines.onward(*at)), sights)
+            lines = yield from self.lines.of_move(starts, node._chosen)
+        elif shared(starts.states[0], MOVER) == self._request.seat:
+            return (yield from self._choices(node))
+        else:
+            for state, chance in zip(starts.states, starts.chances, strict=True):
+                lines += yield from self.lines.onward(state, chance)
+        return (yield from self.outcomes(lines, node._sights))
 
-    def outcomes(self, lines: Iterable[Line], sights: Sights) -> tuple[Node, ...]:
-        """Return a node for each group of lines that look alike to the advised seat."""
+    def outcomes(self, lines: Iterable[Line], sights: Sights) -> Slices[tuple[Node, ...]]:
+        """Make a node for each group of lines that look alike to the advised seat."""
         alike: defaultdict[Acted, list[Line]] = defaultdict(list)
         for line in lines:
+            yield from self._search.pace()
             alike[self.lines.seen(line)].append(line)
-        nodes = [self._outcome(event, group, sights) for event, group in alike.items()]
+        nodes = yield from map_in_slices(lambda group: self._outcome(*group, sights), alike.items())
         return tuple(sorted(nodes, key=lambda node: -round(node.chance or 0.0, 12)))
 
-    def _outcome(self, event: Acted, lines: list[Line], sights: Sights) -> Node:
+    def _outcome(self, event: Acted, lines: list[Line], sights: Sights) -> Slices[Node]:
         request, chance = self._request, sum(line.chance for line in lines)
         states: defaultdict[State, float] = defaultdict(float)
         for line in lines:
@@ -122,13 +131,15 @@ class NodeBuilder:
             request.position.load,
             request.scripted,
         )
-        value, stopped = self._search.value(starts), self.lines.has_stopped(likeliest.after)
+        value = yield from self._search.value(starts)
+        stopped = self.lines.has_stopped(likeliest.after)
         return Node(event.move, event, chance, value, position, stopped, self._tree, starts, sights)
 
-    def _choices(self, parent: Node) -> tuple[Node, ...]:
+    def _choices(self, parent: Node) -> Slices[tuple[Node, ...]]:
         starts, rules = parent._starts, self._request.constants
         moves = legal_moves(starts.states[0], rules)
-        values = self._search.move_values(starts, moves)
+        values = yield from self._search.move_values(starts, moves)
+        tiers = yield from ranked_tiers(self._search, starts, moves, values)
         return tuple(
             replace(
                 parent,
@@ -138,6 +149,6 @@ class NodeBuilder:
                 value=values[index],
                 _chosen=moves[index],
             )
-            for tier in ranked_tiers(self._search, starts, moves, values)
+            for tier in tiers
             for index in tier
         )

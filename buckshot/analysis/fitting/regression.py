@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from buckshot.common.slices import Slices
 from buckshot.engine.bits import contains
 from buckshot.engine.hands import ITEM_CODES
 from buckshot.model.opponents import MINIMISER
@@ -42,8 +43,10 @@ def predictions(weights: Weights, samples: Sequence[Sample]) -> Weights:
     return _logistic(np.array([weights[sample.features].sum() for sample in samples]))
 
 
-def regress(samples: Sequence[Sample], prior: Weights, shrinkage: float, opponent: str) -> Weights:
-    """Return the weights that minimise the cross-entropy, by projected Newton steps.
+def regress(
+    samples: Sequence[Sample], prior: Weights, shrinkage: float, opponent: str
+) -> Slices[Weights]:
+    """Compute the weights that minimise the cross-entropy, by projected Newton steps.
 
     Cross-entropy makes the mean prediction match the mean value wherever a feature is present.
     """
@@ -66,7 +69,7 @@ def regress(samples: Sequence[Sample], prior: Weights, shrinkage: float, opponen
         gradient = design.T @ (predicted - values).astype(np.float32) + ridge * (weights - centre)
         blocked = (weights <= low) & (gradient > 0) | (weights >= high) & (gradient < 0)
         free = ~blocked & (low < high)
-        hessian = _gram(design, predicted * (1 - predicted)) + np.diag(ridge)
+        hessian = (yield from _gram(design, predicted * (1 - predicted))) + np.diag(ridge)
         step = np.zeros(len(seen))
         step[free] = -np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
         before = loss(weights)
@@ -86,12 +89,13 @@ def _logistic(log_odds: Weights) -> Weights:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 
-def _gram(design: np.ndarray, row_weights: Weights) -> Weights:
+def _gram(design: np.ndarray, row_weights: Weights) -> Slices[Weights]:
     gram = np.zeros((design.shape[1], design.shape[1]))
     for first in range(0, len(design), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         scaled = design[rows] * np.sqrt(row_weights[rows, None]).astype(np.float32)
         gram += scaled.T @ scaled
+        yield
     return gram
 
 

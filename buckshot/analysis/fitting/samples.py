@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import random
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from buckshot.analysis.fitting.regression import Sample
-from buckshot.common.jobs.chunks import stop_if_cancelled
+from buckshot.common.slices import Slices
 from buckshot.common.streams import stream
 from buckshot.engine import calls
 from buckshot.engine.deals import deal, dealt_pool, draw_from
@@ -53,17 +52,16 @@ class Sampler:
     limits: Limits
     seed: tuple[int, ...]
 
-    def __call__(self, chunk: range) -> list[Sample]:
+    def __call__(self, chunk: range) -> Slices[list[Sample]]:
         """Play rounds until there are at least `len(chunk)` samples."""
         samples: list[Sample] = []
         round_number = 0
         while len(samples) < len(chunk):
-            stop_if_cancelled()
-            samples += self._play((*self.seed, chunk.start, round_number))
+            samples += yield from self._play((*self.seed, chunk.start, round_number))
             round_number += 1
         return samples
 
-    def _play(self, seed: tuple[int, ...]) -> Iterator[Sample]:
+    def _play(self, seed: tuple[int, ...]) -> Slices[list[Sample]]:
         rng = stream(seed, "fit")
         seat = Seat(
             0 if self.opponent == SCRIPTED_DEALER else draw_from((0, self.seats - 1), rng.random)
@@ -71,14 +69,17 @@ class Sampler:
         start = self._random_start(rng) if rng.random() < _RANDOM_STARTS else None
         table = Table(self.rules, seed=seed, seats=self.seats, opponent=self.opponent, start=start)
         reloaded = None if start is None else pack(start, self.rules)
+        samples = []
         while not table.is_over and table.view(seat).seat(seat).alive:
+            yield
             request = table.request(seat, 0)
             with Search(request, self.limits, self.horizon) as search:
-                value = deepest_value(search)
+                value = yield from deepest_value(search)
                 if reloaded is not None:
-                    yield Sample(self._features(reloaded, request), value)
-                _play_load(table, search, seat, rng)
+                    samples.append(Sample(self._features(reloaded, request), value))
+                yield from _play_load(table, search, seat, rng)
             reloaded = table.steps[-1].after
+        return samples
 
     def _features(self, state: State, request: Request) -> list[int]:
         features = np.empty(MOST_FEATURES, np.int64)
@@ -107,7 +108,7 @@ class Sampler:
         )
 
 
-def _play_load(table: Table, search: Search, seat: Seat, rng: random.Random) -> None:
+def _play_load(table: Table, search: Search, seat: Seat, rng: random.Random) -> Slices[None]:
     """Play to the next reload, mostly with the search's best moves, reusing its table."""
     load = table.load
     while table.load == load and not table.is_over:
@@ -121,8 +122,9 @@ def _play_load(table: Table, search: Search, seat: Seat, rng: random.Random) -> 
         index = draw_from((0, len(moves) - 1), rng.random)
         if rng.random() >= _RANDOM_MOVES:
             with contextlib.suppress(OutOfNodes):
+                starts = Starts([view], [1.0])
                 if advised:
-                    index = int(np.argmax(search.move_values(Starts([view], [1.0]), moves, TIE)))
+                    index = int(np.argmax((yield from search.move_values(starts, moves, TIE))))
                 else:
-                    index = int(np.argmin(search.move_values(Starts([view], [1.0]), moves)))
+                    index = int(np.argmin((yield from search.move_values(starts, moves))))
         table.play(unpack_move(moves[index], view))

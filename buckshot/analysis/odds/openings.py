@@ -6,15 +6,16 @@ This has much less variance than counting wins, and is as accurate as the horizo
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import TypeVar
 
 from buckshot.analysis.batches.lineups import Lineup, line_up
 from buckshot.common.errors import RulesError
 from buckshot.common.estimates import Estimate, Moments
 from buckshot.common.jobs.checkpoints import Checkpoint
-from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
+from buckshot.common.jobs.chunks import chunks_in_slices, spans
 from buckshot.common.jobs.options import JobOptions
+from buckshot.common.slices import Slices, map_in_slices, run_slices
 from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.rules import Rules
@@ -22,6 +23,8 @@ from buckshot.play.runs import Carry
 from buckshot.play.table import Table
 from buckshot.solver.passes import deepest_value
 from buckshot.solver.search import Search
+
+T = TypeVar("T")
 
 _CHUNK_ROUNDS = 8
 # Rounds are played only for the items that they leave, so their searches can be short.
@@ -37,9 +40,11 @@ def dealer_lineup(rules: Rules, memory: int = PLAYER_LIMITS.memory) -> Lineup:
 
 def round_chance(
     lineup: Lineup, rounds: int, seed: int, job: JobOptions, carry: Carry | None = None
-) -> Estimate:
-    """Return the chance of winning a round that starts with `carry`."""
-    chunks = _sample(functools.partial(_opening_values, lineup, seed, carry), rounds, job)
+) -> Slices[Estimate]:
+    """Compute the chance of winning a round that starts with `carry`."""
+    chunks = yield from _sample(
+        functools.partial(_opening_values, lineup, seed, carry), rounds, job
+    )
     return sum(map(Moments.of, chunks), Moments()).estimate().as_chance()
 
 
@@ -48,35 +53,43 @@ def set_chances(
 ) -> tuple[Estimate, Estimate]:
     """Return the chance of a round on a cleared table, and of one with a won round's items."""
     fresh = carried = Moments()
-    for first, second in _sample(functools.partial(_doubling_values, lineup, seed), rounds, job):
+    work = functools.partial(_doubling_values, lineup, seed)
+    for first, second in run_slices(_sample(work, rounds, job)):
         fresh, carried = fresh + Moments.of(first), carried + Moments.of(second)
     if not carried.count:
         raise RulesError(f"none of {rounds:,} rounds was won, so there is nothing to double with")
     return fresh.estimate().as_chance(), carried.estimate().as_chance()
 
 
-def _sample(work: Callable[[range], Any], rounds: int, job: JobOptions) -> Iterator[Any]:
+def _sample(work: Callable[[range], Slices[T]], rounds: int, job: JobOptions) -> Slices[list[T]]:
     # The chunks stay on disk, so that asking again is instant.
-    return run_chunks(work, spans(rounds, _CHUNK_ROUNDS), job, checkpoint=Checkpoint(keep=True))
+    return chunks_in_slices(work, spans(rounds, _CHUNK_ROUNDS), job, Checkpoint(keep=True))
 
 
-def _opening_values(lineup: Lineup, seed: int, carry: Carry | None, numbers: range) -> list[float]:
-    return [_value(lineup, lineup.table((seed, number), carry)) for number in numbers]
+def _opening_values(
+    lineup: Lineup, seed: int, carry: Carry | None, numbers: range
+) -> Slices[list[float]]:
+    return map_in_slices(
+        lambda number: _value(lineup, lineup.table((seed, number), carry)), numbers
+    )
 
 
-def _doubling_values(lineup: Lineup, seed: int, numbers: range) -> tuple[list[float], list[float]]:
-    """Return the values of fresh openings, and of the next opening after each round won."""
+def _doubling_values(
+    lineup: Lineup, seed: int, numbers: range
+) -> Slices[tuple[list[float], list[float]]]:
+    """Compute the values of fresh openings, and of the next opening after each round won."""
     fresh, carried = [], []
     for number in numbers:
         table = lineup.table((seed, number))
-        fresh.append(_value(lineup, table))
+        fresh.append((yield from _value(lineup, table)))
         if lineup.finish(table).winner is lineup.seat:
-            carried.append(_value(lineup, lineup.table((seed, number, 1), table.carry(items=True))))
+            following = lineup.table((seed, number, 1), table.carry(items=True))
+            carried.append((yield from _value(lineup, following)))
     return fresh, carried
 
 
-def _value(lineup: Lineup, table: Table) -> float:
-    stop_if_cancelled()
+def _value(lineup: Lineup, table: Table) -> Slices[float]:
+    yield
     limits = Limits(PLAYER_LIMITS.node_limit, lineup.limits.memory)
     with Search(table.request(lineup.seat, 0), limits, lineup.horizon) as search:
-        return deepest_value(search)
+        return (yield from deepest_value(search))

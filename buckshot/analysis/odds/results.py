@@ -16,6 +16,7 @@ from buckshot.common.estimates import Estimate
 from buckshot.common.formatting import format_rate
 from buckshot.common.jobs.options import JobOptions
 from buckshot.common.reports import TextReport
+from buckshot.common.slices import Slices, run_slices
 from buckshot.common.usage import recorded
 from buckshot.model.rules import Rules
 from buckshot.play.table import Table
@@ -139,11 +140,7 @@ class SetOdds(_Odds):
 
     def next_set(self, table: Table, openings: int = 32) -> Estimate:
         """Return the chance of the next set, after doubling with the items left on `table`."""
-        if not isinstance(table, Table) or not table.is_over:
-            raise RulesError(f"next_set needs the table of a finished round, not {table!r}")
-        lineup, (openings, seed) = dealer_lineup(self.rules), read_job(openings, self.seed)
-        carried = round_chance(lineup, openings, seed, JobOptions(), table.carry(items=True))
-        return _product(carried, self.fresh, self.fresh)
+        return run_slices(next_set_chance(table, self.rules, self.fresh, openings, self.seed))
 
     def _chances(self) -> dict[str, Estimate]:
         return {
@@ -193,6 +190,17 @@ class SetOdds(_Odds):
         ]
         heading = f"Sets  Survived {'Pot':>14} {'Expected pot':>14}"
         return "\n".join([super().report(), "", heading, *rows])
+
+
+def next_set_chance(
+    table: Table, rules: Rules, fresh: Estimate, openings: int, seed: int
+) -> Slices[Estimate]:
+    """Compute `SetOdds.next_set`. `fresh` is the chance of a round on a cleared table."""
+    if not isinstance(table, Table) or not table.is_over:
+        raise RulesError(f"next_set needs the table of a finished round, not {table!r}")
+    lineup, (openings, seed) = dealer_lineup(rules), read_job(openings, seed)
+    carried = yield from round_chance(lineup, openings, seed, JobOptions(), table.carry(items=True))
+    return _product(carried, fresh, fresh)
 
 
 def _product(*chances: Estimate) -> Estimate:

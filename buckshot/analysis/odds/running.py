@@ -7,11 +7,12 @@ from concurrent.futures import Executor
 
 from buckshot.analysis.batches.lineups import Lineup, read_job
 from buckshot.analysis.odds.openings import dealer_lineup, round_chance, set_chances
-from buckshot.analysis.odds.results import SetOdds, StoryOdds, read_pot, read_sets
+from buckshot.analysis.odds.results import SetOdds, StoryOdds, next_set_chance, read_pot, read_sets
 from buckshot.common import settings, storage
 from buckshot.common.formatting import format_rate
 from buckshot.common.jobs.options import JobOptions, Resume
 from buckshot.common.jobs.progress import Progress
+from buckshot.common.slices import Slices, run_slices
 from buckshot.common.usage import recorded
 from buckshot.model.limits import CASH_OUT_SETS, FULL_POT, ODDS_ROUNDS, PLAYER_LIMITS
 from buckshot.model.opponents import SCRIPTED_DEALER
@@ -42,7 +43,7 @@ def story_odds(
     by_stage = (Rules.from_dict(rules.to_dict() | {"mode": stage}) for stage in STAGES)
     lineups = [dealer_lineup(each, memory) for each in by_stage]
     job = JobOptions(threads, executor, progress, resume)
-    stages = tuple(round_chance(lineup, rounds, seed, job) for lineup in lineups)
+    stages = tuple(run_slices(round_chance(lineup, rounds, seed, job)) for lineup in lineups)
     fitted = all(map(_is_fitted, lineups))
     return StoryOdds(rules=rules, seed=seed, rounds=rounds, fitted=fitted, stages=stages)
 
@@ -84,15 +85,17 @@ def set_odds(
     )
 
 
-@recorded
-def doubling_advice(finished: Position, rules: Rules) -> str:
+def doubling_advice(finished: Position, rules: Rules) -> Slices[str]:
     """Describe the odds of another set with the items left on a won round's table."""
     # The shipped odds of a cleared table are close enough under any fit of the same rules.
     odds = _shipped_odds()
-    if odds is None or odds.rules != rules:
-        odds = set_odds(rules, rounds=_DOUBLING_OPENINGS, progress=None)
+    if odds is not None and odds.rules == rules:
+        fresh, seed = odds.fresh, odds.seed
+    else:
+        seed, job = 0, JobOptions(resume=True)
+        fresh = yield from round_chance(dealer_lineup(rules), _DOUBLING_OPENINGS, seed, job)
     table = Table(rules, start=finished, opponent=SCRIPTED_DEALER)
-    chance = odds.next_set(table, _DOUBLING_OPENINGS)
+    chance = yield from next_set_chance(table, rules, fresh, _DOUBLING_OPENINGS, seed)
     return (
         f"Your chance of surviving another set with these items: {format_rate(chance)}. "
         f"On average, doubling multiplies the pot by {2 * chance.value:.2f}."

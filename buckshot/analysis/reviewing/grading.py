@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from buckshot.analysis.reviewing.results import GradedMove, Moment, Review
 from buckshot.common.errors import FileFormatError, PositionError
+from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.slices import Slices
 from buckshot.common.storage import PathLike
 from buckshot.common.usage import recorded
@@ -56,9 +57,13 @@ def review(
 
 
 def review_in_slices(
-    record: Record, seat: Seat | str | None, limits: Limits, reloads: int | None = None
+    record: Record,
+    seat: Seat | str | None,
+    limits: Limits,
+    reloads: int | None = None,
+    progress: Progress = None,
 ) -> Slices[Review]:
-    """Compute a `review`, yielding between slices. Closing it cancels the search."""
+    """Compute a `review`, yielding between slices. `progress` counts its positions."""
     record = upgraded(record)
     chosen = _reviewed_seat(record, seat)
     parts = [part for part in record.parts if _why_not_recorded(part.replay(), chosen) is None]
@@ -66,14 +71,21 @@ def review_in_slices(
     # A correction before the first move only changes where the round starts.
     while parts[1:] and not any(isinstance(event, Acted) for event in parts[0].events):
         del parts[0]
+    positions: list[tuple[Record, _Seen, Position]] = []
+    for part in parts:
+        yield
+        last_view = positions[-1][2] if positions else None
+        positions += [(part, *moment) for moment in _moments(part, chosen, last_view)]
     moments: list[Moment] = []
     before: Advice | None = None
-    for part in parts:
-        for events, view in _moments(part, chosen, before):
+    with reporting(progress, len(positions)) as advance:
+        for part, events, view in positions:
+            yield
             request = make_request(view, part.rules, part.opponent, chosen, reloads)
             advice = yield from advise_in_slices(request, limits)
             moments.append(_moment(events, advice, before, part))
             before = advice
+            advance(resumed=False)
     return Review(record, chosen, tuple(moments), unrecorded)
 
 
@@ -144,14 +156,16 @@ def _why_not_recorded(ledger: Ledger, seat: Seat) -> str | None:
     return None
 
 
-def _moments(record: Record, seat: Seat, before: Advice | None) -> Iterator[tuple[_Seen, Position]]:
+def _moments(
+    record: Record, seat: Seat, before: Position | None
+) -> Iterator[tuple[_Seen, Position]]:
     """Yield the events that `seat` saw in each `Moment`, with its view after them.
 
-    `before` is the advice just before the correction that starts this part, if one does.
+    `before` is its view just before the correction that starts this part, if one does.
     """
     # A load that replaces the shells left in the gun belongs to the correction, and is no luck.
     opens_with_load = any(isinstance(event, Loaded) for event in record.events[1:2])
-    first = 2 if before and len(before.position.tube) and opens_with_load else 1
+    first = 2 if before and len(before.tube) and opens_with_load else 1
     ledger = record.replay(first)
     seen: list[Acted | Loaded] = []
     view = ledger.view(seat)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from buckshot.common.jobs.checkpoints import Checkpoint, ChunkStore
 from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Advance, reporting
+from buckshot.common.slices import Slices, run_slices
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -45,23 +46,27 @@ def run_chunks(
             them.
         checkpoint: Used only with `resume`. Give one to keep the chunks after this call.
     """
-    options = options or JobOptions()
-    checkpoint = (checkpoint or Checkpoint()) if options.resume else None
-    store = checkpoint.store(work, options.resume) if checkpoint else ChunkStore(None)
-    with reporting(options.progress, len(chunks)) as advance:
-        if options.executor is not None:
-            yield from _run_on(options.executor, options.workers, work, chunks, store, advance)
-        elif options.workers > 1 and _can_start_thread():
-            with _thread_pool(options.workers) as pool:
-                yield from _run_on(pool, options.workers, work, chunks, store, advance)
-        else:
-            for chunk in chunks:
-                stored = store.get(chunk)
-                result = stored["result"] if stored else store.put(chunk, work(chunk))
-                advance(resumed=bool(stored))
-                yield result
-    if checkpoint and not checkpoint.keep:
-        checkpoint.discard()
+    with contextlib.closing(_steps(work, chunks, options or JobOptions(), checkpoint)) as steps:
+        for finished in steps:
+            yield from finished or ()
+
+
+def chunks_in_slices(
+    work: Callable[[Chunk], Slices[Result]],
+    chunks: Sequence[Chunk],
+    options: JobOptions,
+    checkpoint: Checkpoint | None = None,
+) -> Slices[list[Result]]:
+    """Compute the list of `run_chunks`, for `work` that is a generator of slices.
+
+    It yields after each slice that runs in the calling thread, and while it waits for workers.
+    """
+    results: list[Result] = []
+    with contextlib.closing(_steps(work, chunks, options, checkpoint)) as steps:
+        for finished in steps:
+            results += finished or ()
+            yield
+    return results
 
 
 def spans(count: int, size: int) -> Sequence[range]:
@@ -89,6 +94,43 @@ class _Spans(Sequence[range]):
         return range(start, min(start + self._starts.step, self._starts.stop))
 
 
+def _steps(
+    work: Callable[[Chunk], Any],
+    chunks: Sequence[Chunk],
+    options: JobOptions,
+    checkpoint: Checkpoint | None,
+) -> Generator[tuple[Any] | None, None, None]:
+    """Run a job. After each step, yield the next result in a tuple, or None if it is not ready."""
+    checkpoint = (checkpoint or Checkpoint()) if options.resume else None
+    store = checkpoint.store(work, options.resume) if checkpoint else ChunkStore(None)
+    with reporting(options.progress, len(chunks)) as advance:
+        if options.executor is not None:
+            yield from _run_on(options.executor, options.workers, work, chunks, store, advance)
+        elif options.workers > 1 and _can_start_thread():
+            with _thread_pool(options.workers) as pool:
+                yield from _run_on(pool, options.workers, work, chunks, store, advance)
+        else:
+            for chunk in chunks:
+                if stored := store.get(chunk):
+                    result = stored["result"]
+                else:
+                    result = store.put(chunk, (yield from _in_slices(work, chunk)))
+                advance(resumed=bool(stored))
+                yield (result,)
+    if checkpoint and not checkpoint.keep:
+        checkpoint.discard()
+
+
+def _in_slices(work: Callable[[Chunk], Any], chunk: Chunk) -> Slices[Any]:
+    """Compute one chunk, whether `work` returns its result or slices."""
+    result = work(chunk)
+    return (yield from result) if isinstance(result, Generator) else result
+
+
+def _to_the_end(work: Callable[[Chunk], Any], chunk: Chunk) -> Any:
+    return run_slices(_in_slices(work, chunk), stop_if_cancelled)
+
+
 def _run_on(
     executor: Executor,
     workers: int,
@@ -96,8 +138,8 @@ def _run_on(
     chunks: Sequence[Chunk],
     store: ChunkStore,
     advance: Advance,
-) -> Iterator[Result]:
-    """Yield results in order, with a bounded number of chunks submitted at a time."""
+) -> Iterator[tuple[Result] | None]:
+    """Yield as `_steps` does, with a bounded number of chunks submitted at a time."""
     slots = workers * _SLOTS_PER_WORKER
     ready: dict[int, Result] = {}
     running: dict[Future[Result], int] = {}
@@ -111,12 +153,12 @@ def _run_on(
                     ready[started] = stored["result"]
                     advance(resumed=True)
                 else:
-                    future = executor.submit(work, chunks[started])
+                    future = executor.submit(_to_the_end, work, chunks[started])
                     running[future] = started
                     future.add_done_callback(finished.put)
                 started += 1
             if yielded in ready:
-                yield ready.pop(yielded)
+                yield (ready.pop(yielded),)
                 yielded += 1
                 continue
             with contextlib.suppress(queue.Empty):
@@ -124,6 +166,7 @@ def _run_on(
                 index = running.pop(future)
                 ready[index] = store.put(chunks[index], future.result())
                 advance(resumed=False)
+            yield None
     finally:
         for future in running:
             future.cancel()

@@ -8,6 +8,7 @@ from buckshot.analysis.batches.running import batch
 from buckshot.common.jobs.chunks import run_chunks, spans, stop_if_cancelled
 from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress
+from buckshot.common.slices import run_slices
 from buckshot.knowledge.request import make_request
 from buckshot.model.limits import Limits
 from buckshot.model.position import Position
@@ -53,7 +54,7 @@ def win_chance(position: Position, rules: Rules, opponent: str = "dealer") -> fl
     """Return p1's win chance. This is faster than `advise`, which also ranks the moves."""
     stop_if_cancelled()
     with Search(make_request(position, rules, opponent), Limits(NODE_LIMIT)) as search:
-        return deepest_value(search)
+        return run_slices(deepest_value(search))
 
 
 def decisions(table: Table) -> Iterator[Position]:

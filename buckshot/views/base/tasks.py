@@ -2,7 +2,7 @@
 
 A task is a coroutine of a view. Its own code runs under the runner's lock, as a message handler
 does, so it may change the view freely, and the screen is redrawn whenever it awaits or ends. It may
-await only `compute`, `call` and `sleep`, which run outside the lock and must not touch the view:
+await only this module's functions, which run outside the lock and must not touch the view:
 
     async def _search(self, request):
         self._advice = await compute(advise_in_slices(request, limits))
@@ -32,8 +32,13 @@ async def compute(slices: Steps[T]) -> T:
     return await _run_unlocked(lambda _task: slices)
 
 
+async def compute_with_progress(start: Callable[[Callable[[int, int], None]], Steps[T]]) -> T:
+    """Compute `start(report)`. Calling `report(done, total)` sets the slot's `progress`."""
+    return await _run_unlocked(lambda task: start(task.report))
+
+
 async def call(function: Callable[[Task], T]) -> T:
-    """Return `function(task)`. To stop early, the function watches the event `task.cancelled`."""
+    """Return `function(task)`. A host without threads handles nothing else until it returns."""
 
     def in_one_step(task: Task) -> Steps[T]:
         yield None

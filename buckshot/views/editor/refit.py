@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from buckshot.analysis.fitting.iteration import fit
+from buckshot.analysis.fitting.iteration import QUICK, fit_in_slices
 from buckshot.common.errors import BuckshotError
+from buckshot.common.jobs.options import JobOptions
 from buckshot.draw import forms
 from buckshot.draw.forms import Action
 from buckshot.draw.markup import div, text
 from buckshot.knowledge.request import Request
 from buckshot.solver.horizon_store import lacks_fit
-from buckshot.views.base.tasks import Runner, call
+from buckshot.views.base.tasks import Runner, compute_with_progress
 from buckshot.views.base.view import View, region
 
 _OFFER = "No horizon is fitted to these rules. A refit takes about a minute."
@@ -60,13 +61,8 @@ class RefitView(View):
         return region("bs-editor-refit", row, forms.error_list(self.errors))
 
     async def _fit(self, request: Request) -> None:
-        await call(
-            lambda task: fit(
-                request.rules,
-                opponent=request.opponent_model,
-                seats=len(request.position.seats),
-                quick=True,
-                progress=task.report,
-            )
+        rules, opponent, seats = request.rules, request.opponent_model, len(request.position.seats)
+        await compute_with_progress(
+            lambda report: fit_in_slices(rules, opponent, seats, QUICK, JobOptions(progress=report))
         )
         self._on_fitted()

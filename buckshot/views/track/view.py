@@ -21,7 +21,7 @@ from buckshot.model.seats import Seat
 from buckshot.play.record import Record
 from buckshot.play.runs import round_name
 from buckshot.play.tracking.tracker import Entry, Tracker, state_of
-from buckshot.views.base.tasks import Runner, call
+from buckshot.views.base.tasks import Runner, compute
 from buckshot.views.base.view import State, View, region, screen
 from buckshot.views.ranking import RankingView
 from buckshot.views.roles import request_html
@@ -209,7 +209,7 @@ class TrackView(View):
 
     async def _find_odds(self, request: Request) -> None:
         try:
-            self._odds = await call(lambda _: doubling_advice(request.position, request.rules))
+            self._odds = await compute(doubling_advice(request.position, request.rules))
         except BuckshotError as error:
             self._odds = f"The odds of another set are unknown: {error}"
 
