@@ -5,6 +5,7 @@ import html
 from buckshot.draw.theme import BEST, BLANK, BRASS, LIVE
 from buckshot.model.items import Item
 from buckshot.model.position import Shell
+from buckshot.model.seats import Seat
 
 _STEEL = "#aab4bf"
 _SLATE = "#5f6b78"
@@ -12,6 +13,8 @@ _WOOD = "#b5763c"
 _PAPER = "#f6f1e5"
 _LENS = "#bfe3f5"
 _SCREEN = "#a5dba0"
+_SOOT = "#22201d"
+_FACES = ("#f0c98f", "#cfd6dc", "#c9aee6", "#9fd6c2")
 
 _ITEMS = {
     Item.GLASS: (
@@ -144,6 +147,39 @@ def shotgun_icon(*, sawed: bool) -> str:
         '<path d="M116 16v3m5-3v3m5-3v3m5-3v3m5-3v3" opacity=".5"/>'
     )
     return _svg("bs-shotgun", 200, 40, body)
+
+
+def face_icon(seat: Seat, *, is_dealer: bool, is_out: bool) -> str:
+    """Return a face in the seat's colour. The dealer wears a croupier's visor and a bow tie."""
+    features = (
+        '<path d="M11 17l6 6m0-6l-6 6M23 17l6 6m0-6l-6 6M15 30q5-4 10 0"/>'
+        if is_out
+        else '<path d="M14 19v3M26 19v3" stroke-width="3.4"/><path d="M15 29q6 2 10-1"/>'
+    )
+    outfit = (
+        f'<path d="M4 11q16-6 32 0l3 6q-19-5-38 0z" fill="{BEST}"/>'
+        f'<path d="M12 34l16 7v-7l-16 7z" fill="{LIVE}"/>'
+    )
+    head = f'<circle cx="20" cy="20" r="17" fill="{_SLATE if is_out else _FACES[seat]}"/>'
+    body = f'<g stroke="{_SOOT}" stroke-width="1.6">{head}{features}{outfit * is_dealer}</g>'
+    return _svg("bs-face", 40, 40, body)
+
+
+def crosshair_icon() -> str:
+    sights = '<circle cx="20" cy="20" r="16"/><path d="M20 1v6M20 33v4M1 20h6M33 20h6"/>'
+    return _svg("bs-sights", 40, 40, f'<g stroke="{LIVE}" stroke-width="1.4">{sights}</g>')
+
+
+def blast_icon() -> str:
+    """Return a muzzle flash that starts at the icon's centre and points right."""
+    flame = "M0 0l14-20 3 12 23-13-8 15 28 6-28 6 8 15L17 8l-3 12z"
+    layers = f'<path d="{flame}" fill="#f08a3c"/>'
+    layers += f'<path d="{flame}" fill="#fff3b0" transform="scale(.6)"/>'
+    return _svg("bs-flame", 120, 60, f'<g stroke="none" transform="translate(60 30)">{layers}</g>')
+
+
+def crown_icon() -> str:
+    return _svg("bs-prize", 30, 20, f'<path d="M4 19L1 4l8 6 6-9 6 9 8-6-3 15z" fill="{BRASS}"/>')
 
 
 def _svg(classes: str, width: int, height: int, body: str) -> str:

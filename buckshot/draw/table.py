@@ -112,7 +112,7 @@ class _Drawing:
         )
 
     def _charges(self, seat: Seat, state: SeatState) -> str:
-        faded = FADED_CHARGES if self.rules and state.maximum == self.rules.faded_maximum else 0
+        faded = faded_charges(state, self.rules)
         bolts = []
         for number in range(state.maximum):
             looks = ["full" if number < state.charges else "spent"] + ["faded"] * (number < faded)
@@ -212,6 +212,11 @@ class _Drawing:
         if stepper := self.controls.beside("load"):
             return div("bs-row", text("bs-note", f"load {load}"), stepper)
         return text("bs-chip bs-on", f"load {load}") if load > 1 else ""
+
+
+def faded_charges(state: SeatState, rules: Rules | None) -> int:
+    """Return how many of a seat's last charges are drawn faded."""
+    return FADED_CHARGES if rules and state.maximum == rules.faded_maximum else 0
 
 
 def shell_name(offset: int) -> str:

@@ -40,16 +40,39 @@ def test_a_double_click_fires_one_shot_and_a_restart_resumes_the_round(page, tmp
         page.goto("about:blank")
 
 
-def test_a_watched_round_is_saved_and_its_frame_and_review_outlive_a_restart(page, tmp_path):
-    count, moment = page.locator(".bs-frame-count"), page.locator(".bs-node[aria-current]")
+def test_a_scene_plays_once_and_is_still_under_reduced_motion(page, tmp_path):
+    is_playing = "document.getAnimations().some((a) => a.playState === 'running')"
+    count = page.locator(".bs-frame-count")
     with served(tmp_path, "app") as server:
         page.goto(server.address)
         page.locator(".bs-tabs").get_by_label("Watch").click()
         page.locator(".bs-watch").get_by_label("Charges").fill("2")
         start(page, "Watch", "Watch", "6")
-        expect(page.locator(".bs-moves")).to_be_visible()
-        expect(count).not_to_contain_text("…")
-        page.get_by_label("Last").click()
+        page.get_by_label("Pause").click()
+        page.get_by_label("Frame").fill("1")
+        expect(count).to_contain_text("1 / ")
+        page.wait_for_function(f"() => !{is_playing}")
+        for tab, screen in (("Review", ".bs-review"), ("Watch", ".bs-watch")):
+            page.locator(".bs-tabs").get_by_label(tab).click()
+            expect(page.locator(screen)).to_be_visible()
+        assert not page.evaluate(is_playing)
+        page.get_by_label("Step").click()
+        page.wait_for_function(f"() => {is_playing}")
+        page.emulate_media(reduced_motion="reduce")
+        assert page.evaluate("document.getAnimations().length") == 0
+        expect(page.locator(".bs-stage")).to_contain_text("The dealer uses Burner Phone.")
+        expect(page.locator(".bs-round-table .bs-cover")).to_be_hidden()
+        page.goto("about:blank")
+
+
+def test_a_watched_round_is_saved_and_its_frame_and_review_outlive_a_restart(page, tmp_path):
+    moment = page.locator(".bs-node[aria-current]")
+    with served(tmp_path, "app") as server:
+        page.goto(server.address)
+        page.locator(".bs-tabs").get_by_label("Watch").click()
+        page.locator(".bs-watch").get_by_label("Charges").fill("2")
+        start(page, "Watch", "Watch", "6")
+        page.get_by_label("Pace").select_option("0.1")
         page.locator(".bs-watch").get_by_label("Review").click()
         page.locator("button.bs-node").last.click()
         expect(page.get_by_label("Next moment")).to_be_disabled()

@@ -6,7 +6,9 @@ from collections import defaultdict
 import pytest
 
 import buckshot as bs
+from buckshot.draw import icons
 from buckshot.model.limits import Limits
+from buckshot.model.position import Shell
 from buckshot.play import saves, session, setup
 from buckshot.play.setup import Setup
 from buckshot.views.base.display import Display
@@ -46,6 +48,14 @@ def resumed_at(line, opponent="dealer", **options):
     return play
 
 
+def stage(markup):
+    return re.search(r'<div class="bs-stage.*?(?=<div class="bs bs-widget)', markup)[0]
+
+
+def caption(view):
+    return re.sub("<[^>]*>", "", stage(view.markup()).partition('caption">')[2]).strip()
+
+
 def record_drawings(view):
     drawings = []
     view.runner.redraw = lambda: drawings.append(view.markup())
@@ -65,6 +75,7 @@ def test_rounds_that_differ_only_in_what_is_hidden_are_drawn_alike(opponent, mon
         if play.record is None:
             use(play, "Hint")
             assert " uses " in drawings[-1] and "Ranked moves" in drawings[-1]
+            assert any("bs-crosshair" in drawing for drawing in drawings)
             changes = [drawing for drawing, _ in itertools.groupby(drawings)]
             pages[table.events("p1")].add((*changes, play.still()))
             secrets[table.events("p1")].add(table.events())
@@ -143,6 +154,44 @@ def test_items_on_the_table_are_used_and_stolen_by_a_click():
     assert play.position.sawed and play.position.seats[0].hand == (bs.Item.BEER,)
 
 
+@pytest.mark.parametrize(
+    ("line", "label", "words"),
+    [
+        ("p2=2/2 tube=2L0B", "Shoot the dealer", "You shoot the dealer. Live! The dealer loses 1."),
+        ("p2=2/2 tube=0L2B", "Shoot yourself", "You shoot yourself. Blank."),
+        ("p2=2/2 tube=0L1B", "Shoot yourself", r"You shoot yourself. Blank. Load 2: \d live.*"),
+        ("p2=1/2 tube=2L0B", "Shoot the dealer", "You shoot the dealer. Live! .* You win."),
+        ("p2=2/2 tube=0L2B", "Use Magnifying Glass", "You use .* Glass. The chamber is blank."),
+        ("p2=2/2 p3=9/9 p4=1/2 tube=2L0B", "Shoot p4", "You shoot p4. Live! p4 loses 1."),
+    ],
+)
+def test_the_stage_says_what_just_happened(line, label, words):
+    play = resumed_at(f"p1=2/2[mg] {line}", "solver" if "p3" in line else "dealer")
+    click(play, label)
+    play.runner.wait_until(lambda: caption(play))
+    assert re.fullmatch(words, caption(play))
+
+
+def test_the_dealer_waits_for_the_shot_and_its_result_to_be_seen():
+    play = resumed_at("p1=2/2 p2=2/2 tube=3L0B", pace=0.5)
+    start = play.runner._now
+    use(play, "Shoot the dealer")
+    assert caption(play).startswith("The dealer shoots")
+    assert 1 <= play.runner._now - start < 1.3
+
+
+def test_watch_plays_by_itself_and_its_stage_keeps_the_dealers_secrets():
+    assert opened(WatchView, Setup(bs.Rules.game(charges=2), seed=6))._replay.index == 0
+    watch = started(WatchView, 6, Charges="2")
+    assert watch.position.is_over
+    use(watch, "Frame", "2")
+    assert "private to the dealer shell" in Page(watch).text
+    assert caption(watch) == "The dealer uses Burner Phone."
+    assert icons.shell_icon(Shell.UNTOLD) in stage(watch.markup())
+    use(watch, "Pace", "0.25")
+    assert "bs-animated" not in watch.markup()
+
+
 def test_a_hint_is_shown_until_the_next_move():
     play = resumed_at("p1=2/2 p2=2/2 tube=0L3B turn=p1")
     use(play, "Hint")
@@ -205,6 +254,7 @@ def test_no_frame_of_an_abandoned_round_reaches_the_next():
     click(watch, "New round")
     assert watch.position is None
     use(watch, "Watch")
+    use(watch, "First")
     assert watch.markup() == opened(WatchView, setup).markup()
 
 
@@ -303,6 +353,7 @@ def test_play_is_restored_at_every_point_of_a_round(opponent):
             click(play, "Shoot the dealer" if opponent == "dealer" else "Shoot p2")
         if play.position and not re.search("Moving|checking|Careful", markup := play.markup()):
             copy = restored(play)
+            copy._before = play._before  # Only the animation uses it, so it is not saved.
             assert copy.markup() == markup
             copy.close()
             drawn |= set(re.findall("Your move|is moving|bs-result", markup))
@@ -330,6 +381,7 @@ def test_a_watched_round_that_was_cut_short_goes_on_to_the_same_end():
     watch.close()
     copy = restored(watch)
     copy.runner.wait()
+    use(whole, "First")
     assert copy.markup() == whole.markup() and len(saves.round_files()) == 2
 
 

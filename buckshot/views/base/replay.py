@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from buckshot.common import shapes
@@ -26,12 +27,14 @@ class ReplayControls(View):
     Attributes:
         length: How many frames there are so far.
         complete: No more will follow. Until then, auto-play waits at the last frame.
+        frame_seconds: How long auto-play stays on the present frame. By default, the pace.
     """
 
     def __init__(self, runner: Runner, *, pace: float = 1.0, length: int = 0) -> None:
         super().__init__(runner)
         self.index, self.length, self.complete = 0, length, True
         self.pace = read_pace(pace)
+        self.frame_seconds: Callable[[], float] = lambda: self.pace
         self._auto_play = self.task_slot()
 
     def reset(self) -> None:
@@ -103,7 +106,7 @@ class ReplayControls(View):
 
     async def _play(self) -> None:
         while not self._at_end:
-            await sleep(max(self.pace, 0.01))
+            await sleep(max(self.frame_seconds(), 0.01))
             self.go(self.index + 1)
 
 

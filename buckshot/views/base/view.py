@@ -108,9 +108,9 @@ class View:
         return "\n".join(file.read_text("utf-8") for file in files if file.name.endswith(suffix))
 
 
-def screen(classes: str, *regions: str) -> str:
+def screen(classes: str, *regions: str, **attributes: Attribute) -> str:
     """Return a screen's outermost element, which lays its regions out."""
-    return div(f"bs-view {classes}", *regions)
+    return div(f"bs-view {classes}", *regions, **attributes)
 
 
 def region(name: str, *children: str, **attributes: Attribute) -> str:

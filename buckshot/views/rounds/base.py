@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from html import escape
@@ -14,8 +15,10 @@ from buckshot.draw import forms
 from buckshot.draw.controls import Controls
 from buckshot.draw.forms import text_button
 from buckshot.draw.markup import div, text
+from buckshot.draw.stage import Scene, stage_markup
 from buckshot.draw.table import table_html, table_markup
 from buckshot.draw.theme import standalone
+from buckshot.model.events import Loaded
 from buckshot.model.limits import Limits
 from buckshot.model.position import Position
 from buckshot.model.presets import MODE_NAMES
@@ -32,6 +35,10 @@ from buckshot.views.rounds.setup_form import SetupForm
 
 OnReview = Callable[[Record], None]
 S = TypeVar("S", bound=Session)
+
+# A beat of the stage lasts as long as the pace, up to this. At a faster pace than the shortest beat
+# the stage is still, since its flashes would come too often.
+_SHORTEST_BEAT, _LONGEST_BEAT = 0.4, 1.0
 
 
 @dataclass(frozen=True)
@@ -103,6 +110,23 @@ class RoundView(View, Generic[S]):
         return self.position
 
     @property
+    def _scene(self) -> Scene | None:
+        """What the stage shows, or None while the form is shown."""
+        raise NotImplementedError
+
+    @property
+    def _pace(self) -> float:
+        return self.options.pace
+
+    @property
+    def _beat(self) -> float:
+        return min(self._pace, _LONGEST_BEAT) if self._pace >= _SHORTEST_BEAT else 0
+
+    def _scene_seconds(self) -> float:
+        """Return the wait before the next move: the scene's animation, and then the pace."""
+        return (self._scene.beats if self._scene else 0) * self._beat + self._pace
+
+    @property
     def _can_review(self) -> bool:
         return self.record is not None
 
@@ -121,7 +145,19 @@ class RoundView(View, Generic[S]):
         self.task.start(work)
 
     def _screen(self, top: str, *regions: str) -> str:
-        return screen(f"bs-round bs-{self.title.lower()}", region("bs-round-top", top), *regions)
+        classes, style, scene = f"bs-round bs-{self.title.lower()}", None, self._scene
+        if scene and (beat := self._beat):
+            classes += " bs-animated" + " bs-reloads" * isinstance(scene.sequel, Loaded)
+            times = {"beat": 1, "result": scene.result_beat, "sequel": scene.sequel_beat}
+            style = ";".join(f"--{name}:{beats * beat:g}s" for name, beats in times.items())
+        return screen(
+            classes,
+            region("bs-round-top", top),
+            *regions,
+            style=style,
+            data_stage=self.title,
+            data_scene=len(scene.events) if scene else "",
+        )
 
     def _form_screen(self, verb: str, below: str = "") -> str:
         start = text_button(verb, "start", classes="bs-primary", enabled=not self._status)
@@ -148,17 +184,33 @@ class RoundView(View, Generic[S]):
 
 
 def round_regions(
-    session: Session, position: Position, panel: str, log: str, controls: Controls | None = None
+    session: Session,
+    scene: Scene,
+    panel: str,
+    earlier_panel: str,
+    log: str,
+    controls: Controls | None = None,
 ) -> str:
-    names = session.names
+    """Render a round. The earlier table and panel cover the new ones until the stage's result."""
+    names, rules = session.names, session.rules
     named = names.you, names.dealer
     roles = {seat: role for seat, role in _roles(session).items() if seat not in named}
-    table = table_markup(position, session.rules, roles=roles, controls=controls, names=names)
+    table = table_markup(scene.position, rules, roles=roles, controls=controls, names=names)
+    if scene.before:
+        table += _cover(table_markup(scene.before, rules, roles=roles, names=names))
+    cover = _cover(div("bs-card", earlier_panel)) if earlier_panel else ""
     return (
-        region("bs-round-table", table)
-        + region("bs-round-panel", div("bs-card", panel))
+        region("bs-round-stage", stage_markup(scene, rules, names))
+        + region("bs-round-table", table)
+        + region("bs-round-panel", div("bs-card", panel), cover)
         + region("bs-round-log", div("bs-card", log))
     )
+
+
+def _cover(markup: str) -> str:
+    """Return a picture of some markup, which has no controls and which screen readers skip."""
+    picture = re.sub(r' (?:data-message|aria-label|role)="[^"]*"', "", markup)
+    return div("bs-cover", div("", picture, inert=True), aria_hidden="true")
 
 
 def prompt(words: str) -> str:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from buckshot.common import shapes
 from buckshot.draw import forms
 from buckshot.draw.forms import text_button
 from buckshot.draw.markup import div, tag, text
+from buckshot.draw.stage import Scene
 from buckshot.model.events import Acted
 from buckshot.model.position import Position
 from buckshot.play.playing import Blunder, Observation, PlaySession
@@ -38,6 +40,7 @@ class PlayView(RoundView[PlaySession]):
         self._tutor, self._ranking = tutor, RankingView(runner)
         self._saved = SavedRounds("Resume", "played", unfinished=True)
         self._seen: Observation | None = None
+        self._before: Observation | None = None
         self._blunder: Blunder | None = None
         self._shows_hint = False
         if setup.seed is not None:
@@ -80,14 +83,15 @@ class PlayView(RoundView[PlaySession]):
                 super().handle(name, *values)
 
     def markup(self) -> str:
-        if (seen := self._seen) is None or self._session is None:
+        if (seen := self._seen) is None or self._session is None or self._scene is None:
             return self._form_screen("Start", self._saved.markup("Unfinished rounds"))
         tutor = tag("label", "bs-row", forms.checkbox(("tutor",), self._tutor), "Tutor")
         moves = MoveControls(seen, self._can_move)
         log = log_markup(seen.events, seen.names, _count_since_own_move(seen), seen.remarks)
+        panels = self._panel(seen, moves), self._earlier_panel(self._scene)
         return self._screen(
             self._heading(self._session, tutor),
-            round_regions(self._session, seen.position, self._panel(seen, moves), log, moves),
+            round_regions(self._session, self._scene, *panels, log, moves),
             self._ranking.markup(reveal=True) if self._shows_hint else "",
         )
 
@@ -115,6 +119,15 @@ class PlayView(RoundView[PlaySession]):
             self._hint(session)
 
     @property
+    def _scene(self) -> Scene | None:
+        seen, before = self._seen, self._before.position if self._before else None
+        return Scene(seen.events, seen.seat, seen.position, before) if seen else None
+
+    @property
+    def _pace(self) -> float:
+        return 0 if self._session and self._session.is_skipping else self.options.pace
+
+    @property
     def _can_review(self) -> bool:
         return super()._can_review or bool(self._seen and self._seen.is_out)
 
@@ -136,6 +149,7 @@ class PlayView(RoundView[PlaySession]):
     def _show(self, session: PlaySession | None) -> None:
         """Show the session as it is now, or the form for None."""
         self._ranking.cancel()
+        self._before = self._seen if session is self._session else None
         self._session, self._seen = session, session.observe() if session else None
         self._blunder, self._shows_hint, self._activity = None, False, ""
         self.record = session.record() if session and session.is_over else None
@@ -165,7 +179,7 @@ class PlayView(RoundView[PlaySession]):
 
     async def _let_others_move(self, session: PlaySession) -> None:
         while session.others_to_move:
-            await sleep(0 if session.is_skipping else self.options.pace)
+            await sleep(self._scene_seconds())
             session.advice = await compute(session.search())
             session.advance()
             self._show(session)
@@ -181,6 +195,16 @@ class PlayView(RoundView[PlaySession]):
         choices = text_button("Think again", "rethink") + text_button("Play it anyway", "insist")
         warning = div("bs-tutor", text("", self._blunder), div("bs-row", choices), role="alert")
         return div("bs-row", status, hint) + moves.menu() + (warning if self._blunder else "")
+
+    def _earlier_panel(self, scene: Scene) -> str:
+        """Render the shots alone, if the new panel could give away the last move's result."""
+        before, act = self._before, scene.act
+        if before is None or act is None or (act.move.item and act.change >= 0):
+            return ""
+        if before.is_out:
+            return self._out_panel()
+        hint = text_button("Hint", "hint", classes="bs-far", enabled=False)
+        return div("bs-row", hint) + MoveControls(replace(before, moves=()), enabled=False).menu()
 
     def _out_panel(self) -> str:
         skipping = bool(self._session and self._session.is_skipping)

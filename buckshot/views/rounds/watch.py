@@ -8,8 +8,10 @@ from typing import Any
 from buckshot.common import shapes
 from buckshot.draw.advice import moves_markup
 from buckshot.draw.markup import text
+from buckshot.draw.stage import Scene
 from buckshot.model.names import SeatNames
 from buckshot.model.position import Position
+from buckshot.model.seats import Seat
 from buckshot.model.wording import move_words, public_words
 from buckshot.play.saves import open_saved
 from buckshot.play.setup import Setup
@@ -32,6 +34,7 @@ class WatchView(RoundView[WatchSession]):
     def __init__(self, runner: Runner, setup: Setup, options: RoundOptions) -> None:
         super().__init__(runner, setup, options)
         self._replay = replay.ReplayControls(runner, pace=self.options.pace)
+        self._replay.frame_seconds = self._scene_seconds
         self._frames: list[Frame] = []
         self._reweighing = self.task_slot()
         if setup.seed is not None:
@@ -40,9 +43,7 @@ class WatchView(RoundView[WatchSession]):
 
     @property
     def position(self) -> Position | None:
-        if self._frames:
-            return self._frames[self._replay.index].position
-        return self._session.opening if self._session else None
+        return self._scene.position if self._scene else None
 
     def handle(self, name: str, *values: Any) -> None:
         match name:
@@ -59,14 +60,15 @@ class WatchView(RoundView[WatchSession]):
                 super().handle(name, *values)
 
     def markup(self) -> str:
-        if (session := self._session) is None:
+        if (session := self._session) is None or (scene := self._scene) is None:
             return self._form_screen("Watch")
-        position, panel, log = session.opening, prompt(self._status), ""
+        panel, earlier_panel, log = prompt(self._status), "", ""
         if self._frames:
-            frame = self._frames[self._replay.index]
-            position, panel = frame.position, self._panel(frame, session.names)
+            frame = self._frames[at := self._replay.index]
+            panel = self._panel(at, session.names)
+            earlier_panel = self._panel(at - 1, session.names) if at else ""
             log = log_markup(frame.events, session.names, frame.fresh, {})
-        regions = round_regions(session, position, panel, log)
+        regions = round_regions(session, scene, panel, earlier_panel, log)
         return self._screen(self._heading(session), self._replay.markup(), regions)
 
     def saved_state(self) -> State:
@@ -90,6 +92,18 @@ class WatchView(RoundView[WatchSession]):
         # Not the first frame, which may not be ready: a stored output must not depend on timing.
         return self._session.opening if self._session and not self._replay.index else self.position
 
+    @property
+    def _scene(self) -> Scene | None:
+        if not self._frames:
+            return Scene((), Seat.P1, self._session.opening) if self._session else None
+        frame = self._frames[at := self._replay.index]
+        before = self._frames[at - 1].position if at else None
+        return Scene(frame.events, frame.viewer, frame.position, before)
+
+    @property
+    def _pace(self) -> float:
+        return self._replay.pace
+
     def _new_session(self) -> WatchSession:
         return WatchSession.start(self.setup, self.options.limits, self.options.reloads)
 
@@ -107,12 +121,14 @@ class WatchView(RoundView[WatchSession]):
     async def _deal(self) -> None:
         self._session = session = await call(lambda _: self._new_session())
         session.keep()
-        await self._play_round(session)
+        await self._play_round(session, auto_plays=True)
 
-    async def _play_round(self, session: WatchSession) -> None:
+    async def _play_round(self, session: WatchSession, *, auto_plays: bool = False) -> None:
         while self.record is None:
             self._frames.append(frame := await compute(session.frame()))
             self._count_frames(session)
+            if auto_plays and len(self._frames) == 1:
+                self._replay.handle("play")
             if not frame.position.is_over:
                 session.advance(frame)
                 await sleep(0)  # Let a host without threads redraw between short searches.
@@ -125,7 +141,8 @@ class WatchView(RoundView[WatchSession]):
             advice = await compute(advise_in_slices(missing.pop(at), self.options.limits))
             self._frames[at] = dataclasses.replace(self._frames[at], advice=advice)
 
-    def _panel(self, frame: Frame, names: SeatNames) -> str:
+    def _panel(self, at: int, names: SeatNames) -> str:
+        frame = self._frames[at]
         if frame.position.is_over and self.record:
             return self._ending(public_words(frame.events[-1], names), self.record.seed)
         if advice := frame.advice:
@@ -138,7 +155,7 @@ class WatchView(RoundView[WatchSession]):
         if frame.request:
             return prompt(_THINKING)
         # The dealer's next move and its rule, without its outcome.
-        following = self._frames[self._replay.index + 1 :]
+        following = self._frames[at + 1 :]
         if not following or (act := following[0].act) is None:
             return prompt("The dealer is to move")
         return (

@@ -3,6 +3,9 @@
 // Each field whose text has not been sent yet, with the drawing at which its typing began.
 const unsent = new WeakMap();
 
+// For each root: the scene that each of its stages last showed, and when that began.
+const scenes = new WeakMap();
+
 const regionOf = (element, root) => element.closest("[data-region]") ?? root;
 
 // What the user must see when it appears: an error, a question, or an element with `data-reveal`.
@@ -20,6 +23,7 @@ function redraw(root, markup) {
   const template = document.createElement("template");
   template.innerHTML = markup;
   patchChildren(root, template.content);
+  timeAnimations(root);
 
   if (!focused) return;
   if (!root.contains(focused) || focused.dataset.message !== message) {
@@ -28,6 +32,18 @@ function redraw(root, markup) {
   for (const [words, element] of notices(root)) {
     if (words && !shown.has(words)) element.scrollIntoView({ block: "nearest" });
   }
+}
+
+// The CSS animations inside an element with `data-stage` share a clock, which starts again when its
+// `data-scene` changes. So each scene plays once, however its elements are patched or replaced.
+function timeAnimations(root) {
+  const element = root.querySelector("[data-stage]");
+  if (!element) return;
+  const { stage, scene } = element.dataset;
+  const shown = scenes.get(root) ?? {};
+  if (shown[stage]?.scene !== scene) shown[stage] = { scene, start: performance.now() };
+  scenes.set(root, shown);
+  for (const animation of element.getAnimations({ subtree: true })) animation.startTime = shown[stage].start;
 }
 
 // The focus never passes to whichever button took the old one's place, or a second Enter would press it.
