@@ -138,11 +138,14 @@ class _Handler(web.RequestHandler):
 
 
 class _File(_Handler):
-    def initialize(self, kind: str, read: Callable[[], str], is_public: bool = False) -> None:
-        self._kind, self._read, self._is_public = kind, read, is_public
+    def initialize(self, kind: str, read: Callable[[], str], is_login: bool = False) -> None:
+        self._kind, self._read, self._is_login = kind, read, is_login
 
     def get(self) -> None:
-        if self._is_public or self.current_user:
+        # The browser carries a link's fragment through both redirects.
+        if self._is_login and self.current_user:
+            self.redirect("/")
+        elif self._is_login or self.current_user:
             self.set_header("Content-Type", f"text/{self._kind}; charset=utf-8")
             self.write(self._read())
         else:
@@ -189,7 +192,7 @@ async def _serve(page: Page, port: int, open_browser: bool) -> None:
         "/plotly.js": ("javascript", _plotly_script),
     }
     routes: list[Any] = [
-        (path, _File, dict(zip(("kind", "read", "is_public"), file, strict=False)))
+        (path, _File, dict(zip(("kind", "read", "is_login"), file, strict=False)))
         for path, file in files.items()
     ]
     application = web.Application(

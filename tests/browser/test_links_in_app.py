@@ -55,3 +55,9 @@ def test_the_address_follows_the_screen_and_the_screen_follows_the_address(page,
         page.goto(address)
         expect_position(3)
         assert page.evaluate("history.length") == entries + 1
+
+        page.context.clear_cookies()
+        page.goto(copied)
+        page.get_by_label("Token").fill(address.partition("=")[2])
+        page.keyboard.press("Enter")
+        expect(box).to_have_value(line(2))
