@@ -8,8 +8,9 @@ const note = (textContent) => create("div", { className: "bs-note bs-warning", t
 // The page's editors share one worker, and so one horizon for each set of rules: the author's last.
 const fits = Object.fromEntries(stills.filter(({ dataset }) => dataset.fit).map(({ dataset }) => [dataset.fitName, dataset.fit]));
 
+// At the end of the page, since the styles inside each still would otherwise override the editor's.
 const load = (element) =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(element, { onload, onerror })));
+  new Promise((onload, onerror) => document.body.append(Object.assign(element, { onload, onerror })));
 let loading;
 
 async function start(still, button) {
