@@ -72,6 +72,8 @@ def text_box(
         aria_invalid=str(invalid).lower(),
         spellcheck="false",
         autocomplete="off",
+        autocapitalize="off",
+        autocorrect="off",
     )
 
 

@@ -231,7 +231,8 @@ class ReviewView(View):
         roles = {} if result.seat is names.you else {result.seat: "reviewed"}
         return region(
             "bs-review-board",
-            div("bs-review-step", *steps, text("", caption)),
+            # On a phone the list of moments is a screen below the table.
+            div("bs-review-step", *steps, text("", caption), data_reveal=f"moment {at}"),
             table_markup(position, moment.rules, roles=roles, names=names),
             tag("code", "bs-caption", text("", position)),
             moves_markup(decision.advice, names) if decision else "",

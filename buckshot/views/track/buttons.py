@@ -133,7 +133,7 @@ class EventButtons:
         )
         dealt = div("bs-dealt", *map(item_icon, run.pending[seat]))
         has_keys = seat in (run.settings.seat, self.rival)
-        hint = "" if has_keys else text("bs-note", "Press N to deal here with Shift")
+        hint = "" if has_keys else text("bs-note bs-key-hint", "Press N to deal here with Shift")
         heading = div("bs-row", _heading(f"Dealt to {run.names.seat(seat)}"), dealt, hint)
         return div("", heading, div("bs-deal", *buttons))
 

@@ -14,6 +14,7 @@ from buckshot.views.base.tasks import SerialRunner
 from buckshot.views.workbench import WorkbenchView
 from buckshot.web.page import page_html
 from buckshot.web.site.runtime import SCRIPT, Files, build_runtime
+from buckshot.web.welcome import welcome_html
 
 INDEX, SERVICE_WORKER = "index.html", "service-worker.js"
 
@@ -47,7 +48,7 @@ def _index(runtime_folder: str, reports: Sequence[str]) -> str:
     first_screen = tag("div", "", workbench.markup(), inert=True)
     workbench.close()
     title = "buckshot: Buckshot Roulette odds"
-    above = warning + _report_links(reports)
+    above = warning + _report_links(reports) + welcome_html()
     return page_html(title, workbench.styles(), head, above=above, main=first_screen)
 
 
