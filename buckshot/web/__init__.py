@@ -1,1 +1,1 @@
-"""The web page around a view, and the server on 127.0.0.1 that hosts it."""
+"""The web page around a view: served on 127.0.0.1, or built into a static site."""

@@ -14,6 +14,7 @@ import pytest
 import buckshot as bs
 from buckshot import risk, tournament
 from buckshot.cli import main
+from buckshot.web.site import build, runtime
 from tests.docs.manual import PAGES, ROOT, blocks
 
 FEW_STATES = {"node_limit": 2000}
@@ -81,10 +82,12 @@ def less_work(monkeypatch):
 
 @pytest.fixture
 def no_servers(monkeypatch):
-    """Stop short of serving, which tests/browser/ does."""
-    monkeypatch.setattr("buckshot.cli.app_server.serve", lambda *args, **keywords: None)
+    """Stop short of serving, and of building the runtime, which tests/browser/ does."""
+    monkeypatch.setattr("buckshot.web.server.serve", lambda *args, **keywords: None)
     monkeypatch.setattr("buckshot.cli.lab.run", lambda args: 0)
-    monkeypatch.setenv("BUCKSHOT_RISK_PAGE", "{}")
+    for module in (runtime, build):
+        monkeypatch.setattr(module, "build_runtime", lambda _: runtime.Runtime("runtime-0", {}))
+    monkeypatch.setattr(runtime, "check_tools", lambda: None)
 
 
 @pytest.fixture
