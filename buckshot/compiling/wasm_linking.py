@@ -102,7 +102,7 @@ def _entry_point(name: str, function: Any) -> str:
 def _format_of(kind: Any) -> str:
     """Return the `struct` codes of the words that stand for a value of this numba type."""
     if isinstance(kind, types.Array):
-        return "q" * (5 + 2 * kind.ndim)
+        return "q" * (5 + 2 * int(kind.ndim))
     if isinstance(kind, types.BaseTuple):
         return "".join(map(_format_of, kind))
     return _FORMAT_CODES[kind]

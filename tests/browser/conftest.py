@@ -121,7 +121,9 @@ def page(browser, console_errors):
     page.set_default_timeout(TIMEOUT_SECONDS * 1000)
 
     def record(message):
-        if message.type == "error":
+        # A page keeps trying to reach a server that a test has stopped.
+        is_reconnecting = "/socket?token=" in message.text and "ERR_CONNECTION" in message.text
+        if message.type == "error" and not is_reconnecting:
             console_errors.append(message.text)
 
     page.on("console", record)

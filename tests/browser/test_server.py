@@ -80,7 +80,7 @@ def test_three_reloads_leave_no_process_and_a_closed_tab_no_search(page, tmp_pat
         expect(page.locator(".bs-ranking")).to_have_attribute("data-state", "provisional")
 
 
-def test_a_stopped_server_is_reported_and_its_next_run_carries_on(page, tmp_path, console_errors):
+def test_a_stopped_server_is_reported_and_its_next_run_carries_on(page, tmp_path):
     banner, log = page.locator(".bs-offline"), page.locator(".bs-log li")
     with served(tmp_path, "app") as (address, _):
         page.goto(address)
@@ -103,7 +103,6 @@ def test_a_stopped_server_is_reported_and_its_next_run_carries_on(page, tmp_path
         page.reload()
         page.get_by_label("Advise", exact=True).click()
         expect(page.get_by_label("Position notation")).to_have_value(re.compile("inv"))
-    console_errors[:] = [error for error in console_errors if "WebSocket" not in error]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from buckshot.studies.cpp_solver import published_values, replication
 from buckshot.studies.cpp_solver.replication import STUDY
+from tests.studies.as_stored import with_listed_ties
 
 CASES = Path(__file__).parents[1] / "cases" / "classic-published.jsonl"
 BATCHES = [name for name, part in STUDY.parts.items() if "rounds" in part.parameters]
@@ -31,7 +32,8 @@ def test_the_printed_figures_are_those_of_the_reference_cases():
 @pytest.mark.parametrize("name", BATCHES)
 def test_the_first_rounds_still_end_as_stored(results, name):
     assert len(results[name]["winners"]) >= 2000
-    assert STUDY.compute(name, rounds=12)["winners"] == results[name]["winners"][:12]
+    fresh = with_listed_ties(STUDY).compute(name, rounds=12)
+    assert fresh["winners"] == results[name]["winners"][:12]
 
 
 @pytest.mark.parametrize("name", ["chair p1", "chair keep"])

@@ -5,13 +5,14 @@ import pytest
 
 from buckshot.model.rules import RULE_FLAGS
 from buckshot.studies.rules import ASSUMED, PRICES, prices
+from tests.studies.as_stored import with_listed_ties
 
 SLICE = 6
 
 
 @pytest.mark.parametrize("part", PRICES.parts)
 def test_a_slice_of_each_stored_part_is_played_the_same_today(part):
-    stored, fresh = PRICES.load()[part], PRICES.compute(part, rounds=SLICE)
+    stored, fresh = PRICES.load()[part], with_listed_ties(PRICES).compute(part, rounds=SLICE)
     assert fresh["base_values"] == stored["base_values"][:SLICE]
     for new, old in zip(fresh["effects"], stored["effects"], strict=True):
         assert new == old | {"values": old["values"][:SLICE], "moved": old["moved"][:SLICE]}
