@@ -46,6 +46,7 @@ def test_a_link_opens_its_position_and_an_edit_cancels_a_slow_search(page, addre
     page.goto(f"{address}{LINK}&mode=mp&seat=p2")
     expect(page.get_by_label("Loading the engine")).to_be_visible()
     expect(page.locator(".bs-table")).to_be_visible()
+    expect(page.get_by_label("Position notation")).to_have_value(LINE)
     linked = bs.advise(LINE, bs.Rules.game("mp"), seat="p2")
     expect_answer(page, linked)
 
@@ -81,7 +82,7 @@ def test_rounds_are_played_tracked_reloaded_reviewed_and_downloaded(page, addres
     tabs.get_by_label("Track").click()
     expect(page.locator(".bs-track-log")).to_contain_text("You shoot the dealer: live")
     page.locator(".bs-track").get_by_label("Review", exact=True).click()
-    expect(page.locator(".bs-review-chart svg")).to_be_visible()
+    expect(page.locator(".bs-review-chart")).to_contain_text("load 1")
 
     table = bs.Table(seed=11)
     table.play("shoot p2")
@@ -92,6 +93,11 @@ def test_rounds_are_played_tracked_reloaded_reviewed_and_downloaded(page, addres
         page.locator(".bs-saved li", has_text="played").get_by_label("Download").click()
     download.value.save_as(tmp_path / "round.json")
     assert bs.Record.load(tmp_path / "round.json").events == table.record().events
+
+    finished = bs.play_round(["random", "dealer"], bs.Rules.game("story1"), seed=1).record()
+    finished.save(tmp_path / "finished.json")
+    page.locator("input[type=file]").set_input_files(tmp_path / "finished.json")
+    expect(page.locator(".bs-number").first).to_have_text(percent(bs.review(finished).start))
 
 
 def test_it_works_offline_and_a_new_deployment_replaces_it(page, deployed):

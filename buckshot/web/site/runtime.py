@@ -81,6 +81,7 @@ def check_tools() -> None:
 def build_runtime(tell: Callable[[str], None]) -> Runtime:
     """Return the runtime of the installed source, from the cache if it has been built before."""
     check_tools()
+    compile_kernels()
     sources = dict(_installed_sources())
     digest = hashlib.sha256()
     for name, data in sorted(sources.items()):
@@ -108,7 +109,6 @@ def _build(sources: Files, tell: Callable[[str], None]) -> Files:
     from buckshot.compiling.wasm_linking import wasm_files
 
     pyodide, numpy = (downloads.fetch(each, tell) for each in (downloads.PYODIDE, downloads.NUMPY))
-    compile_kernels()
     tell("compiling the kernels to WebAssembly, and the Python to bytecode")
     kernels = wasm_files([*calls.KERNELS, evaluate_moves])
     packages = sources | dict(_numpy_files(numpy))

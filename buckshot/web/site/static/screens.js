@@ -50,7 +50,13 @@ function warnOfStorage(error) {
 
 function openWorkbench() {
   const link = location.hash ? ["link", location.hash] : null;
-  openScreen(document.querySelector("main"), "workbench", link, (send) => {
+  const main = document.querySelector("main");
+  if (link) {
+    // The page came with the opening position. Only Python can draw the link's.
+    main.querySelector("[inert]").classList.add("bs-placeholder");
+    main.querySelector("input").value = new URLSearchParams(location.hash.slice(1)).get("position");
+  }
+  openScreen(main, "workbench", link, (send) => {
     // Only now, so that it copies the runtime from the browser's cache, and not from the network again.
     navigator.serviceWorker?.register("service-worker.js").catch(() => {});
     return mountPage(send);
