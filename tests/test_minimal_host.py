@@ -1,5 +1,6 @@
 """The core and the views give the same answers with only numpy, and no thread."""
 
+import re
 import subprocess
 import sys
 
@@ -73,7 +74,7 @@ def run(script, folder, monkeypatch):
     monkeypatch.setenv("BUCKSHOT_DATA_DIR", str(folder))
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
-    return done.stdout
+    return re.sub(r"\d\d \w{3} \d\d:\d\d", "WHEN SAVED", done.stdout)
 
 
 def test_a_minimal_host_gives_the_same_answers(tmp_path, monkeypatch, compiled_kernels):

@@ -16,7 +16,7 @@ _MAX_MEGABYTES = 2**20
 IN_BROWSER = sys.platform == "emscripten"
 _DEFAULT_MEGABYTES = 128 if IN_BROWSER else 512
 # For a short search that runs while a longer one holds a full-sized table.
-SMALL_TABLE_MEGABYTES = 16
+SMALL_TABLE_MEGABYTES = 32
 
 read_node_limit = settings.whole(1, NO_NODE_LIMIT)
 # Commands and long jobs need a transposition table. One call from Python may do without.

@@ -44,7 +44,7 @@ class ReviewView(View):
     def __init__(self, runner: Runner, result: Review | None = None) -> None:
         super().__init__(runner)
         self.result: Review | None = None
-        self._saved = SavedRounds("Review")
+        self._saved = SavedRounds(self.task_slot(), "Review")
         self._reviewing = self.task_slot()
         self._selected, self._refused_path, self._notice = 0, "", ""
         # The name of the open round's autosave, or the absolute path of its file.

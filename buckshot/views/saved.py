@@ -10,6 +10,7 @@ from typing import Any
 
 from buckshot.common.autosave import SaveFile
 from buckshot.common.errors import BuckshotError
+from buckshot.common.slices import Slices
 from buckshot.draw import forms
 from buckshot.draw.forms import Action
 from buckshot.draw.markup import div, tag, text
@@ -17,8 +18,11 @@ from buckshot.play import saves
 from buckshot.play.tracking.tracker import upgraded
 from buckshot.play.uploads import record_bytes
 from buckshot.views.base import deleting, paging, transfers
+from buckshot.views.base.tasks import TaskSlot, compute
 
 _OLDER = "older"
+# Reading a round replays it, so more than this many are read in the background.
+_READ_AT_ONCE = 3
 
 
 class SavedRounds:
@@ -33,10 +37,14 @@ class SavedRounds:
 
     MESSAGES = (deleting.MESSAGE, paging.MESSAGE, transfers.MESSAGE)
 
-    def __init__(self, verb: str, *kinds: saves.Kind, unfinished: bool = False) -> None:
+    def __init__(
+        self, reading: TaskSlot, verb: str, *kinds: saves.Kind, unfinished: bool = False
+    ) -> None:
         self._verb, self._kinds, self._unfinished = verb, kinds, unfinished
         self._deleter, self._pager = deleting.Deleter("round", self._paths), paging.Pager()
         self.download = transfers.Download()
+        self._reading = reading
+        self._read: set[SaveFile] = set()
 
     @property
     def rounds(self) -> list[SaveFile]:
@@ -60,7 +68,7 @@ class SavedRounds:
     def markup(self, heading: str = "", if_empty: str = "") -> str:
         """Render the open page under `heading`, or the words `if_empty`."""
         files = self.rounds
-        lines = [self._line(file, with_tools=True) for file in self._pager.page_of(files)]
+        lines = self._lines(list(self._pager.page_of(files)))
         if len(files) > paging.PAGE_SIZE and not self._unfinished:
             words = f"Delete the finished rounds older than the newest {paging.PAGE_SIZE}"
             lines.append(
@@ -86,6 +94,20 @@ class SavedRounds:
             return [file.path for file in older if saves.is_finished(file)]
         return [file.path for file in self.rounds if file.name == key]
 
+    def _lines(self, page: list[SaveFile]) -> list[str]:
+        if len(set(page) - self._read) <= _READ_AT_ONCE:
+            self._read = set(page)
+            return [self._line(file, with_tools=True) for file in page]
+        if not self._reading.busy:
+            self._reading.start(self._read_rounds(page))
+        return [tag("li", "", text("bs-note", "Reading the saved rounds…"))]
+
+    async def _read_rounds(self, page: list[SaveFile]) -> None:
+        try:
+            await compute(_cache_summaries(page))
+        finally:  # Or the drawing that follows a failure would start it again, without end.
+            self._read = set(page)
+
     def _line(self, file: SaveFile, *, with_tools: bool) -> str:
         summary, download = _summary(file), ""
         if isinstance(summary, str):
@@ -99,6 +121,12 @@ class SavedRounds:
             download = transfers.download_button(ask, file.name, "bs-quiet")
         tools = download + self._deleter.control(file.name, "Delete", f"Delete {label}")
         return tag("li", "", opener, div("bs-saved-words", words), tools if with_tools else "")
+
+
+def _cache_summaries(files: list[SaveFile]) -> Slices[None]:
+    for file in files:
+        _summary(file)
+        yield
 
 
 @functools.lru_cache(maxsize=200)

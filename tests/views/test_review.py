@@ -115,6 +115,8 @@ def test_a_file_that_cannot_be_deleted_is_named(monkeypatch):
 
 
 def listed(view):
+    view.markup()
+    view.runner.wait()
     controls = Page(view).controls.values()
     messages = (json.loads(control["data-message"]) for control in controls)
     return [message[1] for message in messages if message[0] == "open saved"]
@@ -125,6 +127,9 @@ def test_every_round_is_listed_and_only_a_page_is_read(monkeypatch):
     read, reader = [], saves.summarise
     monkeypatch.setattr(saves, "summarise", lambda saved: read.append(saved) or reader(saved))
     view = ReviewView(SerialRunner())
+    assert "Reading the saved rounds" in Page(view).text and not read
+    view.runner.step()
+    assert len(read) == 1
     found = listed(view)
     assert listed(view) == found and len(read) == PAGE_SIZE
     while "aria-disabled" not in Page(view).controls["Older"]:
@@ -140,6 +145,7 @@ def test_tracked_rounds_are_told_apart_by_set_round_and_result():
     for start in ("charges 2", "next 2", "next 2", "double 2"):
         tracker.tell(start, "set p1=2/2 p2=1/2 tube=1L0B")
         tracker.tell("shot self live" if start == "double 2" else "shot p2 live")
+    assert len(listed(view)) == 4
     for words in ("set 1, round 1: you won", "set 1, round 3: you won", "2, round 1: unfinished"):
         assert words in Page(view).text
 

@@ -31,6 +31,7 @@ _RIDGE = {
 _MOST_STEPS = 40
 _CONVERGED = 1e-4
 _ROWS_AT_ONCE = 4096
+_COLUMNS_PER_SLICE = 16  # A browser's numpy has no BLAS, and takes seconds over a whole product.
 _DECIMALS = 4
 
 
@@ -50,7 +51,7 @@ def regress(
 
     Cross-entropy makes the mean prediction match the mean value wherever a feature is present.
     """
-    seen = np.unique(np.concatenate([sample.features for sample in samples]))
+    seen = np.array(sorted({feature for sample in samples for feature in sample.features}))
     design = np.zeros((len(samples), len(seen)), np.float32)
     for row, sample in zip(design, samples, strict=True):
         np.add.at(row, np.searchsorted(seen, sample.features), 1)
@@ -94,8 +95,10 @@ def _gram(design: np.ndarray, row_weights: Weights) -> Slices[Weights]:
     for first in range(0, len(design), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         scaled = design[rows] * np.sqrt(row_weights[rows, None]).astype(np.float32)
-        gram += scaled.T @ scaled
-        yield
+        for column in range(0, len(gram), _COLUMNS_PER_SLICE):
+            columns = slice(column, column + _COLUMNS_PER_SLICE)
+            gram[columns] += scaled[:, columns].T @ scaled
+            yield
     return gram
 
 

@@ -16,7 +16,7 @@ from buckshot.solver.horizon_store import lacks_fit
 from buckshot.views.base.tasks import Runner, compute_with_progress
 from buckshot.views.base.view import View, region
 
-_OFFER = "No horizon is fitted to these rules. A refit takes about a minute."
+_OFFER = "No horizon is fitted to these rules. A refit takes a minute or a few."
 
 
 class RefitView(View):

@@ -38,7 +38,7 @@ class PlayView(RoundView[PlaySession]):
     ) -> None:
         super().__init__(runner, setup, options)
         self._tutor, self._ranking = tutor, RankingView(runner)
-        self._saved = SavedRounds("Resume", "played", unfinished=True)
+        self._saved = SavedRounds(self.task_slot(), "Resume", "played", unfinished=True)
         self._seen: Observation | None = None
         self._before: Observation | None = None
         self._blunder: Blunder | None = None

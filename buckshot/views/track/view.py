@@ -60,7 +60,7 @@ class TrackView(View):
         self._log: tuple[Entry, ...] = ()
         self._odds_request: Request | None = None
         self._odds, self._odds_task = "", self.task_slot()
-        self._saved, self._had_saves = SavedRounds("Resume", "tracked"), False
+        self._saved, self._had_saves = SavedRounds(self.task_slot(), "Resume", "tracked"), False
         self.refresh()
 
     def refresh(self) -> None:
@@ -77,7 +77,10 @@ class TrackView(View):
         self._request = request = run.settings.request(run.position)
         if request != self.ranking.request:
             self.ranking.ask(request, names=run.names)
-        if run.may_double and request != self._odds_request:
+        if not run.may_double:
+            self._odds_request = None
+            self._odds_task.cancel()
+        elif request != self._odds_request:
             self._odds_request, self._odds = request, "Working out the odds of another set…"
             self._odds_task.start(self._find_odds(request))
         # The list stays after its last round is deleted, to show the confirmation.
