@@ -25,7 +25,11 @@ Point = tuple[float, float]
 # Places are measured from the middle of the gun. The seats go clockwise, as the turn does.
 _VIEW_BOX = "-200 -100 400 200"
 _CORNERS = ((-150, 40), (-150, -60), (150, -60), (150, 40))
-_SEAT_PLACES = {2: ((-146, -8), (146, -8)), 3: (*_CORNERS[:2], (150, -8)), 4: _CORNERS}
+_SEAT_PLACES: dict[int, Sequence[Point]] = {
+    2: ((-146, -8), (146, -8)),
+    3: (*_CORNERS[:2], (150, -8)),
+    4: _CORNERS,
+}
 _HELD_UP, _EJECTED = (0, -60), (0, 68)
 _ROW_WIDTH, _MOST_BOLTS, _CONFETTI = 76, 8, 18
 
