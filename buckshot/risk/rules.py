@@ -27,7 +27,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 @dataclass(frozen=True)
 class Rules:
-    """The settings of a game, which default to the toolkit's. See docs/guide/risk.md."""
+    """The settings of a game, which default to the toolkit's. See docs/reference/risk.md."""
 
     map: Map = dataclasses.field(default_factory=Map.world)
     real_deck: bool = False
