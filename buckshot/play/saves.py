@@ -82,7 +82,9 @@ def open_saved(name: str) -> SavedRound:
     if named is None:
         raise FileFormatError(f"{name!r} is not the name of a saved round")
     copies = [file.name for file in FOLDER.files(rf"{named['round']}-\w+")]
-    return FOLDER.read(FOLDER.path / (name if name in copies or not copies else copies[0]))
+    if not copies:
+        raise FileFormatError(f"{name} is not among the saved rounds. It may have been deleted.")
+    return FOLDER.read(FOLDER.path / (name if name in copies else copies[0]))
 
 
 def _name_pattern(*kinds: Kind) -> str:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import buckshot as bs
+from buckshot.play import saves
 from buckshot.play.tracking.tracker import state_of
 from buckshot.views.base.display import Display
 from buckshot.views.base.tasks import SerialRunner
@@ -232,6 +233,7 @@ def test_a_reload_keeps_an_unfinished_fix_and_refused_text():
     press(track, "2b")
     again = restored(track)
     assert Page(again).controls["A line of narration"]["value"] == "oops; "
+    assert "could not follow" in Page(again).text
     press(again, "1l")
     assert lines(again)[3:] == ["p1 shot p2 blank", "p2 shot p1 live"]
 
@@ -251,6 +253,21 @@ def test_a_damaged_state_is_reported(track, damage):
     track.try_restore(saving.saved_state() | damage)
     click(track, "Look")
     assert "The last screen was not restored" in Page(track).text
+
+
+def test_a_deleted_round_is_said_to_be_gone(track):
+    saving = saving_track()
+    press(saving, "s5")
+    saves.open_saved(saving.tracker.save_name).path.unlink()
+    track.try_restore(saving.saved_state())
+    assert "It may have been deleted" in Page(track).text
+
+
+def test_a_finished_round_shows_no_chances_for_its_unfired_shells(track):
+    click(track, "A line of narration", "hp p2 1; load 1L1B")
+    assert "Live?" in Page(track).text
+    press(track, "2l")
+    assert "You won" in Page(track).text and "Live?" not in Page(track).text
 
 
 def test_a_round_is_listed_once_it_is_saved_and_offered_by_the_next_screen():

@@ -14,7 +14,10 @@ from buckshot.play.tracking.state import RunState
 from buckshot.play.tracking.tracker import LaterLineError, Tracker, state_of
 from buckshot.views.base.view import State
 
-_STORED = {"number": int, "inserting": bool, "changes": [{"number": int, "lines": [str]}]}
+_STORED = shapes.Object(
+    {"number": int, "inserting": bool, "changes": [{"number": int, "lines": [str]}]},
+    {"conflict": str},
+)
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,16 @@ class Fix:
     def from_state(cls, state: State) -> Fix:
         state = shapes.parse(state, _STORED, "fix")
         changes = {change["number"]: change["lines"] for change in state["changes"]}
-        return cls(state["number"], state["inserting"], changes)
+        return cls(state["number"], state["inserting"], changes, state.get("conflict", ""))
 
     def saved_state(self) -> State:
         changes = [{"number": at, "lines": list(lines)} for at, lines in self.changes.items()]
-        return {"number": self.number, "inserting": self.inserting, "changes": changes}
+        return {
+            "number": self.number,
+            "inserting": self.inserting,
+            "changes": changes,
+            "conflict": self.conflict,
+        }
 
     def state_before(self, tracker: Tracker) -> RunState:
         """Return the run just before this line. Raise if the changes do not reach that far."""

@@ -234,7 +234,7 @@ class TrackView(View):
         return (
             div("bs-row", text("bs-title", title), div("bs-row bs-far", *tools))
             + (prompt or div(""))
-            + _chances_markup(run.chances)
+            + _chances_markup(() if run.ledger.is_over else run.chances)
             + EventButtons(run, self._keyboard.typed, self._rival(), self._odds).markup()
             + div("bs-note bs-last", escape(run.caption), role="status")
             + div("bs-note bs-warning", escape(warnings), role="status")
