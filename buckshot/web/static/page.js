@@ -1,6 +1,11 @@
 // Shows a view as a whole page. The script that follows connects it to its host.
 
-if (matchMedia("(prefers-color-scheme: dark)").matches) document.documentElement.classList.add("theme-dark");
+if (!document.documentElement.classList.contains("theme-dark")) {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const followTheme = () => document.documentElement.classList.toggle("theme-dark", dark.matches);
+  dark.addEventListener("change", followTheme);
+  followTheme();
+}
 
 function loadPlotly() {
   const script = Object.assign(document.createElement("script"), { src: "plotly.js" });
