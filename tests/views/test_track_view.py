@@ -160,6 +160,14 @@ def test_a_digit_is_the_charges_until_an_item_is_dealt_and_then_the_load(track):
     assert str(track.tracker.position).startswith("p1=3/3[saw] p2=3/3 tube=1L2B")
 
 
+def test_shots_after_a_refused_load_do_not_change_the_charges(track):
+    press(track, "3" + "5" + "2l" + "2b")
+    assert [entry.line for entry in track.tracker.log] == ["charges 3"]
+    track.receive("key", "Escape")
+    press(track, "2")
+    assert track.tracker.log[-1].line == "charges 2"
+
+
 def test_where_no_items_are_dealt_the_digit_after_the_charges_is_the_load():
     track = TrackView(SerialRunner(), bs.Tracker(bs.Rules.game().replace(items_per_load=0)))
     press(track, "33")

@@ -41,7 +41,7 @@ class Keyboard:
 
     def press(self, key: str, run: RunState, rival: Seat) -> str | None:
         """Return the line that this key completes, if any. Raise if it is refused or ignored."""
-        if self._readings:
+        if follows_refusal := bool(self._readings):
             grammar = _grammar(run)
             if continued := _matching(grammar, (start + key for start in self._readings)):
                 self._readings = continued
@@ -50,6 +50,9 @@ class Keyboard:
                 raise self._refusal(key)
             self.reset()
         lines, sequence = keys.lines_by_keys(run, rival), _extended(self.typed, key, run)
+        if follows_refusal and run.line.startswith("charges"):
+            # The user believes that the gun is loaded, so a digit starts a shot.
+            lines = {known: line for known, line in lines.items() if not line.startswith("charges")}
         if sequence in lines:
             self.reset()
             return lines[sequence]
