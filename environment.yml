@@ -23,6 +23,7 @@ dependencies:
   - tqdm>=4.66
   - traitlets>=5.14
   - distributed>=2024.8
+  - filelock>=3.13
   - hypothesis>=6.100
   - nbval>=0.11
   - psutil>=6

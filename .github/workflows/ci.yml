@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -51,5 +51,6 @@ jobs:
       # One command a step, since PowerShell goes on after one that fails.
       - run: python -m venv .venv
       - run: ${{ matrix.commands }}/pip install -q -e ".[test]"
-      - run: ${{ matrix.commands }}/pytest -n 3 --no-skips
+      # The static site's tools are installed only on Linux.
+      - run: ${{ matrix.commands }}/pytest -n 3 --no-skips -k "not test_site and not test_live_report"
       - run: ${{ matrix.commands }}/python .ci/check_wheel.py

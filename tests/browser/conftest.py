@@ -13,6 +13,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from buckshot import BuckshotError, cli
@@ -175,5 +176,7 @@ def site_folder(tmp_path_factory):
     except BuckshotError as error:
         pytest.skip(str(error))
     folder = tmp_path_factory.mktemp("site")
-    assert cli.main(["site", "--out", str(folder)]) == 0
+    # One of the parallel workers builds the runtime, and the others find it in the cache.
+    with FileLock(tmp_path_factory.getbasetemp().parent / "buckshot-site.lock"):
+        assert cli.main(["site", "--out", str(folder)]) == 0
     return folder

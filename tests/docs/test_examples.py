@@ -14,7 +14,7 @@ import pytest
 import buckshot as bs
 from buckshot import risk, tournament
 from buckshot.cli import main
-from buckshot.web.site import build, runtime
+from buckshot.web.site.runtime import Runtime
 from tests.docs.manual import PAGES, ROOT, blocks
 
 FEW_STATES = {"node_limit": 2000}
@@ -85,9 +85,8 @@ def no_servers(monkeypatch):
     """Stop short of serving, and of building the runtime, which tests/browser/ does."""
     monkeypatch.setattr("buckshot.web.server.serve", lambda *args, **keywords: None)
     monkeypatch.setattr("buckshot.cli.lab.run", lambda args: 0)
-    for module in (runtime, build):
-        monkeypatch.setattr(module, "build_runtime", lambda _: runtime.Runtime("runtime-0", {}))
-    monkeypatch.setattr(runtime, "check_tools", lambda: None)
+    for module in ("publish.site", "web.site.build"):
+        monkeypatch.setattr(f"buckshot.{module}.build_runtime", lambda _: Runtime("runtime-0", {}))
 
 
 @pytest.fixture
