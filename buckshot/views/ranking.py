@@ -24,7 +24,7 @@ COMPILING = "Compiling the solver. This happens once, and takes about half a min
 
 # A search that outlasts this many slices pauses for a first look, which would be slow to appear if
 # the two took turns on one thread. A second look, a little later, does run beside it.
-_SLICES_BEFORE_A_LOOK = 3
+_SLICES_BEFORE_A_LOOK = 1
 _FIRST_LOOK = Limits(50_000, SMALL_TABLE_MEGABYTES)
 _SECOND_LOOK = Limits(2_000_000, SMALL_TABLE_MEGABYTES)
 _SECONDS_BETWEEN_LOOKS = 0.5

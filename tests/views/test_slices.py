@@ -88,7 +88,7 @@ def test_a_first_look_waits_for_few_slices_of_the_full_search(runner, asked):
     runner.wait_until(lambda: ranking.state != "searching")
     tables = tables_by_state["provisional"]
     assert tables[-1] <= SMALL_TABLE_MEGABYTES
-    assert sum(size > SMALL_TABLE_MEGABYTES for size in tables) <= 3
+    assert sum(size > SMALL_TABLE_MEGABYTES for size in tables) <= 1
     ranking.cancel()
     runner.assert_stopped()
 
