@@ -18,7 +18,7 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - run: .ci/run
+      - run: .ci/run --all
 
   lowest-versions:
     runs-on: ubuntu-latest
