@@ -13,7 +13,7 @@ from unittest import mock
 import buckshot as bs
 from benchmarks.measure import peak_megabytes
 from buckshot.common.slices import Slices
-from buckshot.solver.search import Search
+from buckshot.solver.exhaustive import ExhaustiveSearch
 
 ROUNDS = {"don": 1500, "story1": 2000, "story2": 1000, "story3": 400}
 
@@ -26,7 +26,7 @@ class Cost(NamedTuple):
 
 
 def cost_of(rounds: int, mode: str, threads: int) -> Cost:
-    rules, move_values = bs.Rules.game(mode), Search.move_values
+    rules, move_values = bs.Rules.game(mode), ExhaustiveSearch.move_values
     searching: defaultdict[int, float] = defaultdict(float)
     bs.batch(1, rules, seed=1, progress=None, resume=False)
 
@@ -37,7 +37,7 @@ def cost_of(rounds: int, mode: str, threads: int) -> Cost:
         finally:
             searching[thread] += time.thread_time() - started
 
-    with mock.patch.object(Search, "move_values", timed):
+    with mock.patch.object(ExhaustiveSearch, "move_values", timed):
         started, cpu_started = time.perf_counter(), time.process_time()
         bs.batch(rounds, rules, threads=threads, progress=None, resume=False)
         seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started

@@ -6,7 +6,7 @@ from .analysis.explaining.explanation import Explanation as Explanation
 from .analysis.explaining.explanation import explain as explain
 from .analysis.file_advice import FileAdvice as FileAdvice
 from .analysis.file_advice import advise_file as advise_file
-from .analysis.fitting.iteration import fit as fit
+from .analysis.fitting.running import fit as fit
 from .analysis.odds.results import SetOdds as SetOdds
 from .analysis.odds.results import StoryOdds as StoryOdds
 from .analysis.odds.running import set_odds as set_odds

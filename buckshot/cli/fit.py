@@ -15,7 +15,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Example: buckshot fit --quick --med-success 0.4"
     add = parser.add_argument
     add("--quick", action="store_true", help="adjust the nearest shipped fit, in about a minute")
-    options.add(parser, "--samples", settings.whole(100, 10**6), "the total of reloads to search")
+    add("--from-scratch", action="store_true", help="give the rivals' network random weights first")
+    about = "the total of reloads to search, or against rivals of rounds to play"
+    options.add(parser, "--samples", settings.whole(100, 10**7), about)
     options.add_opponent(parser)
     options.add_table(parser)
     options.add_node_limit(parser, "one sample's search")
@@ -31,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     from buckshot.solver.horizon_store import fit_path
 
     rules = options.rules(args)
-    given = options.given(args, "seats", "quick", "samples", "seed", "threads")
+    given = options.given(args, "seats", "quick", "from_scratch", "samples", "seed", "threads")
     horizon = buckshot.fit(rules, keep=args.out is None, **given, **options.search(args))
     if args.out is not None:
         storage.save_or_rescue(args.out, horizon.save)

@@ -121,8 +121,8 @@ def search(args: argparse.Namespace) -> dict[str, Any]:
 def add_opponent(parser: Parser) -> None:
     about = (
         f"how the other seats play: {', '.join(OPPONENT_NAMES.values())}, {MINIMISER} (default: by "
-        "rules). The dealer follows the game's script, and the minimiser minimises your chance. "
-        f"{MINIMISER} is another name for the minimiser"
+        "rules). The dealer follows the game's script, rivals each play for their own win, and the "
+        f"minimiser minimises your chance. {MINIMISER} is another name for the minimiser"
     )
     add(parser, "--opponent", read_opponent, about, metavar="NAME")
 

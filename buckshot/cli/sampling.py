@@ -8,9 +8,8 @@ from typing import Any
 from buckshot.cli import options
 from buckshot.common import settings
 from buckshot.model.limits import Limits
-from buckshot.model.opponents import OPPONENT_NAMES
 
-PLAYERS = ("solver", "classic", "baseline", "random")
+PLAYERS = ("solver", "classic", "baseline", "random", "rivals", "minimiser")
 
 read_rounds = settings.whole(1, 10**7)
 
@@ -32,7 +31,7 @@ def job(args: argparse.Namespace) -> dict[str, Any]:
 
 def add_players(parser: argparse.ArgumentParser, limits: Limits) -> None:
     """Add the options that `players` reads."""
-    add, opponents = parser.add_argument, (*OPPONENT_NAMES.values(), *PLAYERS)
+    add, opponents = parser.add_argument, ("dealer", *PLAYERS)
     add("--player", choices=PLAYERS, default="solver", help="who plays your seat (default solver)")
     options.add_seat(parser)
     about = f"who plays the other seats: {', '.join(opponents)} (default: by rules)"

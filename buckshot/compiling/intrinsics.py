@@ -55,3 +55,14 @@ def data_pointer(words: Any) -> Any:
 def prefetch(pointer: Any, index: int) -> int:
     """Hint that `pointer[index]` will be read soon, and return 0. It takes a `data_pointer`."""
     return 0
+
+
+@intrinsic
+def sum_rows(matrix: Any, rows: Any, scales: Any, count: int, out: Any) -> int:
+    """Set `out` to the sum of `scales[i] * matrix[rows[i]]` for i below `count`, and return 0.
+
+    The arrays are fields of records, so that the compiled code knows the length of a row and keeps
+    the sum in vector registers. `rows` holds words, the others hold float32, and `count` is not 0.
+    """
+    out[:] = (scales[:count, None] * matrix[rows[:count]]).sum(axis=0)
+    return 0

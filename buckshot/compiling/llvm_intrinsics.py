@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -32,6 +32,35 @@ def _prefetch(builder: Any, pointer: Any, index: Any) -> Any:
     return _WORD(0)
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _sum_rows(_context: Any, matrix: Any, rows: Any, scales: Any, count: Any, out: Any) -> Any:
+    width = out.nitems
+    vector = ir.VectorType(ir.FloatType(), width)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        matrix, rows, scales, count, out = _operands(context, builder, signature.args, values)
+        total = cgutils.alloca_once_value(builder, vector([0.0] * width))
+        with cgutils.for_range(builder, count) as loop:
+            start = builder.mul(builder.load(builder.gep(rows, [loop.index])), _WORD(width))
+            row = builder.bitcast(builder.gep(matrix, [start]), vector.as_pointer())
+            scale = builder.load(builder.gep(scales, [loop.index]))
+            first_lane = builder.insert_element(vector(ir.Undefined), scale, _WORD(0))
+            lanes = ir.VectorType(ir.IntType(32), width)([0] * width)
+            every_lane = builder.shuffle_vector(first_lane, first_lane, lanes)
+            term = builder.fmul(every_lane, builder.load(row, align=4))
+            builder.store(builder.fadd(builder.load(total), term), total)
+        builder.store(builder.load(total), builder.bitcast(out, vector.as_pointer()), align=4)
+        return _WORD(0)
+
+    return types.int64(matrix, rows, scales, types.int64, out), generate
+
+
+def _operands(context: Any, builder: Any, kinds: Any, values: Any) -> Iterator[Any]:
+    for kind, value in zip(kinds, values, strict=True):
+        is_array = isinstance(kind, types.Array)
+        yield context.make_array(kind)(context, builder, value).data if is_array else value
+
+
 # Each one's result type, and a function that emits it. An array arrives as a pointer to its data.
 _INTRINSICS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "bit_count": (types.int64, lambda builder, word: builder.ctpop(word)),
@@ -47,19 +76,15 @@ _INTRINSICS: dict[str, tuple[Any, Callable[..., Any]]] = {
 
 def implementation_of(name: str) -> Callable[..., Any]:
     """Return what numba's `overload` needs to compile the intrinsic of this name."""
+    if name == "sum_rows":
+        return lambda *_: lambda m, rows, scales, count, out: _sum_rows(m, rows, scales, count, out)
     result, emit = _INTRINSICS[name]
 
     def define(*given: Any) -> Any:
         kinds = [types.int64 if isinstance(kind, types.Integer) else kind for kind in given]
 
         def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-            operands = (
-                context.make_array(kind)(context, builder, value).data
-                if isinstance(kind, types.Array)
-                else value
-                for kind, value in zip(kinds, values, strict=True)
-            )
-            return emit(builder, *operands)
+            return emit(builder, *_operands(context, builder, kinds, values))
 
         return result(*kinds), generate
 

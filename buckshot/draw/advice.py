@@ -14,6 +14,7 @@ from buckshot.draw.figures import DIGITS, to_figure
 from buckshot.draw.forms import Action, button
 from buckshot.draw.markup import div, tag, text
 from buckshot.model.names import NOTATION, SeatNames
+from buckshot.model.seats import Seat
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -52,8 +53,22 @@ def headline_markup(
         text("", f" {chance} "),
         text(f"bs-chip {'' if advice.complete else 'bs-warning'}", quality),
         div("bs-verdict", _verdict(advice, names)),
+        _chances_markup(advice, names),
         div("bs-note bs-warning", escape(limit)) if limit else "",
     )
+
+
+def _chances_markup(advice: Advice, names: SeatNames) -> str:
+    """Render every seat's chance as one divided bar, with a label for each seat."""
+    if advice.chances is None:
+        return ""
+    parts, labels = [], []
+    for seat, chance in zip(Seat, advice.chances, strict=False):
+        classes = "bs-own" if seat is advice.seat else ""
+        parts.append(tag("span", classes, style=f"flex-grow:{100 * chance:.2f}") if chance else "")
+        labels.append(text(classes, f"{names.title(seat)} {percent(chance)}"))
+    bar = div("bs-chances-bar", *parts, aria_hidden="true")
+    return div("bs-chances", bar, *labels, role="group", aria_label="Every seat's chance")
 
 
 def notes_markup(notes: Iterable[str]) -> str:

@@ -25,6 +25,7 @@ _COPIED_FROM_RULES = (
     "phone_nearest",
     "phone_names_eighth",
     "multiplayer",
+    "random_first_turn",
     "one_restraint_a_turn",
     "last_beer_passes_turn",
     "remote_needs_alive",

@@ -89,13 +89,46 @@ def deal(
         return item in table_caps and sum(hand.count(item) for hand in held) >= table_caps[item]
 
     for seat in shuffled(draws, order) if rules.deal_order == "random" else draws:
+        draw = draws[seat]
         for _ in range(min(count, rules.item_limit - len(held[seat]))):
-            # Shuffling the whole pool uses the same draws whatever is capped, so that two rounds
+            # Ranking the whole pool uses the same draws whatever is capped, so that two rounds
             # with one seed get the same deals wherever their caps allow.
-            allowed = (item for item in shuffled(pool, draws[seat]) if not is_capped(seat, item))
-            if item := next(allowed, None):
-                held[seat].append(item)
+            ranks = [draw() for _ in pool]
+            for index in sorted(range(len(pool)), key=ranks.__getitem__):
+                if not is_capped(seat, pool[index]):
+                    held[seat].append(pool[index])
+                    break
     return tuple(tuple(now[len(before) :]) for before, now in zip(hands, held, strict=True))
+
+
+class Supply:
+    """The loads and deals of one round. `draws(purpose, *keys)` gives the numbers for each draw."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        maxima: Sequence[int],
+        draws: Callable[..., Draw],
+        deck: tuple[Load, ...] = (),
+    ) -> None:
+        self.deck = deck
+        self._rules, self._maxima, self._draws = rules, maxima, draws
+        self._drawn: dict[int, tuple[Load, int]] = {}
+
+    def draw(
+        self, number: int, hands: Hands, living: Iterable[Seat], drift: Drift
+    ) -> tuple[Load, Hands]:
+        """Return the round's load `number`, and the items that each seat gains."""
+        rules, original = self._rules, repeated_load(number, self._rules)
+        if original not in self._drawn:
+            draw = self._draws("load", original)
+            count = draw_from(rules.items_per_load, draw)
+            load, self.deck = draw_load(original, self.deck, rules, draw)
+            self._drawn[original] = load, count
+        load, count = self._drawn[original]
+        draws = {seat: self._draws("deal", number, seat) for seat in living}
+        pool, order = dealt_pool(number, self._maxima, rules), self._draws("order", number)
+        return load, deal(hands, count, pool, drift, rules, draws, order)
 
 
 def drift_after_theft(

@@ -36,6 +36,12 @@ def next_living(state: State, seat: int) -> int:
     return seat
 
 
+def turn_order(state: State) -> list[int]:
+    """List all four seats, alive or not, from the mover in the direction of play."""
+    stride = -1 if shared(state, REVERSED) else 1
+    return [(shared(state, MOVER) + stride * place) % MAX_SEATS for place in range(MAX_SEATS)]
+
+
 @helper
 def _give_turn(state: State, seat: int) -> State:
     state = with_shared(with_shared(state, MOVER, seat), RESTRAINT_USED, 0)
@@ -85,6 +91,18 @@ def reload(state: State, live: int, blank: int, rules: Constants) -> State:
             state = with_seat(with_seat(state, seat, CUFFED, 0), seat, SKIPPED, 0)
     first = shared(state, MOVER) if rules.first_after_reload == NOBODY else rules.first_after_reload
     return _give_turn(state, first if is_alive(state, first) else next_living(state, first))
+
+
+@helper
+def begin_load(state: State, live: int, blank: int, is_first: bool, rules: Constants) -> State:
+    """Fill an empty tube, and give the turn to a seat that can move."""
+    loaded = reload(state, live, blank, rules)
+    if is_first:
+        # It is no reload: keep the load counter, and a randomly chosen first seat.
+        if rules.random_first_turn:
+            loaded = with_shared(loaded, MOVER, shared(state, MOVER))
+        loaded = with_shared(loaded, NEXT_LOAD, shared(state, NEXT_LOAD))
+    return skip_cuffed_mover(loaded)
 
 
 @helper

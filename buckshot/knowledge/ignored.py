@@ -11,6 +11,7 @@ from buckshot.knowledge.request import Request
 from buckshot.model.items import Item, ItemEffect
 from buckshot.model.names import NOTATION, SeatNames
 from buckshot.model.notation import known_token, phoned_token
+from buckshot.model.opponents import MINIMISER
 from buckshot.model.position import SeatState
 from buckshot.model.seats import Seat
 
@@ -49,7 +50,8 @@ def _item_reason(request: Request, seat: Seat, state: SeatState, item: Item) -> 
             return f"A remote needs {rules.remote_needs_alive} seats alive, so it is never used"
         if alive == 2:
             return "A remote changes nothing between two seats"
-    if effect is ItemEffect.REVEALS_SHELLS and seat is not request.seat and not request.scripted:
+    is_minimiser = request.opponent_model == MINIMISER and seat is not request.seat
+    if effect is ItemEffect.REVEALS_SHELLS and is_minimiser:
         return "In this model a rival never uses a glass or a phone"
     charges = engine_charges(state.charges, state.maximum, rules)
     if effect is ItemEffect.CHANGES_OWN_CHARGES and 0 < charges < rules.heal_floor:

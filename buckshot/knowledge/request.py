@@ -12,7 +12,7 @@ from buckshot.engine.constants import Constants
 from buckshot.engine.dealer_inference import script_errors, why_dealer_cannot_play
 from buckshot.engine.packing import constants_of
 from buckshot.model.notation import dealer_token, known_token, phoned_token
-from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER, read_opponent
+from buckshot.model.opponents import MINIMISER, RIVALS, SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import Position
 from buckshot.model.rules import MAX_RELOADS, Rules, read_reloads, read_rules
 from buckshot.model.seats import Seat
@@ -41,13 +41,23 @@ class Request:
 
     @functools.cached_property
     def opponent_model(self) -> str:
-        """How the other seats play: SCRIPTED_DEALER or MINIMISER."""
+        """How the other seats play: SCRIPTED_DEALER, RIVALS or MINIMISER."""
         return choose_opponent(self.rules, len(self.position.seats), self.seat, self.opponent)
 
     @functools.cached_property
     def search_reloads(self) -> int:
         """How many reloads the search looks through, or TO_THE_END."""
-        return _reloads(self.position, self.rules.for_seats(len(self.position.seats)), self.reloads)
+        rules = self.rules.for_seats(len(self.position.seats))
+        reloads = _reloads(self.position, rules, self.reloads)
+        if self.has_rivals:
+            # Their network values any reload that deals items, even one fixed hand.
+            return 0 if rules.deals_items else TO_THE_END
+        return reloads
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether every seat plays for its own win."""
+        return self.opponent_model == RIVALS
 
     @property
     def scripted(self) -> bool:
@@ -107,10 +117,11 @@ def choose_opponent(rules: Rules, seats: int, seat: Seat, opponent: str | None) 
     """Return the opponent model that was asked for, or the rules' default if it can play here."""
     obstacle = why_dealer_cannot_play(rules, seats, seat)
     if opponent is None:
-        return MINIMISER if obstacle else rules.default_opponent
+        usual = rules.default_opponent
+        return MINIMISER if usual == SCRIPTED_DEALER and obstacle else usual
     opponent = settings.named("opponent", read_opponent, opponent)
     if opponent == SCRIPTED_DEALER and obstacle:
-        raise RulesError(f"the scripted dealer {obstacle}; use the opponent minimiser")
+        raise RulesError(f"the scripted dealer {obstacle}; use the opponent rivals or minimiser")
     return opponent
 
 

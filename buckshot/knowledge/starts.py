@@ -17,7 +17,7 @@ from buckshot.engine.hands import in_item_order
 from buckshot.engine.packing import offsets_of, pack
 from buckshot.engine.state import FLIPPED, HAND, SEEN, State, of_seat, shared, with_seat
 from buckshot.engine.tube import CHAMBER, draw_chance, keep_pinned, pin
-from buckshot.engine.turns import skip_cuffed_mover
+from buckshot.engine.turns import skip_cuffed_mover, turn_order
 from buckshot.knowledge.request import Request
 
 MAX_STARTS = 20_000
@@ -63,7 +63,10 @@ def starts_in_slices(request: Request, most: int = MAX_STARTS) -> Slices[Starts]
     if not any(calls) and not any(seen[: request.seat] + seen[request.seat + 1 :]):
         # No other seat has seen anything, as in most positions.
         return Starts([view], [1.0])
-    ignored = 0
+    ignored, candidates = 0, calls
+    if request.has_rivals:
+        # Of two seats with as many calls, the one that moves later loses one first.
+        candidates = [calls[seat] for seat in reversed(turn_order(view)) if seat < len(calls)]
     while True:
         seen_chances = [
             _seen_offsets(seat, seen[seat], sizes, len(position.tube), rules)
@@ -77,7 +80,7 @@ def starts_in_slices(request: Request, most: int = MAX_STARTS) -> Slices[Starts]
                 if len(starts.states) % _STARTS_PER_SLICE == 0:
                     yield
             return starts
-        busiest = max(calls, key=len)
+        busiest = max(candidates, key=len)
         busiest.remove(max(busiest))
         ignored += 1
         yield

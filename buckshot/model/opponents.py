@@ -8,7 +8,8 @@ SCRIPTED_DEALER: Final = "dealer"
 # Help and messages call this model "minimiser", but results, files and fingerprints store "solver".
 # The player of that name, in `play.players`, is a different thing.
 MINIMISER: Final = "solver"
-OPPONENT_NAMES = {SCRIPTED_DEALER: "dealer", MINIMISER: "minimiser"}
+RIVALS: Final = "rivals"
+OPPONENT_NAMES = {SCRIPTED_DEALER: "dealer", RIVALS: "rivals", MINIMISER: "minimiser"}
 OPPONENTS = tuple(OPPONENT_NAMES)
 
 _read_name = settings.choice(*OPPONENT_NAMES.values(), solver="minimiser")
@@ -16,4 +17,5 @@ _read_name = settings.choice(*OPPONENT_NAMES.values(), solver="minimiser")
 
 def read_opponent(value: object) -> str:
     """Parse a model's name, in either spelling, and return the stored one."""
-    return SCRIPTED_DEALER if _read_name(value) == "dealer" else MINIMISER
+    name: str = _read_name(value)
+    return MINIMISER if name == "minimiser" else name

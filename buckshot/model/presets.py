@@ -6,7 +6,7 @@ docs/reference/rules.md gives the source of every number.
 
 from typing import Any
 
-from buckshot.model.opponents import MINIMISER
+from buckshot.model.opponents import MINIMISER, RIVALS
 
 MODES = ("don", "story1", "story2", "story3", "mp")
 MODE_NAMES = {
@@ -52,7 +52,7 @@ _GAME: dict[str, dict[str, Any]] = {
     },
     "mp": {
         "multiplayer": True,
-        "default_opponent": MINIMISER,
+        "default_opponent": RIVALS,
         "reload_turn": "keep",
         "clear_cuffs": False,
         "charges": "3-4",

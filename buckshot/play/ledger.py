@@ -15,17 +15,15 @@ from buckshot.engine.state import (
     DEALER,
     HAND,
     MOVER,
-    NEXT_LOAD,
     State,
     is_alive,
     living_count,
     of_seat,
     shared,
     with_seat,
-    with_shared,
 )
 from buckshot.engine.tube import shell_count
-from buckshot.engine.turns import reload, skip_cuffed_mover
+from buckshot.engine.turns import begin_load, skip_cuffed_mover
 from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.sights import Sights
 from buckshot.knowledge.steps import Step, event_of
@@ -155,13 +153,8 @@ class Ledger:
 
     def enter_load(self, live: int, blank: int, dealt: Hands) -> None:
         """Load the empty tube and deal the items."""
-        state = reload(self.state, live, blank, self.constants)
-        if self.load == 0:
-            # The first load is no reload: keep the load counter, and a randomly chosen first seat.
-            if self.rules.random_first_turn:
-                state = with_shared(state, MOVER, shared(self.state, MOVER))
-            state = with_shared(state, NEXT_LOAD, shared(self.state, NEXT_LOAD))
-        state = State._make(map(int, skip_cuffed_mover(state)))
+        state = begin_load(self.state, live, blank, self.load == 0, self.constants)
+        state = State._make(map(int, state))
         self.load += 1
         self._set_state(self._with_deal(state, dealt))
         self._history.append(Loaded(self.load, live, blank, dealt))

@@ -20,6 +20,7 @@ from buckshot.knowledge.request import Request, make_request
 from buckshot.model.items import Item
 from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.moves import Move
+from buckshot.model.opponents import MINIMISER, RIVALS, read_opponent
 from buckshot.model.position import Position
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
@@ -30,7 +31,7 @@ from buckshot.solver.horizon import Horizon
 Player = Callable[[Position, tuple[Move, ...], random.Random], Move | str]
 """A player as users write one: a function of (position, moves, rng) that picks a move."""
 
-PLAYER_NAMES = ("solver", "classic", "baseline", "random", "dealer")
+PLAYER_NAMES = ("solver", "classic", "baseline", "random", "dealer", "rivals", "minimiser")
 
 
 class PlayerError(BuckshotError):
@@ -164,9 +165,13 @@ def make_player(
     if callable(player):
         return player if isinstance(player, SeatedPlayer) else FunctionPlayer(player)
     name = str(player).lower()
-    if name in ("solver", "classic"):
-        rules = table_rules if name == "solver" else _classic_model_of(table_rules)
-        return SolverPlayer(rules, opponent, reloads, limits)
+    if name == "solver":
+        return SolverPlayer(table_rules, opponent, reloads, limits)
+    if name == "classic":
+        opponent = MINIMISER if opponent == RIVALS else opponent
+        return SolverPlayer(_classic_model_of(table_rules), opponent, reloads, limits)
+    if name in ("rivals", "minimiser"):
+        return SolverPlayer(table_rules, read_opponent(name), reloads, limits)
     if name == "baseline":
         return FunctionPlayer(BaselinePlayer(table_rules))
     if name in ("random", "dealer"):

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from buckshot.common.errors import IllegalMoveError, RulesError
 from buckshot.common.streams import Seed, stream
 from buckshot.common.usage import recorded
+from buckshot.engine.deals import draw_from
 from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.moves import Move
-from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
+from buckshot.model.opponents import MINIMISER, RIVALS, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
@@ -80,14 +81,16 @@ def play_round(
 
     Args:
         players: For each seat, "solver", "classic", "baseline", "random", "dealer" (p2 only), or
-            a function of (position, moves, rng) that returns a move or its label.
+            a function of (position, moves, rng) that returns a move or its label. "rivals" and
+            "minimiser" are the solver with that model of the other seats.
         rules, seed, start, seat, carry: As for `Table`.
         reloads, node_limit: For the search of "solver" and "classic".
     """
+    rules = read_rules(rules)
     table = Table(
-        read_rules(rules),
+        rules,
         seed=seed,
-        opponent=opponent_of(players),
+        opponent=opponent_of(players, rules),
         seats=len(players),
         start=start,
         seat=seat,
@@ -127,6 +130,9 @@ def play_to_end(
                 generators[seat] = stream(table.seed, "player", seat)
             position, step = table.view(seat), len(table.steps)
             choice = players[seat](position, table.legal_moves(), generators[seat], chooser)
+            if choice.targets:
+                pick = draw_from((0, len(choice.targets) - 1), generators[seat].random)
+                choice = choice._replace(move=choice.targets[pick])
             try:
                 table.play(choice.move)
             except IllegalMoveError as error:
@@ -136,7 +142,7 @@ def play_to_end(
             yield Decision(seat, step, position, choice)
 
 
-def opponent_of(players: Sequence[Player | str]) -> str:
+def opponent_of(players: Sequence[Player | str], rules: Rules) -> str:
     """Return the opponent model of a table with these players."""
     if isinstance(players, str) or not isinstance(players, Sequence):
         raise RulesError(f'players is a list such as ["solver", "dealer"], not {players!r}')
@@ -147,4 +153,6 @@ def opponent_of(players: Sequence[Player | str]) -> str:
     ]
     if scripted not in ([], [Seat.P2]):
         raise RulesError("the scripted dealer can sit only at p2")
-    return SCRIPTED_DEALER if scripted else MINIMISER
+    if scripted:
+        return SCRIPTED_DEALER
+    return RIVALS if RIVALS in (rules.default_opponent, *map(player_name, players)) else MINIMISER

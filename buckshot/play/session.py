@@ -7,6 +7,7 @@ from buckshot.common.slices import Slices
 from buckshot.knowledge.request import Request
 from buckshot.model.limits import Limits
 from buckshot.model.names import SeatNames
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.seats import Seat
 from buckshot.play.record import PERSON, Record
 from buckshot.play.table import Table
@@ -36,7 +37,8 @@ class Session:
         self._table, self._seat, self._limits, self._reloads = table, seat, limits, reloads
         self._file, self._is_kept = file, False
         self.rules = table.rules
-        self.players = tuple(name if at == seat else table.opponent for at in range(table.seats))
+        other = "dealer" if table.opponent == SCRIPTED_DEALER else "solver"
+        self.players = tuple(name if at == seat else other for at in range(table.seats))
         self.names = SeatNames.at_table(table.opponent, seat if name == PERSON else None)
 
     @property

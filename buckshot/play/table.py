@@ -24,7 +24,6 @@ from buckshot.model.events import Event, Started
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
 from buckshot.model.position import SEATS, Position
-from buckshot.model.rule_values import Load
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
@@ -74,8 +73,7 @@ class Table(Ledger):
             started = self._sample_start(position, rules, opponent, Seat.parse(seat))
         super().__init__(rules, opponent, started)
         self._drift: Drift = {(seat, item): offset for seat, item, offset in self.carried.drift}
-        self._deck = self.carried.deck
-        self._drawn: dict[int, tuple[Load, int]] = {}
+        self._supply = deals.Supply(self._seated_rules, self.maxima, self._draw, self.carried.deck)
         self._shuffle()
         self._reload_if_empty()
 
@@ -105,7 +103,7 @@ class Table(Ledger):
 
     def carry(self, *, items: bool = False) -> Carry:
         """Return what the next round starts with. Pass `items` to keep them, as doubling does."""
-        return carry_from(self, items=items, drift=self._drift, deck=self._deck)
+        return carry_from(self, items=items, drift=self._drift, deck=self._supply.deck)
 
     def record(self, players: Sequence[str] = ()) -> Record:
         """Return the round so far, ready to be saved. `players` has a name for each seat."""
@@ -180,18 +178,8 @@ class Table(Ledger):
     def _reload_if_empty(self) -> None:
         if shell_count(self.state) or self.is_over:
             return
-        rules, number = self._seated_rules, self.load + 1
-        original = deals.repeated_load(number, rules)
-        if original not in self._drawn:
-            draw = self._draw("load", original)
-            count = draw_from(rules.items_per_load, draw)
-            load, self._deck = deals.draw_load(original, self._deck, rules, draw)
-            self._drawn[original] = load, count
-        load, count = self._drawn[original]
         living = (seat for seat in SEATS if is_alive(self.state, seat))
-        draws = {seat: self._draw("deal", number, seat) for seat in living}
-        pool, order = deals.dealt_pool(number, self.maxima, rules), self._draw("order", number)
-        dealt = deals.deal(self.hands, count, pool, self._drift, rules, draws, order)
+        load, dealt = self._supply.draw(self.load + 1, self.hands, living, self._drift)
         self.enter_load(load.live, load.blank, dealt)
         self._shuffle()
 

@@ -12,7 +12,7 @@ from buckshot.engine.dealer_inference import why_dealer_cannot_play
 from buckshot.knowledge.request import Request
 from buckshot.model.events import Acted, Event
 from buckshot.model.limits import Limits
-from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
+from buckshot.model.opponents import SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
 from buckshot.play.record import Record
@@ -77,7 +77,7 @@ class WatchSession(Session):
     @classmethod
     def start(cls, setup: Setup, limits: Limits, reloads: int | None = None) -> WatchSession:
         no_dealer = why_dealer_cannot_play(setup.rules, setup.seats, Seat.P1)
-        opponent = setup.opponent or (MINIMISER if no_dealer else SCRIPTED_DEALER)
+        opponent = setup.opponent or (None if no_dealer else SCRIPTED_DEALER)
         return cls(replace(setup, opponent=opponent).table(), autosave("watched"), limits, reloads)
 
     @classmethod

@@ -18,7 +18,7 @@ def live_editor(still: str, request: Request) -> str:
         path = fit_path(request.rules, request.opponent_model, seats)
     except BuckshotError:  # The still shows this error in place of an answer.
         return div("live-editor", still, data_link=link)
-    is_used = uses_fit(request.rules, seats) and path.is_file()
+    is_used = uses_fit(request.rules, request.opponent_model, seats) and path.is_file()
     return div(
         "live-editor",
         still,

@@ -50,6 +50,8 @@ class Advice:
         assumptions: The assumptions behind the values, in two or three lines.
         full_assumptions: The same, in full.
         notes: A sentence on each thing in the position that these rules ignore or never use.
+        chances: Against "rivals", every seat's chance as the advised seat sees the table, in seat
+            order. None against the dealer or the minimiser.
     """
 
     position: Position
@@ -66,6 +68,7 @@ class Advice:
     assumptions: str
     full_assumptions: str
     notes: tuple[str, ...] = ()
+    chances: tuple[float, ...] | None = None
 
     @property
     def best(self) -> Move | None:
@@ -89,6 +92,7 @@ class Advice:
         return {
             "position": str(self.position),
             "value": self.value,
+            "chances": self.chances and list(self.chances),
             "moves": [{**vars(row), "move": str(row.move)} for row in self.moves],
             "states": self.states,
             "assumptions": self.assumptions,
@@ -117,6 +121,9 @@ class Advice:
         """Return the advice as plain text. `full` prints all the assumptions."""
         lines = [board_text(self.position, self.seat, self.rules), ""] if board else []
         lines += [self._headline(), *self._rows(), ""]
+        if self.chances:
+            each = (f"{Seat(seat)} {chance:.4f}" for seat, chance in enumerate(self.chances))
+            lines += [f"Every seat's chance: {', '.join(each)}"]
         lines += [f"Note: {note}" for note in self.notes]
         lines += [self.full_assumptions if full else self.assumptions]
         return "\n".join([*lines, f"{self.states:,} states examined."])
@@ -130,7 +137,8 @@ class Advice:
             return f"The tube is empty, and a reload comes next. {chance}"
         if not self.moves:
             return f"The dealer is to move, by his script. {chance}"
-        rival = "" if self.mover is self.seat else f", playing against {self.seat}"
+        aim = "for itself" if self.chances else f"against {self.seat}"
+        rival = "" if self.mover is self.seat else f", playing {aim}"
         return f"{self.mover} is to move{rival}. {chance}"
 
     def _rows(self) -> list[str]:

@@ -5,40 +5,29 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from buckshot.common.formatting import counted
 from buckshot.common.slices import Slices, map_in_slices
 from buckshot.common.usage import recorded
-from buckshot.engine.calls import ALL_ITEMS, legal_moves
 from buckshot.engine.packing import unpack_move
-from buckshot.engine.state import DEALER, MOVER, shared
-from buckshot.engine.tube import is_blind, view_of
+from buckshot.engine.state import MOVER, shared
 from buckshot.knowledge.ignored import ignored_notes
 from buckshot.knowledge.request import TO_THE_END, Request, make_request
-from buckshot.knowledge.starts import MAX_STARTS, Starts, starts_in_slices
+from buckshot.knowledge.starts import Starts, starts_in_slices
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.solver.advice import Advice, RankedMove
 from buckshot.solver.assumptions import brief_assumptions, full_assumptions
+from buckshot.solver.choices import choices, most_starts
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.kernels.choices import MINIMISER_ITEMS
-from buckshot.solver.passes import deepest_pass, limit_sentence
+from buckshot.solver.horizon_store import opponent_for
+from buckshot.solver.passes import deepest_pass
 from buckshot.solver.ranking import TIE, only_spends
-from buckshot.solver.search import Depth, Search, run_search
+from buckshot.solver.search import Evaluation, Search, run_search
+from buckshot.solver.searches import open_search
 from buckshot.solver.tie_break import ranked_tiers
-
-# Listing one possible starting state takes about as long as searching this many states.
-_NODES_PER_START = 1000
-_FEWEST_STARTS = 64
-
-
-class _Evaluation(NamedTuple):
-    value: float
-    move_values: list[float]
-    scores: list[float]  # what the mover ranks its moves by, highest first
 
 
 @recorded
@@ -59,8 +48,9 @@ def advise(
     Args:
         position: A `Position`, or a line of notation.
         rules: By default the game's Double or Nothing.
-        opponent: "dealer" for the game's script, or "minimiser" (also spelled "solver") for seats
-            that minimise the advised seat's chance. By default the rules' usual one, if possible.
+        opponent: "dealer" for the game's script, "rivals" for seats that each play for their own
+            win, or "minimiser" (also spelled "solver") for seats that minimise the advised seat's
+            chance. By default the rules' usual one, if possible.
         seat: Whose chance it is. The answer uses only what this seat has seen.
         reloads: How many reloads to look through, 0 to 6. By default the rules' usual number.
         node_limit: Past this many states, a shallower search values every move instead.
@@ -68,7 +58,7 @@ def advise(
         horizon: Estimates the value of the next reload. By default the one fitted to these rules.
         cancel: Setting it, from any thread, makes the call raise `SearchCancelled`.
     """
-    request = make_request(position, rules, opponent, seat, reloads)
+    request = make_request(position, rules, opponent_for(horizon, rules, opponent), seat, reloads)
     return answer(request, Limits(node_limit, memory), horizon, cancel)
 
 
@@ -95,17 +85,15 @@ def advise_in_slices(
     show its progress.
     """
     request.validate()
-    with Search(request, limits, horizon) as search:
+    with open_search(request, limits, horizon) as search:
         on_start(search)
-        starts = yield from starts_in_slices(request, most_starts(limits.node_limit))
+        starts = yield from starts_in_slices(request, most_starts(request, limits.node_limit))
         moves = choices(request, starts)
-        deepest = yield from deepest_pass(search, lambda: _evaluate(search, starts, moves))
+        deepest = yield from deepest_pass(search, lambda: search.evaluate(starts, moves))
         states = search.nodes
         ranked = yield from _rank(search, starts, moves, deepest.result)
 
-    limits_met = []
-    if deepest.depth != Depth(request.search_reloads):
-        limits_met.append(limit_sentence(deepest.depth, limits.node_limit))
+    limits_met = [deepest.limit] if deepest.limit else []
     if starts.calls_ignored:
         calls = counted(starts.calls_ignored, "unheard phone call")
         limits_met.append(f"There were too many cases to average over, so it ignored {calls}.")
@@ -129,6 +117,7 @@ def advise_in_slices(
         assumptions=brief,
         full_assumptions=full_assumptions(request, brief),
         notes=ignored_notes(request),
+        chances=deepest.result.chances,
     )
 
 
@@ -146,40 +135,8 @@ def first_look_request(request: Request) -> Request:
     return replace(request, position=replace(position, seats=seats))
 
 
-def most_starts(node_limit: int) -> int:
-    """Return how many possible starting states a search with this node limit averages over."""
-    return min(max(node_limit // _NODES_PER_START, _FEWEST_STARTS), MAX_STARTS)
-
-
-def choices(request: Request, starts: Starts) -> list[int]:
-    """Return the moves to rank: none after the round, on an empty tube or on the dealer's turn."""
-    position, mover = request.position, shared(starts.states[0], MOVER)
-    if position.is_over or not len(position.tube) or (request.scripted and mover == DEALER):
-        return []
-    items = ALL_ITEMS if mover == request.seat else MINIMISER_ITEMS
-    return legal_moves(starts.states[0], request.constants, items)
-
-
-def _evaluate(search: Search, starts: Starts, moves: list[int]) -> Slices[_Evaluation]:
-    if not moves:
-        return _Evaluation((yield from search.value(starts)), [], [])
-    move_values = yield from search.move_values(starts, moves)
-    mover = shared(starts.states[0], MOVER)
-    if mover == search.request.seat:
-        return _Evaluation(max(move_values), move_values, move_values)
-    values_in_movers_view = move_values
-    if is_blind(starts.states[0], mover):
-        views = yield from search.map_paced(lambda state: view_of(state, mover), starts.states)
-        values_in_movers_view = yield from search.move_values(starts._replace(states=views), moves)
-    return _Evaluation(
-        (yield from search.value(starts)),
-        move_values,
-        [-value for value in values_in_movers_view],
-    )
-
-
 def _rank(
-    search: Search, starts: Starts, moves: list[int], evaluation: _Evaluation
+    search: Search, starts: Starts, moves: list[int], evaluation: Evaluation
 ) -> Slices[tuple[RankedMove, ...]]:
     scores = evaluation.scores
     tiers = yield from ranked_tiers(search, starts, moves, scores)

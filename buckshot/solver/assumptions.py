@@ -7,18 +7,19 @@ import functools
 from buckshot.common.formatting import counted
 from buckshot.engine.packing import engine_charges
 from buckshot.knowledge.request import TO_THE_END, Request
-from buckshot.model.opponents import OPPONENT_NAMES
+from buckshot.model.opponents import MINIMISER, OPPONENT_NAMES, RIVALS, SCRIPTED_DEALER
 from buckshot.model.presets import MODE_NAMES
 from buckshot.model.rules import RULE_FLAGS, Rules
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import uses_fit, was_fitted_to
+from buckshot.solver.rivals.features import MOST_CHARGES
 
 
 def brief_assumptions(
     request: Request, horizon: Horizon, exact: bool, met_horizon: bool, limit: str | None
 ) -> str:
     """Return a line each for the rules and opponent, the depth searched, and any limit reached."""
-    model = _describe_model(request.rules, request.scripted)
+    model = _describe_model(request.rules, request.opponent_model)
     lines = [model, _describe_depth(request, horizon, exact, met_horizon, limit is None)]
     return "\n".join([*lines, limit] if limit else lines)
 
@@ -29,7 +30,7 @@ def full_assumptions(request: Request, brief: str) -> str:
     lines = [
         brief,
         f"A value is {request.seat}'s chance of being the last seat alive in this round.",
-        _DEALER if request.scripted else _MINIMISER,
+        _HOW_THEY_PLAY[request.opponent_model],
         f"The answer uses only what {request.seat} has seen. A shell that only another seat has "
         "seen is averaged over its possible types, with that seat knowing it.",
         "A seat that has not seen such a shell ranks its moves as if nobody had, and picks evenly "
@@ -43,14 +44,15 @@ def full_assumptions(request: Request, brief: str) -> str:
     return "\n".join([*lines, _describe_settings(rules)])
 
 
-_DEALER = (
-    "The dealer follows the game's script: he uses the first item in his hand whose test passes, "
-    "and tosses his coin when he has no aim."
-)
-_MINIMISER = (
-    "Every other seat plays to lower that chance, as a coalition that shares no knowledge, and "
-    "never uses a glass or a phone. The values are this model's, not a forecast of any real player."
-)
+_HOW_THEY_PLAY = {
+    SCRIPTED_DEALER: "The dealer follows the game's script: he uses the first item in his hand "
+    "whose test passes, and tosses his coin when he has no aim.",
+    RIVALS: "Every seat plays for its own win, with every item, as this solver does. The chances "
+    "hold among such players, and are no forecast against people, who hold grudges and make deals.",
+    MINIMISER: "Every other seat plays to lower that chance, as a coalition that shares no "
+    "knowledge, and never uses a glass or a phone. The values are this model's, not a forecast of "
+    "any real player.",
+}
 
 
 @functools.lru_cache(maxsize=64)
@@ -60,13 +62,14 @@ def _describe_settings(rules: Rules) -> str:
 
 
 @functools.lru_cache(maxsize=64)
-def _describe_model(rules: Rules, scripted: bool) -> str:
+def _describe_model(rules: Rules, model: str) -> str:
     changes = ", ".join(f"{name}={rules.written(name)}" for name in rules.changes())
     setting = MODE_NAMES[rules.mode] + (f"; {changes}" if changes else "")
-    if scripted:
-        opponent = f"the scripted dealer ({rules.dealer_brain} script)"
-    else:
-        opponent = "the minimiser, so these are that model's values"
+    opponent = {
+        SCRIPTED_DEALER: f"the scripted dealer ({rules.dealer_brain} script)",
+        RIVALS: "rivals who each play well for their own win",
+        MINIMISER: "the minimiser, so these are that model's values",
+    }[model]
     return f"{rules.preset.capitalize()} rules ({setting}), against {opponent}."
 
 
@@ -77,6 +80,9 @@ def _describe_depth(
         fixed = request.search_reloads and request.rules.deals_items
         deal = ", with one fixed deal at each reload" if fixed else ""
         return f"Exact: every line that matters was followed to the end of the round{deal}."
+    if met_horizon and request.has_rivals:
+        network = _describe_network(horizon, request)
+        return f"Estimated: the next few moves are searched, and valued by {network}."
     if complete and not met_horizon:
         return "Estimated: searched to the end, as if each load were drawn afresh."
     if not complete or request.search_reloads == TO_THE_END:
@@ -96,7 +102,7 @@ def _describe_horizon(horizon: Horizon, request: Request) -> str:
     seats = len(position.seats)
     if horizon.rules is None:
         used = "each seat's share of the charges"
-        if not uses_fit(rules, seats):
+        if not uses_fit(rules, opponent, seats):
             return used
     elif not was_fitted_to(horizon, rules, opponent, seats):
         kind = "changed" if horizon.rules.changes() else "standard"
@@ -108,6 +114,19 @@ def _describe_horizon(horizon: Horizon, request: Request) -> str:
         command = _fit_command(rules.replace(charges=top), opponent, seats)
         return f"a horizon fitted to fewer charges and scaled, so roughly. To fit one: `{command}`"
     return f"{used}, since no fit matches. To fit one: `{_fit_command(rules, opponent, seats)}`"
+
+
+def _describe_network(network: Horizon, request: Request) -> str:
+    """Name the rivals' network. If it is only a fallback, add the command that fits another."""
+    rules, seats = request.rules, request.position.seats
+    assert network.rules is not None
+    is_scaled = max(seat.charges for seat in seats) > MOST_CHARGES
+    scaled = f", with the charges scaled down to {MOST_CHARGES}, so roughly" if is_scaled else ""
+    if was_fitted_to(network, rules, RIVALS, len(seats)):
+        return f"a network that learnt these rules by self-play{scaled}"
+    kind = "changed" if network.rules.changes() else "standard"
+    used = f"the network of {kind} {MODE_NAMES[network.rules.mode]}{scaled}"
+    return f"{used}, since no fit matches. To fit one: `{_fit_command(rules, RIVALS, len(seats))}`"
 
 
 def _fit_command(rules: Rules, opponent: str, seats: int) -> str:

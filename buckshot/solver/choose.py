@@ -13,12 +13,13 @@ from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts, starts_of
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.moves import Move
-from buckshot.solver.advise import choices, most_starts
+from buckshot.solver.choices import choices, most_starts
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.passes import deepest_pass
-from buckshot.solver.ranking import TIE
-from buckshot.solver.search import Depth, OutOfNodes, Search
+from buckshot.solver.ranking import TIE, tied_groups
+from buckshot.solver.search import OutOfNodes, Search
+from buckshot.solver.searches import open_search
 from buckshot.solver.tie_break import best_index
 
 # Moves that tie with the best still need exact values.
@@ -31,11 +32,13 @@ class Choice(NamedTuple):
     Attributes:
         value: The win chance that the player quotes for it, or None if it quotes none.
         complete: False if the search behind the quote met a limit.
+        targets: If other seats expect it to pick evenly among tied targets, the move at each.
     """
 
     move: Move
     value: float | None = None
     complete: bool = True
+    targets: tuple[Move, ...] = ()
 
 
 class Chooser:
@@ -60,7 +63,7 @@ class Chooser:
 
     def best_move(self, request: Request, limits: Limits, horizon: Horizon | None = None) -> Choice:
         """Return the move that `advise` lists first. The advised seat must be to move."""
-        starts = starts_of(request, most_starts(limits.node_limit))
+        starts = starts_of(request, most_starts(request, limits.node_limit))
         moves, first = choices(request, starts), starts.states[0]
         if not moves or shared(first, MOVER) != request.seat:
             raise PositionError(f"{request.seat} has no move to choose in {request.position}")
@@ -69,7 +72,10 @@ class Chooser:
         assert self._search is not None
         best = moves[run_slices(best_index(self._search, starts, moves, values))]
         complete = full_depth and not starts.calls_ignored
-        return Choice(unpack_move(best, first), max(values), complete)
+        move = unpack_move(best, first)
+        tied = [unpack_move(moves[index], first) for index in tied_groups(values)[0]]
+        targets = _at_each_target(move, tied) if request.has_rivals else ()
+        return Choice(move, max(values), complete, targets)
 
     def _evaluate(
         self, request: Request, limits: Limits, horizon: Horizon, starts: Starts, moves: list[int]
@@ -81,13 +87,20 @@ class Chooser:
             with contextlib.suppress(OutOfNodes):
                 return (yield from self._search.move_values(starts, moves, _MARGIN)), True
         self._exit_stack.close()
-        self._search = search = self._exit_stack.enter_context(Search(request, limits, horizon))
+        self._search = search = open_search(request, limits, horizon)
+        self._exit_stack.push(search)
         deepest = yield from deepest_pass(
             search, lambda: search.move_values(starts, moves, _MARGIN)
         )
-        full_depth = deepest.depth == Depth(request.search_reloads)
+        full_depth = deepest.limit is None
         self._settings = settings if full_depth else None
         return deepest.result, full_depth
+
+
+def _at_each_target(move: Move, tied: list[Move]) -> tuple[Move, ...]:
+    """Return the tied moves that do the same to some rival, if there are several."""
+    alike = tuple(each for each in tied if each.target is not None and each.item is move.item)
+    return alike if move in alike and len(alike) > 1 else ()
 
 
 def best_move(

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buckshot.common import settings, storage
+from buckshot.common import settings, shapes, storage
 from buckshot.common.errors import FileFormatError, quoted
 from buckshot.common.usage import recorded
 from buckshot.engine.constants import new_record
 from buckshot.engine.hands import ADRENALINE
 from buckshot.engine.packing import offsets_of
-from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
+from buckshot.model.opponents import RIVALS, SCRIPTED_DEALER, read_opponent
 from buckshot.model.rules import Rules
 from buckshot.solver.kernels import horizon as layout
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Weights = NDArray[np.float64]
 
-FORMAT_VERSION = 1
+LOGISTIC_VERSION, NETWORK_VERSION = 1, 2  # of the file
 ITEM_BLOCKS = tuple(block for name, block in layout.BLOCKS.items() if name.startswith("item_"))
 
 
@@ -42,13 +42,14 @@ class FitPass(NamedTuple):
     residual: float  # the root mean square error left, which is mostly the luck of the deal
 
 
+PASSES_SHAPE = [dict.fromkeys(FitPass._fields, float) | {"samples": int}]
 _SHAPE = {
     "rules": dict,
     "opponent": str,
     "seats": int,
     "most_charges": [int],
     "seed": int,
-    "passes": [dict.fromkeys(FitPass._fields, float) | {"samples": int}],
+    "passes": PASSES_SHAPE,
     "weights": {str: {str: float}},
 }
 
@@ -56,6 +57,8 @@ _SHAPE = {
 @dataclass(frozen=True, eq=False, repr=False)
 class Horizon:
     """A logistic function of charges and carried items, as `fit` returns it.
+
+    Against "rivals" it is a subclass, whose weights are those of a value network.
 
     Attributes:
         rules: What it was fitted to. None for the horizon that is just the share of the charges.
@@ -135,21 +138,26 @@ class Horizon:
                 for name, block in layout.BLOCKS.items()
             },
         }
-        storage.write_document(path, "horizon", FORMAT_VERSION, body)
+        storage.write_document(path, "horizon", LOGISTIC_VERSION, body)
 
     @classmethod
     @recorded
     def load(cls, path: storage.PathLike) -> Horizon:
-        problem = "is not a whole horizon"
-        with storage.loading(path, "horizon", FORMAT_VERSION, _SHAPE, problem=problem) as body:
+        from buckshot.solver.rivals.model import read_network
+
+        version, body = storage.read_document(path, "horizon", NETWORK_VERSION)
+        with storage.prefixed_errors(f"{path} is not a whole horizon"):
+            if version == NETWORK_VERSION:
+                return read_network(body)
+            body = shapes.parse(body, _SHAPE)
             return cls(
                 weights=settings.named("weights", _read_weights, body["weights"]),
                 rules=Rules.from_dict(body["rules"]),
-                opponent=settings.named("opponent", read_opponent, body["opponent"]),
+                opponent=settings.named("opponent", _read_opponent, body["opponent"]),
                 seats=settings.named("seats", settings.whole(2, 4), body["seats"]),
                 most_charges=settings.named("most_charges", _read_charges, body["most_charges"]),
                 seed=body["seed"],
-                passes=tuple(FitPass(*map(row.get, FitPass._fields)) for row in body["passes"]),
+                passes=read_passes(body["passes"]),
             )
 
     def __repr__(self) -> str:
@@ -159,6 +167,10 @@ class Horizon:
 
 
 CHARGE_SHARE = Horizon()
+
+
+def read_passes(rows: list[dict[str, Any]]) -> tuple[FitPass, ...]:
+    return tuple(FitPass._make(row[name] for name in FitPass._fields) for row in rows)
 
 
 def block_of(weights: Weights, block: layout.Block) -> Weights:
@@ -199,6 +211,12 @@ def _read_block(cells: dict[str, float], table: Weights) -> None:
         if not abs(weight) < 100:
             raise ValueError(f"the weight at {name} is {weight}")
         table[at] = weight
+
+
+def _read_opponent(name: str) -> str:
+    if (opponent := read_opponent(name)) == RIVALS:
+        raise ValueError(f"their network needs version {NETWORK_VERSION} of the file")
+    return opponent
 
 
 def _read_charges(pair: list[int]) -> tuple[int, int]:

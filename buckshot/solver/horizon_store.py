@@ -8,8 +8,8 @@ from pathlib import Path
 from buckshot.common.errors import FileFormatError, RulesError
 from buckshot.common.storage import data_folder, shipped_folder
 from buckshot.knowledge.request import Request
-from buckshot.model.opponents import MINIMISER
-from buckshot.model.rules import Rules
+from buckshot.model.opponents import MINIMISER, OPPONENT_NAMES, RIVALS
+from buckshot.model.rules import Rules, read_rules
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 
 
@@ -19,12 +19,26 @@ def choose_horizon(request: Request, horizon: Horizon | None = None) -> Horizon:
         return horizon_for(request.rules, request.opponent_model, len(request.position.seats))
     if not isinstance(horizon, Horizon):
         raise RulesError(f"a horizon comes from fit() or Horizon.load(), unlike {horizon!r}")
+    if (horizon.opponent == RIVALS) != request.has_rivals:
+        raise RulesError(
+            f"{horizon!r} cannot serve the opponent {OPPONENT_NAMES[request.opponent_model]}: "
+            "only rivals use a value network"
+        )
     return horizon
+
+
+def opponent_for(horizon: Horizon | None, rules: Rules | None, opponent: str | None) -> str | None:
+    """Return the opponent that was asked for, or else one that can use the given horizon."""
+    if opponent is not None or not isinstance(horizon, Horizon):
+        return opponent
+    if horizon.opponent == RIVALS:
+        return RIVALS
+    return MINIMISER if read_rules(rules).default_opponent == RIVALS else None
 
 
 def horizon_for(rules: Rules, opponent: str, seats: int) -> Horizon:
     """Return the horizon that a search uses unless it is given another."""
-    if not uses_fit(rules, seats):
+    if opponent != RIVALS and not uses_fit(rules, opponent, seats):
         return CHARGE_SHARE
     path = fit_path(rules, opponent, seats)
     try:
@@ -36,7 +50,9 @@ def horizon_for(rules: Rules, opponent: str, seats: int) -> Horizon:
 
 
 def nearest_shipped(rules: Rules, opponent: str, seats: int) -> Horizon:
-    """Return the shipped horizon of the closest mode. None ships for more than two seats."""
+    """Return the shipped horizon of the closest mode. Past two seats, only the rivals have one."""
+    if opponent == RIVALS:
+        return _shipped("mp-rivals.json")
     if seats > 2:
         return CHARGE_SHARE
     if opponent == MINIMISER:
@@ -48,6 +64,8 @@ def nearest_shipped(rules: Rules, opponent: str, seats: int) -> Horizon:
 
 def fit_path(rules: Rules, opponent: str, seats: int) -> Path:
     """Return the file where the user's own fit for these rules is kept."""
+    if opponent == RIVALS:
+        return _fit_path(data_folder(), f"{_fingerprint(rules, None)}-{opponent}.json")
     return _fit_path(data_folder(), f"{_fingerprint(rules, seats)}-{opponent}-{seats}.json")
 
 
@@ -59,26 +77,28 @@ def _fit_path(folder: Path, name: str) -> Path:
 def lacks_fit(rules: Rules, opponent: str, seats: int) -> bool:
     """Whether a search under these rules falls back on a horizon that was not fitted to them."""
     horizon = horizon_for(rules, opponent, seats)
-    return uses_fit(rules, seats) and not was_fitted_to(horizon, rules, opponent, seats)
+    return uses_fit(rules, opponent, seats) and not was_fitted_to(horizon, rules, opponent, seats)
 
 
-def uses_fit(rules: Rules, seats: int) -> bool:
+def uses_fit(rules: Rules, opponent: str, seats: int) -> bool:
     """Whether a search under these rules values reloads by a fitted horizon."""
-    return rules.horizon == "fitted" and rules.for_seats(seats).deals_items
+    return (opponent == RIVALS or rules.horizon == "fitted") and rules.for_seats(seats).deals_items
 
 
 def was_fitted_to(horizon: Horizon, rules: Rules, opponent: str, seats: int) -> bool:
     return (
         horizon.rules is not None
-        and (horizon.opponent, horizon.seats) == (opponent, seats)
+        and horizon.opponent == opponent
+        and (horizon.seats == seats or opponent == RIVALS)
         and _fingerprint(horizon.rules, seats) == _fingerprint(rules, seats)
     )
 
 
 @functools.lru_cache(maxsize=256)
-def _fingerprint(rules: Rules, seats: int) -> str:
+def _fingerprint(rules: Rules, seats: int | None) -> str:
+    """Hash the rules at one size of table, or with None at every size."""
     # A horizon takes the charges as an input, so one fit serves any starting charges.
-    return rules.for_seats(seats).replace(charges=1).fingerprint
+    return (rules.for_seats(seats) if seats else rules).replace(charges=1).fingerprint
 
 
 @functools.lru_cache(maxsize=32)

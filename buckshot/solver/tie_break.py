@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from buckshot.common.slices import Slices, map_in_slices
 from buckshot.engine.bits import get
-from buckshot.engine.calls import ALL_ITEMS, legal_moves, outcomes
+from buckshot.engine.calls import legal_moves, outcomes
 from buckshot.engine.constants import Constants
 from buckshot.engine.moves import ITEM, is_shot, shot_at
 from buckshot.engine.state import (
@@ -26,9 +26,9 @@ from buckshot.knowledge.starts import Starts
 from buckshot.model.items import Item, ItemEffect
 from buckshot.model.limits import SMALL_TABLE_MEGABYTES, Limits
 from buckshot.model.position import MAX_SHELLS
-from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.ranking import TIE, only_spends, tied_groups
 from buckshot.solver.search import Depth, OutOfNodes, Search
+from buckshot.solver.searches import open_search
 
 _FOLLOW_UP_NODES = 20_000
 _DIGITS = 9
@@ -68,16 +68,6 @@ def best_index(
     return (yield from _split(search, starts, moves, tied_groups(scores)[0], max(scores)))[0][0]
 
 
-def scored_moves(search: Search, view: State) -> Slices[tuple[list[int], list[float]]]:
-    """Compute the mover's moves, and scores that are highest for those it would choose."""
-    starts, rules = Starts([view], [1.0]), search.request.constants
-    if shared(view, MOVER) == search.request.seat:
-        moves = legal_moves(view, rules, ALL_ITEMS)
-        return moves, (yield from search.move_values(starts, moves, 2 * TIE))
-    moves = legal_moves(view, rules, MINIMISER_ITEMS)
-    return moves, [-value for value in (yield from search.move_values(starts, moves))]
-
-
 def _split(
     search: Search, starts: Starts, moves: Sequence[int], group: list[int], top: float | None
 ) -> Slices[list[list[int]]]:
@@ -110,7 +100,7 @@ def _survival_keys(
         views = yield from _movers_views(search, starts)
     effects = yield from map_in_slices(lambda move: _mean_effect(search, views, move), moves)
     lifetimes = [0.0] * len(moves)
-    if top is not None and top <= (0.0 if is_advised else -1.0) + TIE:
+    if top is not None and top <= (0.0 if is_advised or search.request.has_rivals else -1.0) + TIE:
         lifetimes = yield from _lifetimes(search, mover, views, moves)
     elif top is not None and _needs_follow_up(moves, effects):
         effects = (yield from _with_follow_up(search, views, moves)) or effects
@@ -213,7 +203,7 @@ def _with_follow_up(
 
     def from_state(view: State) -> Slices[_Effect]:
         if view not in known:
-            options, scores = yield from scored_moves(search, view)
+            options, scores = yield from search.expected_moves(view, 1.0)
             best = [options[index] for index in tied_groups(scores)[0]]
             effects = yield from map_in_slices(lambda move: after_move({view: 1.0}, move), best)
             known[view] = min(effects)
@@ -231,7 +221,7 @@ def _with_follow_up(
         return _mean(weighted)
 
     limits = Limits(memory=min(parent.limits.memory, SMALL_TABLE_MEGABYTES))
-    with Search(request, limits, parent.horizon) as search:
+    with open_search(request, limits, parent.horizon) as search:
         search.begin(Depth(request.search_reloads), _FOLLOW_UP_NODES)
         try:
             return (yield from map_in_slices(lambda move: after_move(views, move), moves))

@@ -16,9 +16,11 @@ from buckshot.model.limits import ADVICE_LIMITS, SMALL_TABLE_MEGABYTES, Limits
 from buckshot.model.names import NOTATION, SeatNames
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import advise_in_slices, first_look_request
-from buckshot.solver.search import SearchCancelled, compile_kernels, is_compiled
+from buckshot.solver.search import SearchCancelled
+from buckshot.solver.searches import search_class
 from buckshot.views.base.tasks import Runner, call, compute, sleep
 from buckshot.views.base.view import View, region
+from buckshot.views.roles import default_opponent
 
 COMPILING = "Compiling the solver. This happens once, and takes about half a minute…"
 
@@ -52,7 +54,8 @@ class RankingView(View):
     ) -> None:
         """Cancel the search in progress, grey out its answer, and start on this request."""
         self.request, self._names, self.state = request, names, "searching"
-        self._status = "Searching…" if is_compiled() else COMPILING
+        kind = search_class(request.opponent or default_opponent(request))
+        self._status = "Searching…" if kind.is_compiled() else COMPILING
         self._outcome = SearchCancelled()  # Replaced when the search ends.
         self._second_look.cancel()
         self._full_search.start(self._search(request, limits or ADVICE_LIMITS))
@@ -90,7 +93,7 @@ class RankingView(View):
         )
 
     async def _search(self, request: Request, limits: Limits) -> None:
-        await call(lambda _task: compile_kernels())
+        await call(lambda _task: search_class(request.opponent_model).compile())
         with contextlib.closing(advise_in_slices(request, limits)) as search:
             advice = await compute(_result_within(search, _SLICES_BEFORE_A_LOOK))
             if advice is None:

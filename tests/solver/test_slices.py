@@ -11,7 +11,7 @@ from buckshot.knowledge import request as requests
 from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.starts import starts_in_slices, starts_of
 from buckshot.model.limits import Limits
-from buckshot.solver import search
+from buckshot.solver import exhaustive, search
 from buckshot.solver.advise import advise_in_slices, answer, first_look_request
 from buckshot.solver.kernels import context
 
@@ -30,8 +30,9 @@ def values(advice):
 
 
 def set_slice_size(monkeypatch, nodes):
-    monkeypatch.setattr(search, "_FIRST_SLICE_NODES", nodes)
-    monkeypatch.setattr(search, "_SLICE_NODES", nodes)
+    monkeypatch.setattr(search, "SHORT_SLICE_NODES", nodes)
+    monkeypatch.setattr(exhaustive, "SHORT_SLICE_NODES", nodes)
+    monkeypatch.setattr(exhaustive, "_SLICE_NODES", nodes)
 
 
 @pytest.mark.parametrize(("asked", "memory"), [(LONG, 512), (LONG, 1), (SHORT, 0)])

@@ -11,7 +11,7 @@ from buckshot.engine.packing import constants_of, pack
 from buckshot.knowledge.request import make_request
 from buckshot.knowledge.steps import Step
 from buckshot.model.items import Item
-from buckshot.solver.search import Search
+from buckshot.solver.exhaustive import ExhaustiveSearch
 from buckshot.studies.item_worth import cheat_sheet, items, mistakes, quirks
 from buckshot.studies.summaries import lead
 from buckshot.studies.wording import by_sign, in_points, listed
@@ -104,7 +104,7 @@ def test_not_counting_two_live_shells_costs_him_half_the_round():
     state, constants = pack(position, rules), constants_of(position, rules)
     toss = calls.dealer_moves(state, constants)[0][0]
     fork = quirks.no_counting(Step(state, toss, 1, state, 1), constants)
-    with Search(make_request(position, rules)) as search:
+    with ExhaustiveSearch(make_request(position, rules)) as search:
         values = [sum(chance * search.value_of(each) for chance, each in side) for side in fork]
     assert values == pytest.approx([0.5, 0])
 

@@ -97,7 +97,7 @@ def test_compiling_and_failure_are_both_reported(ranking, monkeypatch):
 
     ranking.ask(OLD)
     ranking.wait()
-    monkeypatch.setattr(module, "is_compiled", lambda: False)
+    monkeypatch.setattr("buckshot.solver.exhaustive.ExhaustiveSearch.is_compiled", lambda: False)
     monkeypatch.setattr(module, "advise_in_slices", fails)
     ranking.ask(OLD)
     assert "Compiling" in Page(ranking).text

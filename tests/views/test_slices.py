@@ -8,7 +8,7 @@ import buckshot as bs
 from buckshot.common import storage
 from buckshot.knowledge.request import make_request
 from buckshot.model.limits import SMALL_TABLE_MEGABYTES
-from buckshot.solver import search, tie_break
+from buckshot.solver import compile_kernels, exhaustive, search, tie_break
 from buckshot.views.base.tasks import SerialRunner
 from buckshot.views.editor import refit
 from buckshot.views.editor.view import EditorView
@@ -19,7 +19,8 @@ from tests.views.page import Page, click
 
 HAND = "mg,beer,saw,phone,adr,inv,cig"
 FULL_HANDS = make_request(
-    " ".join([*(f"p{n}=5[{HAND},jam]" for n in range(1, 5)), "tube=4L4B"]), bs.Rules.game("mp")
+    " ".join([*(f"p{n}=5[{HAND},jam]" for n in range(1, 5)), "tube=4L4B"]),
+    bs.Rules.game("mp", default_opponent="minimiser"),
 )
 UNHEARD_CALLS = make_request(f"p1=4[{HAND}] p2=4[{HAND}] tube=4L4B phoned=p2@8,8,8,8")
 SLICE = 2000
@@ -31,7 +32,7 @@ class CountingRunner(SerialRunner):
     def __init__(self, monkeypatch):
         super().__init__()
         self.states, self.tables = [], []
-        kernel = search.evaluate_moves
+        kernel = exhaustive.evaluate_moves
 
         def counted(*arguments):
             *_, work, words = arguments
@@ -40,7 +41,7 @@ class CountingRunner(SerialRunner):
             self.states[-1] += int(work["nodes"]) - before
             self.tables.append(words.nbytes // 2**20)
 
-        monkeypatch.setattr(search, "evaluate_moves", counted)
+        monkeypatch.setattr(exhaustive, "evaluate_moves", counted)
 
     def step(self):
         self.states.append(0)
@@ -64,18 +65,19 @@ def runner(monkeypatch, tmp_path):
     def refuse(_thread):
         raise RuntimeError("can't start new thread")
 
-    search.compile_kernels()
+    compile_kernels()
     monkeypatch.setattr(threading.Thread, "start", refuse)
     monkeypatch.setenv("BUCKSHOT_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("BUCKSHOT_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr("buckshot.views.ranking.is_compiled", lambda: True)
+    monkeypatch.setattr(exhaustive.ExhaustiveSearch, "is_compiled", lambda: True)
     return CountingRunner(monkeypatch)
 
 
 @pytest.fixture
 def small_slices(monkeypatch):
-    monkeypatch.setattr(search, "_FIRST_SLICE_NODES", SLICE)
-    monkeypatch.setattr(search, "_SLICE_NODES", SLICE)
+    monkeypatch.setattr(search, "SHORT_SLICE_NODES", SLICE)
+    monkeypatch.setattr(exhaustive, "SHORT_SLICE_NODES", SLICE)
+    monkeypatch.setattr(exhaustive, "_SLICE_NODES", SLICE)
     monkeypatch.setattr(RankingView, "ask", lambda *_, **__: None)
 
 

@@ -17,6 +17,7 @@ from buckshot.common.usage import record
 from buckshot.knowledge.request import choose_opponent
 from buckshot.model.limits import PLAYER_LIMITS, Limits, read_memory
 from buckshot.model.moves import Move
+from buckshot.model.opponents import RIVALS, SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
@@ -26,7 +27,7 @@ from buckshot.play.runs import Carry
 from buckshot.play.table import Table, read_seats
 from buckshot.solver.choose import Choice, Chooser
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.horizon_store import choose_horizon, was_fitted_to
+from buckshot.solver.horizon_store import choose_horizon, opponent_for, was_fitted_to
 
 CACHED_CHOICES = 4096
 
@@ -133,7 +134,12 @@ def line_up(
     if start is not None and seats is None:
         seats = len(start.seats)
     given = _players_by_seat(player, opponent, rules, seats, seat)
-    kind = opponent_of(given)
+    kind = opponent_of(given, rules)
+    if kind != SCRIPTED_DEALER:
+        # A solver that is named for a model, or given a horizon, brings that model to the table.
+        own = player_name(player)
+        named = read_opponent(own) if own in ("rivals", "minimiser") else None
+        kind = opponent_for(horizon, rules, named) or kind
     table = Table(rules, seats=len(given), opponent=kind, start=start, seat=seat)
     own_horizon = choose_horizon(table.request(seat, 0), horizon)
 
@@ -165,7 +171,10 @@ def _players_by_seat(
         raise PositionError(f"there is no {seat} at a table of {count}")
     if listed is not None and count != usual:
         raise RulesError(f"a table of {count} needs {count - 1} opponents, not {len(listed)}")
-    if opponent is None or opponent in ("dealer", "minimiser"):
-        opponent = choose_opponent(rules, count, seat, opponent and str(opponent))
+    if opponent is None or opponent == "dealer":
+        model = choose_opponent(rules, count, seat, opponent and str(opponent))
+        opponent = "dealer" if model == SCRIPTED_DEALER else "solver"
+    elif opponent == "minimiser" and rules.default_opponent != RIVALS:
+        opponent = "solver"  # Here they are one player, and results have always had this name.
     others = listed or [opponent] * (count - 1)
     return [*others[:seat], player, *others[seat:]]

@@ -20,12 +20,13 @@ from buckshot.knowledge.steps import Step
 from buckshot.model.limits import Limits
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.search import Depth, OutOfNodes, Search
+from buckshot.solver.searches import open_search
 
 
 def luck_of(steps: Sequence[Step], request: Request, limits: Limits, horizon: Horizon) -> float:
     """Return the advised seat's luck over these steps, as a change in its chance of winning."""
     luck, rules, depth = 0.0, request.constants, Depth(request.search_reloads)
-    with Search(request, limits, horizon) as search:
+    with open_search(request, limits, horizon) as search:
         for _, load in itertools.groupby(steps, lambda step: step.load):
             search.begin(depth, limits.node_limit)
             for step in load:

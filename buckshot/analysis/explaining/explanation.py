@@ -23,11 +23,10 @@ from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
-from buckshot.solver.advise import choices, most_starts
+from buckshot.solver.choices import choices, most_starts
 from buckshot.solver.horizon import Horizon
-from buckshot.solver.horizon_store import choose_horizon
-from buckshot.solver.passes import limit_sentence
-from buckshot.solver.search import Depth, run_search
+from buckshot.solver.horizon_store import choose_horizon, opponent_for
+from buckshot.solver.search import run_search
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,7 +122,7 @@ def explain(
 
     The other arguments are as for `advise`.
     """
-    request = make_request(position, rules, opponent, seat, reloads)
+    request = make_request(position, rules, opponent_for(horizon, rules, opponent), seat, reloads)
     return run_search(explain_in_slices(request, move, Limits(node_limit, memory), horizon), cancel)
 
 
@@ -136,7 +135,7 @@ def explain_in_slices(
     """Compute `explain`, yielding between slices. An invalid request raises in the first."""
     request.validate()
     tree = Tree(request, limits, choose_horizon(request, horizon))
-    starts = yield from starts_in_slices(request, most_starts(limits.node_limit))
+    starts = yield from starts_in_slices(request, most_starts(request, limits.node_limit))
     code = _ranked_move(request, starts, move)
 
     def build(builder: NodeBuilder) -> Slices[tuple[tuple[Node, ...], Forecast]]:
@@ -147,9 +146,7 @@ def explain_in_slices(
     deepest = yield from tree.search(build)
     outcomes, forecast = deepest.result
     replies = (Reply(*act, chance) for act, chance in forecast.replies.items())
-    limits_met = []
-    if deepest.depth != Depth(request.search_reloads):
-        limits_met.append(limit_sentence(deepest.depth, limits.node_limit))
+    limits_met = [deepest.limit] if deepest.limit else []
     if starts.calls_ignored:
         limits_met.append(f"It ignored {counted(starts.calls_ignored, 'unheard phone call')}.")
     return Explanation(

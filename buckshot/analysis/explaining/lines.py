@@ -18,7 +18,7 @@ from buckshot.model.moves import Move
 from buckshot.model.seats import Seat
 from buckshot.solver.kernels.ties import BLIND_TIE
 from buckshot.solver.search import Search
-from buckshot.solver.tie_break import best_index, scored_moves
+from buckshot.solver.tie_break import best_index
 
 
 class Line(NamedTuple):
@@ -66,7 +66,9 @@ class Lines:
         return event.seen_by(self._request.seat)
 
     def of_move(self, starts: Starts, move: int) -> Slices[list[Line]]:
+        """List a move's outcomes, and make the search value them as it does in that move."""
         lines: list[Line] = []
+        yield from self._search.focus(starts, move)
         for state, chance in zip(starts.states, starts.chances, strict=True):
             yield from self._search.pace()
             lines += self._outcomes(state, move, chance)
@@ -76,7 +78,7 @@ class Lines:
         """List the outcomes of the mover's next visible move. Their chances sum to `chance`."""
         yield from self._search.pace()
         lines = []
-        for move, share in (yield from self._moves(state)):
+        for move, share in (yield from self._moves(state, chance)):
             for line in self._outcomes(state, move, chance * share):
                 if is_thought(move):
                     for rest in (yield from self.onward(line.after, line.chance)):
@@ -116,7 +118,7 @@ class Lines:
             step = Step(state, move, outcome.branch, outcome.state, self._request.position.load)
             yield Line(chance * outcome.chance, (step,))
 
-    def _moves(self, state: State) -> Slices[list[tuple[int, float]]]:
+    def _moves(self, state: State, chance: float) -> Slices[list[tuple[int, float]]]:
         mover = shared(state, MOVER)
         if self._request.scripted and mover == DEALER:
             return calls.dealer_moves(state, self._rules)
@@ -124,11 +126,11 @@ class Lines:
         # Only then is every tied move followed.
         key = view_of(state, mover), mover != self._request.seat and is_blind(state, mover)
         if key not in self._chosen:
-            self._chosen[key] = yield from self._choose(*key)
+            self._chosen[key] = yield from self._choose(*key, chance)
         return [(move, 1 / len(self._chosen[key])) for move in self._chosen[key]]
 
-    def _choose(self, view: State, every_tie: bool) -> Slices[list[int]]:
-        moves, scores = yield from scored_moves(self._search, view)
+    def _choose(self, view: State, every_tie: bool, chance: float) -> Slices[list[int]]:
+        moves, scores = yield from self._search.expected_moves(view, chance)
         if every_tie:
             top = max(scores)
             return [

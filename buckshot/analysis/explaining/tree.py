@@ -24,6 +24,7 @@ from buckshot.model.position import Position
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.passes import Pass, deepest_pass
 from buckshot.solver.search import Search, run_search
+from buckshot.solver.searches import open_search
 from buckshot.solver.tie_break import ranked_tiers
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ class Tree(NamedTuple):
     horizon: Horizon
 
     def search(self, work: Callable[[NodeBuilder], Slices[T]]) -> Slices[Pass[T]]:
-        with Search(self.request, self.limits, self.horizon) as search:
+        with open_search(self.request, self.limits, self.horizon) as search:
             return (yield from deepest_pass(search, lambda: work(NodeBuilder(self, search))))
 
 

@@ -24,6 +24,7 @@ from buckshot.model.position import Position, SeatState
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.table import Table
+from buckshot.solver.exhaustive import ExhaustiveSearch
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import MOST_FEATURES
@@ -73,7 +74,7 @@ class Sampler:
         while not table.is_over and table.view(seat).seat(seat).alive:
             yield
             request = table.request(seat, 0)
-            with Search(request, self.limits, self.horizon) as search:
+            with ExhaustiveSearch(request, self.limits, self.horizon) as search:
                 value = yield from deepest_value(search)
                 if reloaded is not None:
                     samples.append(Sample(self._features(reloaded, request), value))

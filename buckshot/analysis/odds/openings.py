@@ -22,7 +22,7 @@ from buckshot.model.rules import Rules
 from buckshot.play.runs import Carry
 from buckshot.play.table import Table
 from buckshot.solver.passes import deepest_value
-from buckshot.solver.search import Search
+from buckshot.solver.searches import open_search
 
 T = TypeVar("T")
 
@@ -91,5 +91,5 @@ def _doubling_values(
 def _value(lineup: Lineup, table: Table) -> Slices[float]:
     yield
     limits = Limits(PLAYER_LIMITS.node_limit, lineup.limits.memory)
-    with Search(table.request(lineup.seat, 0), limits, lineup.horizon) as search:
+    with open_search(table.request(lineup.seat, 0), limits, lineup.horizon) as search:
         return (yield from deepest_value(search))

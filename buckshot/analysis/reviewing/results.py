@@ -10,7 +10,7 @@ from buckshot.analysis.explaining.tree import event_label
 from buckshot.common.formatting import counted
 from buckshot.model.events import Acted, Loaded
 from buckshot.model.moves import Move
-from buckshot.model.opponents import SCRIPTED_DEALER
+from buckshot.model.opponents import RIVALS, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
@@ -142,7 +142,9 @@ class Review:
     @property
     def caveats(self) -> tuple[str, ...]:
         notes = []
-        if self.record.opponent != SCRIPTED_DEALER:
+        if self.record.opponent == RIVALS:
+            notes.append("Values are chances among good players, and others' errors count as luck.")
+        elif self.record.opponent != SCRIPTED_DEALER:
             notes.append("Values are the minimiser model's, and others' errors count as luck.")
         if limited := sum(not moment.complete for moment in self.moments):
             notes.append(f"The search met a limit in {counted(limited, 'position')}.")

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from buckshot.analysis.batches.lineups import Lineup, line_up, read_job
-from buckshot.analysis.fitting.iteration import fit
+from buckshot.analysis.fitting.running import fit
 from buckshot.analysis.sensitivity.results import Effect, Sensitivity
 from buckshot.analysis.sensitivity.trials import play_trials, search_trials, solver_of
 from buckshot.analysis.sensitivity.variants import label_of, list_variants
@@ -19,6 +19,7 @@ from buckshot.common.jobs.progress import Progress
 from buckshot.common.usage import recorded
 from buckshot.knowledge.request import choose_opponent
 from buckshot.model.limits import PLAYER_LIMITS
+from buckshot.model.opponents import OPPONENT_NAMES, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
@@ -62,7 +63,7 @@ def sensitivity(
             refused unless every variant can value a reload under its own rules. "auto" searches
             where it can, and plays otherwise.
         refit: First give `rules` and each variant a quick fit of its own, which is not kept.
-        opponent: "dealer" or "minimiser". The other arguments are as for `batch`.
+        opponent: "dealer", "rivals" or "minimiser". The other arguments are as for `batch`.
     """
     rules, starts, seat = read_rules(rules), _read_positions(positions), Seat.parse(seat)
     rounds, seed = read_job(rounds, seed)
@@ -74,8 +75,11 @@ def sensitivity(
     if method == "search" and not starts:
         raise PositionError('method="search" needs positions to search')
 
+    # Against the dealer there is one solver. Otherwise every seat has the model that was asked for.
+    player = "solver" if opponent == SCRIPTED_DEALER else OPPONENT_NAMES[opponent]
+    table: dict[str, Any] = {"opponent": OPPONENT_NAMES[opponent], "seats": seats, "seat": seat}
     make_lineup = functools.partial(
-        line_up, opponent=opponent, seats=seats, seat=seat, reloads=reloads, node_limit=node_limit
+        line_up, player=player, reloads=reloads, node_limit=node_limit, **table
     )
 
     def lineups_of(changed: Mapping[str, Any], horizon: Horizon | None = None) -> list[Lineup]:
@@ -143,7 +147,7 @@ def _read_positions(positions: Positions) -> tuple[Position, ...]:
 
 
 def _uses_fit(lineup: Lineup) -> bool:
-    return uses_fit(lineup.rules, len(lineup.players))
+    return uses_fit(lineup.rules, lineup.opponent, len(lineup.players))
 
 
 def _refitted(lineup: Lineup, seed: int, job: JobOptions) -> Horizon | None:

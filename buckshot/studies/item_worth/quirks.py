@@ -42,7 +42,8 @@ from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.round import play_round
 from buckshot.play.table import Table
-from buckshot.solver.search import Depth, Search
+from buckshot.solver.exhaustive import ExhaustiveSearch
+from buckshot.solver.search import Depth
 from buckshot.studies.item_worth.sampling import (
     DIGITS,
     NODE_LIMIT,
@@ -157,7 +158,7 @@ def quirks_in_round(rules: Rules, seed: tuple[int, int]) -> Row:
     table = play_round(["solver", "dealer"], rules, seed=seed, node_limit=NODE_LIMIT).table
     request = make_request(Table(rules, seed=seed).view(Seat.P1), rules, "dealer")
     gains: dict[str, list[float]] = {}
-    with Search(request) as search:
+    with ExhaustiveSearch(request) as search:
 
         def mean_value(distribution: Distribution) -> float:
             search.begin(Depth(request.search_reloads), NO_NODE_LIMIT)

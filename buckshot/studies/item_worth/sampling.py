@@ -15,8 +15,8 @@ from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.table import Table
+from buckshot.solver.exhaustive import ExhaustiveSearch
 from buckshot.solver.passes import deepest_value
-from buckshot.solver.search import Search
 from buckshot.studies.stored import Part
 
 Row = dict[str, Any]
@@ -53,7 +53,7 @@ def batch_winners(rules: Rules, **options: Any) -> str:
 def win_chance(position: Position, rules: Rules, opponent: str = "dealer") -> float:
     """Return p1's win chance. This is faster than `advise`, which also ranks the moves."""
     stop_if_cancelled()
-    with Search(make_request(position, rules, opponent), Limits(NODE_LIMIT)) as search:
+    with ExhaustiveSearch(make_request(position, rules, opponent), Limits(NODE_LIMIT)) as search:
         return run_slices(deepest_value(search))
 
 

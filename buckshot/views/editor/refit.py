@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from buckshot.analysis.fitting.iteration import QUICK, fit_in_slices
+from buckshot.analysis.fitting.running import fit_in_slices, plan_for
 from buckshot.common.errors import BuckshotError
 from buckshot.common.jobs.options import JobOptions
 from buckshot.draw import forms
 from buckshot.draw.forms import Action
 from buckshot.draw.markup import div, text
 from buckshot.knowledge.request import Request
+from buckshot.model.limits import IN_BROWSER
 from buckshot.solver.horizon_store import lacks_fit
 from buckshot.views.base.tasks import Runner, compute_with_progress
 from buckshot.views.base.view import View, region
@@ -35,6 +36,8 @@ class RefitView(View):
         """Show the button if this request would fall back on another horizon."""
         try:
             needed = lacks_fit(request.rules, request.opponent_model, len(request.position.seats))
+            # The web page has neither the kernel nor the fast numpy that a network learns with.
+            needed = needed and not (IN_BROWSER and request.has_rivals)
         except BuckshotError:
             needed = False
         self._unfitted, self.errors = request if needed else None, ()
@@ -62,7 +65,8 @@ class RefitView(View):
 
     async def _fit(self, request: Request) -> None:
         rules, opponent, seats = request.rules, request.opponent_model, len(request.position.seats)
+        plan = plan_for(opponent, quick=True)
         await compute_with_progress(
-            lambda report: fit_in_slices(rules, opponent, seats, QUICK, JobOptions(progress=report))
+            lambda report: fit_in_slices(rules, opponent, seats, plan, JobOptions(progress=report))
         )
         self._on_fitted()

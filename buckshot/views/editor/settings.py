@@ -8,7 +8,7 @@ from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
 from buckshot.draw.markup import div, tag
 from buckshot.knowledge.request import TO_THE_END, Request
-from buckshot.model.opponents import OPPONENT_NAMES
+from buckshot.model.opponents import OPPONENT_NAMES, RIVALS
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
@@ -44,7 +44,8 @@ def with_workable_settings(request: Request) -> tuple[Request, list[str]]:
         notes.append(f"This table has no {request.seat}, so p1 is now advised.")
         request = replace(request, seat=Seat.P1)
     if request.opponent and not _can_play(request, request.opponent):
-        notes.append("The dealer cannot play here, so the opponent is now the minimiser.")
+        usual = "rivals" if default_opponent(request) == RIVALS else "the minimiser"
+        notes.append(f"The dealer cannot play here, so the opponent is now {usual}.")
         request = replace(request, opponent=None)
     if request.reloads and _reloads_searched(request, request.reloads) is None:
         notes.append("These rules deal at random, so the search now stops at the next reload.")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any, ClassVar, Generic, TypeVar
 
-from buckshot import solver
 from buckshot.common import shapes
 from buckshot.common.errors import BuckshotError
 from buckshot.draw import forms
@@ -18,6 +17,7 @@ from buckshot.draw.markup import div, text
 from buckshot.draw.stage import Scene, stage_markup
 from buckshot.draw.table import table_html, table_markup
 from buckshot.draw.theme import standalone
+from buckshot.knowledge.request import choose_opponent
 from buckshot.model.events import Loaded
 from buckshot.model.limits import Limits
 from buckshot.model.position import Position
@@ -27,6 +27,7 @@ from buckshot.play.record import Record
 from buckshot.play.runs import empty_table
 from buckshot.play.session import Session
 from buckshot.play.setup import Setup
+from buckshot.solver.searches import search_class
 from buckshot.views.base.replay import read_pace
 from buckshot.views.base.tasks import Runner
 from buckshot.views.base.view import State, View, region, screen
@@ -141,7 +142,10 @@ class RoundView(View, Generic[S]):
 
     def _start(self, work: Coroutine[Any, Any, None], activity: str = "") -> None:
         """Replace the running task. Show `activity` until it ends or `_activity` is cleared."""
-        self._activity = activity and (activity if solver.is_compiled() else COMPILING)
+        setup = self.setup
+        opponent = choose_opponent(setup.rules, setup.seats, setup.seat, setup.opponent)
+        is_compiled = search_class(opponent).is_compiled()
+        self._activity = activity and (activity if is_compiled else COMPILING)
         self.task.start(work)
 
     def _screen(self, top: str, *regions: str) -> str:

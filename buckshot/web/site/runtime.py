@@ -21,8 +21,9 @@ from buckshot.common import storage
 from buckshot.common.errors import BuckshotError
 from buckshot.compiling import jit
 from buckshot.engine import calls
-from buckshot.solver.kernels.root import evaluate_moves
-from buckshot.solver.search import compile_kernels
+from buckshot.solver.kernels import root
+from buckshot.solver.rivals import root as rivals_root
+from buckshot.solver.searches import compile_kernels
 from buckshot.views.base.view import View
 from buckshot.web.page import static_text
 from buckshot.web.site import downloads
@@ -110,7 +111,7 @@ def _build(sources: Files, tell: Callable[[str], None]) -> Files:
 
     pyodide, numpy = (downloads.fetch(each, tell) for each in (downloads.PYODIDE, downloads.NUMPY))
     tell("compiling the kernels to WebAssembly, and the Python to bytecode")
-    kernels = wasm_files([*calls.KERNELS, evaluate_moves])
+    kernels = wasm_files([*calls.KERNELS, root.evaluate_moves, rivals_root.evaluate_moves])
     packages = sources | dict(_numpy_files(numpy))
     packages |= {f"buckshot/compiling/{name}": data for name, data in kernels.items()}
     with tempfile.TemporaryDirectory() as name, tarfile.open(pyodide) as archive:
@@ -147,9 +148,9 @@ def _static(name: str) -> bytes:
 
 def _installed_sources() -> Iterator[tuple[str, bytes]]:
     for package, left_out in _PACKAGES.items():
-        root = Path(str(resources.files(package)))
-        for path in root.rglob("*"):
-            inside = path.relative_to(root)
+        folder = Path(str(resources.files(package)))
+        for path in folder.rglob("*"):
+            inside = path.relative_to(folder)
             is_wanted = path.suffix in _SUFFIXES or path.name == "__init__.pyi"
             if is_wanted and inside.parts[0] not in left_out:
                 yield f"{package.replace('.', '/')}/{inside.as_posix()}", path.read_bytes()

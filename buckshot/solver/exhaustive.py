@@ -1,0 +1,219 @@
+"""Runs the search against the dealer or the minimiser, within its limits of nodes and memory."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from buckshot.common.errors import RulesError
+from buckshot.common.formatting import counted
+from buckshot.common.slices import Slices
+from buckshot.compiling import jit
+from buckshot.engine.bits import bit
+from buckshot.engine.calls import legal_moves
+from buckshot.engine.constants import constants_for, new_record
+from buckshot.engine.state import DEALER, MOVER, PLAYER, STATE_WORDS, State, shared, with_shared
+from buckshot.engine.tube import is_blind, view_of
+from buckshot.engine.turns import fixed_deal_item
+from buckshot.knowledge.request import Request
+from buckshot.knowledge.starts import Starts
+from buckshot.model.limits import (
+    ADVICE_LIMITS,
+    IN_BROWSER,
+    NO_NODE_LIMIT,
+    SMALL_TABLE_MEGABYTES,
+    Limits,
+)
+from buckshot.model.rules import MAX_RELOADS, Rules
+from buckshot.solver.horizon import CHARGE_SHARE, Horizon
+from buckshot.solver.kernels import shortcuts, table
+from buckshot.solver.kernels.choices import MINIMISER_ITEMS
+from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
+from buckshot.solver.kernels.root import evaluate_moves
+from buckshot.solver.ranking import TIE
+from buckshot.solver.search import (
+    EVERY_MOVE_EXACT,
+    SHORT_SLICE_NODES,
+    Depth,
+    Evaluation,
+    OutOfNodes,
+    Search,
+)
+
+_WORD_BYTES = 8
+_WORDS_PER_MB = 2**20 // _WORD_BYTES
+# A table that grew larger is let go, to hand its pages back to the system. A browser takes none.
+_MOST_IDLE_WORDS = math.inf if IN_BROWSER else 32 * _WORDS_PER_MB
+_SLICE_NODES = 150_000  # some tens of milliseconds
+
+
+class _Workspace(NamedTuple):
+    work: Any
+    words: Any
+
+
+_idle_small: list[_Workspace] = []
+_idle_large: list[_Workspace] = []
+
+
+class ExhaustiveSearch(Search):
+    """Expectiminimax over every line up to the horizon. docs/reference/solver.md describes it."""
+
+    def __init__(
+        self, request: Request, limits: Limits = ADVICE_LIMITS, horizon: Horizon | None = None
+    ) -> None:
+        super().__init__(request, limits, horizon)
+        self._rules = rules = request.constants
+        words = limits.memory * _WORDS_PER_MB
+        self._idle = _idle_small if limits.memory <= SMALL_TABLE_MEGABYTES else _idle_large
+        self._workspace = _workspace(words, self._idle)
+        self._work = work = self._workspace.work
+        seats = len(request.position.seats)
+        work["advised"], work["scripted"] = request.seat, request.scripted
+        work["extension_offset"] = offset = 0 if seats == 2 else words // 2
+        work["bucket_limit"] = (words - offset) // table.BUCKET_WORDS
+        work["nodes"], work["dealt"] = 0, 0
+        for seat in range(seats if request.search_reloads else 0):
+            for number in range(rules["fixed_deal_size"]):
+                work["dealt"][seat] |= bit(fixed_deal_item(seat, number, rules))
+        self._most_words = 0
+        self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure in (None, GeneratorExit) and self._most_words <= _MOST_IDLE_WORDS:
+            self._idle.append(self._workspace)
+
+    @staticmethod
+    def is_compiled() -> bool:
+        return jit.is_ready(evaluate_moves)
+
+    @staticmethod
+    def _load_kernel() -> None:
+        integers, floats = np.empty(0, np.int64), np.empty(0)
+        arguments = (np.empty((1, STATE_WORDS), np.int64), floats, integers, 0.0, floats)
+        records = constants_for(Rules.game(), (1, 1)), CHARGE_SHARE.record, new_record(WORK_FIELDS)
+        jit.load(evaluate_moves, *arguments, *map(np.asarray, records), integers)
+
+    @property
+    def nodes(self) -> int:
+        return int(self._work["nodes"])
+
+    @property
+    def met_horizon(self) -> bool:
+        return bool(self._work["met_horizon"])
+
+    @property
+    def met_reload(self) -> bool:
+        return bool(self._work["met_reload"])
+
+    def begin(self, depth: Depth, nodes: int) -> None:
+        work = self._work
+        self._reloads, self._last_node = depth.reloads, self.nodes + nodes
+        work["items_a_turn"] = depth.items_a_turn
+        work["early_healers"] = self._early_healers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
+        for name in ("buckets", "choice_top", "child_top", "stopped", "met_horizon", "met_reload"):
+            work[name] = 0
+
+    def _early_healers(self) -> int:
+        """Return the set of seats whose cigarettes the search may use as soon as they heal."""
+        request = self.request
+        if self.horizon.is_fitted or len(request.position.seats) > 2:
+            return 0
+        return bit(PLAYER) | (0 if request.scripted else bit(DEALER))
+
+    def fallback_depths(self) -> list[Depth]:
+        depths = [Depth(0, items) for items in range(NO_ITEM_LIMIT)]
+        return depths + [Depth(n) for n in range(min(self.request.search_reloads, MAX_RELOADS + 1))]
+
+    def limit_sentence(self, depth: Depth) -> str:
+        if depth.items_a_turn == NO_ITEM_LIMIT:
+            how = f"looking through {counted(depth.reloads, 'reload')}"
+        else:
+            items = counted(depth.items_a_turn, "item")
+            held = f"each choosing seat held to {items} a turn"
+            how = f"within this load, with {held} after this move"
+        limit = f"{self.limits.node_limit:,} states"
+        return f"The search met its limit of {limit}, so every move was valued {how}."
+
+    def evaluate(self, starts: Starts, moves: Sequence[int]) -> Slices[Evaluation]:
+        if not moves:
+            return Evaluation((yield from self.value(starts)), [], [])
+        values = yield from self.move_values(starts, moves)
+        mover = shared(starts.states[0], MOVER)
+        if mover == self.request.seat:
+            return Evaluation(max(values), values, values)
+        in_movers_view = values
+        if is_blind(starts.states[0], mover):
+            views = yield from self.map_paced(lambda state: view_of(state, mover), starts.states)
+            in_movers_view = yield from self.move_values(starts._replace(states=views), moves)
+        scores = [-value for value in in_movers_view]
+        return Evaluation((yield from self.value(starts)), values, scores)
+
+    def expected_moves(self, view: State, chance: float) -> Slices[tuple[list[int], list[float]]]:
+        starts = Starts([view], [1.0])
+        if shared(view, MOVER) == self.request.seat:
+            moves = legal_moves(view, self._rules)
+            return moves, (yield from self.move_values(starts, moves, 2 * TIE))
+        moves = legal_moves(view, self._rules, MINIMISER_ITEMS)
+        return moves, [-value for value in (yield from self.move_values(starts, moves))]
+
+    def move_values(
+        self, starts: Starts, moves: Sequence[int], margin: float = EVERY_MOVE_EXACT
+    ) -> Slices[list[float]]:
+        # Each slice starts again from the root, and finds the finished subtrees in the table.
+        states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
+        values, work = np.empty(len(moves)), self._work
+        arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
+        records = np.asarray(self._rules), np.asarray(self.horizon.record), np.asarray(work)
+        work["shortcuts"] = shortcuts.are_allowed(states[0], work["dealt"])
+        first_node, size = self.nodes, SHORT_SLICE_NODES
+        while True:
+            yield from self.pace()
+            slice_start = self.nodes
+            work["node_limit"] = slice_end = min(self._last_node, slice_start + size)
+            evaluate_moves(*arrays, margin, values, *records, self._workspace.words)
+            self._nodes_in_slice += self.nodes - slice_start
+            used = (
+                int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["extension_offset"] else 1)
+            )
+            self._most_words = max(self._most_words, used)
+            if not work["stopped"]:
+                return list(values.tolist())
+            # The kernel stops before the end of a slice only when its stacks are full.
+            if not slice_end <= self.nodes < self._last_node:
+                raise OutOfNodes
+            work["stopped"] = work["choice_top"] = 0
+            if work["bucket_limit"]:
+                size = self._slice_size(self.nodes - first_node, len(states) * len(moves))
+            else:
+                # With no table the next slice repeats this one, so count those states only once.
+                work["nodes"], size = first_node + SHORT_SLICE_NODES, max(2 * size, _SLICE_NODES)
+
+    def _slice_size(self, searched: int, root_branches: int) -> int:
+        """Return how many states the next slice examines, after `searched` in earlier ones.
+
+        Resuming visits every branch of the root, and searches again whatever the table has
+        evicted. Slices grow with both costs, so that a search always makes progress.
+        """
+        capacity = int(self._work["bucket_limit"]) * table.BUCKET_ENTRIES
+        return max(_SLICE_NODES, root_branches) * (1 + math.isqrt(searched // capacity))
+
+
+def _workspace(words: int, idle: list[_Workspace]) -> _Workspace:
+    """Return an idle workspace if it has this many words or more, or else a new one."""
+    try:
+        workspace = idle.pop()
+        if len(workspace.words) >= words:
+            return workspace
+    except IndexError:
+        pass
+    try:
+        # The system lends pages only as they are touched, so a small search stays small.
+        block = np.empty(words + table.CACHE_LINE_WORDS, np.int64)
+    except MemoryError:
+        raise RulesError(f"memory: {words // _WORDS_PER_MB:,} MB is not available") from None
+    start = -(block.ctypes.data // _WORD_BYTES) % table.CACHE_LINE_WORDS
+    return _Workspace(new_record(WORK_FIELDS), block[start : start + words])
