@@ -37,14 +37,14 @@ class Stage(NamedTuple):
         share: Of all the rounds.
         reach: Of the players' search.
         trace: TD(lambda)'s lambda.
-        rate: Adam's learning rate. It falls to zero over the second half of the stage.
+        rates: Adam's learning rate at the start and at the end.
     """
 
     share: float
     passes: int
     reach: Reach
     trace: float
-    rate: float
+    rates: tuple[float, float]
 
 
 class Plan(NamedTuple):
@@ -61,15 +61,14 @@ class Plan(NamedTuple):
     exploits_shipped: bool = False
 
 
-# Most rounds are cheap ones. The last are played with a search about as deep as the advice's, so
-# that the network learns the chances among the players whom it will advise.
-_ONE_MOVE = Reach(0, 1)
-_LAST_STAGE = Stage(0.1, 2, Reach(1, 4), 0.9, 1e-4)
-FROM_SCRATCH = Plan(
-    800_000, (Stage(0.9, 18, _ONE_MOVE, 0.7, 1e-3), _LAST_STAGE), adjusts_shipped=False
-)
-FULL = Plan(150_000, (Stage(0.9, 9, _ONE_MOVE, 0.7, 4e-4), _LAST_STAGE))
-QUICK = Plan(12_000, (Stage(0.9, 4, _ONE_MOVE, 0.7, 2e-4), _LAST_STAGE._replace(passes=1)))
+# The search deepens from stage to stage. The last is about as deep as the advice's, so that the
+# network learns the chances among the players whom it will advise.
+_FIRST = Stage(5 / 13, 5, Reach(0, 1), 0.7, (1e-3, 1e-3))
+_MAIN = Stage(7 / 13, 7, Reach(1, 2), 0.7, (7e-4, 1e-4))
+_LAST = Stage(1 / 13, 2, Reach(1, 4), 0.8, (1e-4, 0.0))
+FROM_SCRATCH = Plan(520_000, (_FIRST, _MAIN, _LAST), adjusts_shipped=False)
+FULL = Plan(130_000, (_MAIN._replace(share=12 / 13, rates=(3e-4, 1e-4)), _LAST))
+QUICK = Plan(10_000, (_MAIN._replace(share=1.0, passes=5, rates=(2e-4, 0.0)),))
 
 
 def learn(
@@ -109,7 +108,8 @@ class _Pass(NamedTuple):
 
     def rate(self, lesson: range) -> float:
         done = (lesson.start - self.stage_rounds.start) / len(self.stage_rounds)
-        return self.stage.rate * min(1, 2 * (1 - done))
+        first, last = self.stage.rates
+        return first + done * (last - first)
 
 
 def _passes(plan: Plan, exploited: Network | None) -> list[_Pass]:
