@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
 
 def points_figure(groups: Mapping[str, Mapping[str, Estimate]], title: str, axis: str) -> Figure:
-    """Plot one or two named groups of labelled changes, as bars in percentage points."""
+    """Plot up to three named groups of labelled changes, as bars in percentage points."""
     labels = {label for rows in groups.values() for label in rows}
-    colours = (theme.BEST, theme.LIVE)[: len(groups)]
+    colours = (theme.BEST, theme.LIVE, theme.BLANK)[: len(groups)]
     traces = [
         {
             **bars_in_points(list(rows.values()), 2, symmetric=False),

@@ -1,1 +1,20 @@
-"""The experiments behind the research notebooks, and their stored results."""
+"""Tools for writing a study. The submodules hold the experiments behind the research notebooks."""
+
+from buckshot.common.estimates import Estimate, proportion
+from buckshot.draw.comparisons import points_figure, rates_figure
+from buckshot.draw.rounds import reliability_figure
+from buckshot.studies.caching import cached
+from buckshot.studies.summaries import mean_of
+from buckshot.studies.wording import in_percent, in_points
+
+__all__ = [
+    "Estimate",
+    "cached",
+    "in_percent",
+    "in_points",
+    "mean_of",
+    "points_figure",
+    "proportion",
+    "rates_figure",
+    "reliability_figure",
+]

@@ -31,25 +31,26 @@ from buckshot.studies.wording import short_percent, unsigned_points
 
 @dataclass(frozen=True)
 class StoredBatch:
-    """One player's rounds under the game's rules, against the mode's usual opponent."""
+    """One player's rounds under the game's rules, against the dealer or the minimiser."""
 
     mode: str
     player: str
     rounds: int
     node_limit: int = PLAYER_LIMITS.node_limit
     seed: int = 1
+    opponent: str = "dealer"
 
     @property
     def name(self) -> str:
-        return self.mode if self.player == "solver" else f"{self.mode}-{self.player}"
+        return f"{self.mode}-classic" if self.player == "classic" else self.mode
 
     @recorded
     def load(self, *, recompute: bool = False) -> Batch:
         """Return the user's copy if it is current, or else the shipped one."""
         own, shipped = result_paths("batches", self.name)
         command = (
-            f"buckshot batch --mode {self.mode} --player {self.player} --reloads 0 "
-            f"--rounds {self.rounds} --seed {self.seed} --node-limit {self.node_limit}"
+            f"buckshot batch --mode {self.mode} --player {self.player} --opponent {self.opponent} "
+            f"--reloads 0 --rounds {self.rounds} --seed {self.seed} --node-limit {self.node_limit}"
         )
         if recompute:
             played = self.play(self.rounds, progress=self.name, resume=True)
@@ -67,8 +68,9 @@ class StoredBatch:
         return batch(rounds, **self._lineup_options(), **job)
 
     def _lineup_options(self) -> dict[str, Any]:
-        rules = Rules.game(self.mode)
-        return {"rules": rules, "player": self.player, "reloads": 0, "node_limit": self.node_limit}
+        players = {"player": self.player, "opponent": self.opponent}
+        search = {"reloads": 0, "node_limit": self.node_limit}
+        return {"rules": Rules.game(self.mode), **players, **search}
 
     def _differences(self, stored: Batch) -> list[str]:
         lineup = line_up(**self._lineup_options())
@@ -100,7 +102,7 @@ BATCHES = {
         StoredBatch("story1", "solver", 10_000),
         StoredBatch("story2", "solver", 10_000),
         StoredBatch("story3", "solver", 10_000),
-        StoredBatch("mp", "solver", 1_000, node_limit=200_000),
+        StoredBatch("mp", "minimiser", 1_000, node_limit=200_000, opponent="minimiser"),
     )
 }
 
@@ -148,11 +150,6 @@ def tenths_off(played: Batch) -> list[Tenth]:
     return [tenth for tenth in judged if abs(tenth.gap) > threshold * (tenth.error or 0) + 1e-9]
 
 
-def mean_gap(played: Batch) -> float:
-    """Return the expected calibration error: the tenths' gaps, weighted by their decisions."""
-    return sum(abs(tenth.gap) * tenth.decisions for tenth in played.calibration) / played.searches
-
-
 def opening_gap(played: Batch) -> float:
     """Return the win rate minus the mean chance quoted at the first move."""
     assert played.mean_quoted is not None
@@ -183,7 +180,7 @@ def reliability(pairs: Mapping[str, Comparison]) -> DataFrame:
     rows = {
         (mode, model): {
             "decisions": played.searches,
-            "mean gap, points": round(100 * mean_gap(played), 1),
+            "mean gap, points": round(100 * (played.mean_gap or 0), 1),
             "tenths": len(played.calibration),
             "tenths off": len(tenths_off(played)),
         }

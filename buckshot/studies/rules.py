@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import dataclasses
+from functools import partial
 from typing import Any, NamedTuple
 
 from buckshot.analysis.sensitivity.results import Sensitivity
 from buckshot.analysis.sensitivity.running import sensitivity
 from buckshot.common.usage import recorded
+from buckshot.model.opponents import MINIMISER
 from buckshot.model.rules import Rules
 from buckshot.studies.stored import Part, Study
 
@@ -50,6 +53,13 @@ def _part(rules: Rules, changes: dict[str, Any], rounds: int, **options: Any) ->
     return Part(_measure, rules, parameters)
 
 
+def _multiplayer_part(changes: dict[str, Any], rounds: int, **options: Any) -> Part:
+    part = _part(Rules.game("mp"), changes, rounds, **options)
+    return dataclasses.replace(
+        part, function=partial(_measure, opponent=MINIMISER), opponent=MINIMISER
+    )
+
+
 def _measure(rules: Rules, **arguments: Any) -> dict[str, Any]:
     return sensitivity(rules=rules, method="play", **arguments).to_dict()
 
@@ -59,8 +69,8 @@ PRICES = Study(
     {
         "settings": _part(Rules.game(), SETTINGS, 840),
         "drift": _part(Rules.game(), {"drift_exempt_item": "beer", "counter_drift": False}, 1800),
-        "mp": _part(Rules.game("mp"), {"saw_survives": False, "deal_order": "seat"}, 500),
-        "mp-sawed": _part(Rules.game("mp"), {"saw_survives": False}, 400, positions=SAWED_RELOAD),
+        "mp": _multiplayer_part({"saw_survives": False, "deal_order": "seat"}, 500),
+        "mp-sawed": _multiplayer_part({"saw_survives": False}, 400, positions=SAWED_RELOAD),
         "pair": _part(
             Rules.game("story2"),
             {"items_per_load": [0, 1, 2, 3], "reload_turn": ["p1", "keep", "dealer"]},

@@ -58,10 +58,10 @@ class Part:
         record(rules=self.rules, seed=seed)  # For a published notebook's footer.
         opponent = choose_opponent(self.rules, 2, Seat.P1, self.opponent)
         return {
-            "rules": _as_json(self.rules.to_dict()),
+            "rules": as_json(self.rules.to_dict()),
             "fingerprint": self.rules.fingerprint,
             "horizon": horizon_for(self.rules, opponent, 2).identity,
-            "parameters": _as_json(dict(self.parameters)),
+            "parameters": as_json(dict(self.parameters)),
             "seed": seed,
         }
 
@@ -100,7 +100,7 @@ class Study:
         chosen = self.parts[part]
         parameters = {**chosen.parameters, **changes}
         result = chosen.function(chosen.rules, seed=self.seed, progress=progress, **parameters)
-        return _as_json(result)
+        return as_json(result)
 
     @recorded
     def recompute(self, *, ship: bool = False, only_stale: bool = False) -> dict[str, Any]:
@@ -191,9 +191,9 @@ def stale_error(name: str, faults: list[str], command: str) -> StaleResultError:
     )
 
 
-def _as_json(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """Convert to JSON and back, so that a new result equals its stored copy."""
     try:
         return json.loads(json.dumps(value, allow_nan=False))
     except (TypeError, ValueError) as error:
-        raise BuckshotError(f"a study holds only plain JSON values: {error}") from None
+        raise BuckshotError(f"a stored result holds only plain JSON values: {error}") from None

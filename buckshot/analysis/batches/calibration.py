@@ -45,18 +45,21 @@ class CalibrationTally:
         self._quoted, self._won = np.zeros((2, TENTHS))
         self._drawn_gaps, self._drawn_decisions = np.zeros((2, TENTHS, RESAMPLES))
 
-    def add_round(self, quotes: Iterable[float], won: bool) -> None:
-        chances = np.fromiter(quotes, float)
+    def add_round(self, seats: Iterable[tuple[Iterable[float], bool]]) -> None:
+        """Add the quotes of one or more seats, each with whether that seat won."""
+        rows = [(quote, won) for quotes, won in seats for quote in quotes]
+        chances, results = np.array(rows, float).reshape(-1, 2).T
         tenths = np.minimum((chances * TENTHS).astype(np.int64), TENTHS - 1)
         decisions = np.bincount(tenths, minlength=TENTHS)
         quoted = np.bincount(tenths, chances, minlength=TENTHS)
+        wins = np.bincount(tenths, results, minlength=TENTHS)
         self._rounds += decisions > 0
         self._decisions += decisions
         self._quoted += quoted
-        self._won += decisions * won
+        self._won += wins
         weights = bootstrap_weights(self._rng, 1, RESAMPLES).ravel().astype(float)
         for tenth in decisions.nonzero()[0]:
-            self._drawn_gaps[tenth] += weights * (decisions[tenth] * won - quoted[tenth])
+            self._drawn_gaps[tenth] += weights * (wins[tenth] - quoted[tenth])
             self._drawn_decisions[tenth] += weights * decisions[tenth]
 
     def tenths(self) -> tuple[Tenth, ...]:

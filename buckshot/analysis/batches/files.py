@@ -1,4 +1,4 @@
-"""Reads and validates a saved batch."""
+"""Validates a saved batch."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from buckshot.analysis.batches.calibration import Tenth
-from buckshot.common import settings, shapes, storage
+from buckshot.common import settings, shapes
 from buckshot.common.estimates import Estimate
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
@@ -35,14 +35,13 @@ _FIELDS = {
 }
 
 
-def read_batch(path: storage.PathLike) -> dict[str, Any]:
-    """Return the fields of the `Batch` in a file."""
-    shape = {"rounds": int, "wins": int, **_FIELDS}
-    with storage.loading(path, "batch", FILE_VERSION, shape) as body:
-        winners, seat = body["winners"], body["seat"]
-        counts = len(winners), winners.count(str(seat + 1))
-        if not re.fullmatch("[1-4]+", winners) or counts != (body["rounds"], body["wins"]):
-            raise ValueError("its winners do not agree with its rounds and wins")
-        if seat >= len(body["players"]):
-            raise ValueError(f"its players do not include {seat}")
-    return {name: body[name] for name in _FIELDS}
+def parse_batch(body: object) -> dict[str, Any]:
+    """Return the fields of a `Batch`, or raise a `ValueError` that names the fault."""
+    fields = shapes.parse(body, {"rounds": int, "wins": int, **_FIELDS})
+    winners, seat = fields["winners"], fields["seat"]
+    counts = len(winners), winners.count(str(seat + 1))
+    if not re.fullmatch("[1-4]+", winners) or counts != (fields["rounds"], fields["wins"]):
+        raise ValueError("its winners do not agree with its rounds and wins")
+    if seat >= len(fields["players"]):
+        raise ValueError(f"its players do not include {seat}")
+    return {name: fields[name] for name in _FIELDS}

@@ -35,10 +35,13 @@ Opponents = Player | str | Sequence[Player | str] | None
 
 
 class Played(NamedTuple):
-    """A finished round. `decisions` are those of the lineup's own seat."""
+    """A finished round."""
 
     winner: Seat
     decisions: list[Decision]
+
+    def decisions_of(self, seat: Seat) -> list[Decision]:
+        return [decision for decision in self.decisions if decision.seat is seat]
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,14 @@ class Lineup:
         """Whether `horizon` was fitted to these rules, this opponent and this many seats."""
         return was_fitted_to(self.horizon, self.rules, self.opponent, len(self.players))
 
+    @property
+    def quoting_seats(self) -> list[Seat]:
+        """`seat`, and then any rivals that have the same player, whose quotes test it as well."""
+        own = self.players[self.seat]
+        copies = [seat for seat, each in zip(Seat, self.players, strict=False) if each == own]
+        copies.remove(self.seat)
+        return [self.seat, *copies] if self.opponent == RIVALS else [self.seat]
+
     def table(self, seed: Seed, carry: Carry | None = None) -> Table:
         return Table(
             self.rules,
@@ -85,8 +96,7 @@ class Lineup:
         decisions = []
         for decision in play_to_end(table, players, self.names):
             stop_if_cancelled()
-            if decision.seat is self.seat:
-                decisions.append(decision)
+            decisions.append(decision)
         assert table.winner is not None
         return Played(table.winner, decisions)
 

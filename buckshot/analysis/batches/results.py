@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from buckshot.analysis.batches.calibration import Tenth, calibration_table
-from buckshot.analysis.batches.files import FILE_VERSION, read_batch
+from buckshot.analysis.batches.files import FILE_VERSION, parse_batch
 from buckshot.common import storage
 from buckshot.common.errors import BuckshotError
 from buckshot.common.estimates import Estimate, Interval, paired_difference, proportion
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Batch(TextReport):
     """Seeded rounds and how they ended. Wins and quotes are those of `seat`.
+
+    Among rivals, `searches` and `calibration` also count other seats that have the same solver.
 
     Attributes:
         players: The name of each seat's player.
@@ -75,6 +77,12 @@ class Batch(TextReport):
     @property
     def estimate(self) -> Estimate:
         return proportion(self.wins, self.rounds)
+
+    @property
+    def mean_gap(self) -> float | None:
+        """The expected calibration error: the tenths' gaps, weighted by their decisions."""
+        gaps = sum(abs(tenth.gap) * tenth.decisions for tenth in self.calibration)
+        return gaps / self.searches if self.searches else None
 
     @property
     def _digit(self) -> str:
@@ -129,7 +137,8 @@ class Batch(TextReport):
     @classmethod
     @recorded
     def load(cls, path: storage.PathLike) -> Batch:
-        return cls(**read_batch(path))
+        with storage.loading(path, "batch", FILE_VERSION) as body:
+            return cls(**parse_batch(body))
 
     @property
     def _matchup(self) -> str:
@@ -151,8 +160,9 @@ class Batch(TextReport):
                 f"{self.limited_searches:,} of {self.searches:,} searches met the limit of "
                 f"{self.node_limit:,} states",
             ]
-        if calibration and self.calibration:
-            lines += ["", calibration_table(self.calibration)]
+        if calibration and self.mean_gap is not None:
+            gap = f"Mean gap between quoted and won: {100 * self.mean_gap:.2f} points"
+            lines += [gap, "", calibration_table(self.calibration)]
         return "\n".join(lines)
 
 

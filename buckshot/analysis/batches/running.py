@@ -31,7 +31,7 @@ class _Summary(NamedTuple):
     """One round's result, as JSON values so that it can be checkpointed."""
 
     winner: int
-    quotes: list[float]
+    quotes: list[list[float]]  # for each of the lineup's `quoting_seats`
     limited_searches: int
     luck: float
 
@@ -105,14 +105,16 @@ def play_batch(
     winners, calibration = bytearray(), CalibrationTally(seed)
     first_quotes = adjusted = Moments()
     searches = limited_searches = 0
+    quoting_seats = lineup.quoting_seats
     with contextlib.closing(chunks):
         for played in (_Summary(*row) for chunk in chunks for row in chunk):
             won = played.winner == lineup.seat
             winners += b"%d" % (played.winner + 1)
-            calibration.add_round(played.quotes, won)
-            first_quotes += Moments.of(played.quotes[:1])
+            results = [played.winner == seat for seat in quoting_seats]
+            calibration.add_round(zip(played.quotes, results, strict=True))
+            first_quotes += Moments.of(played.quotes[0][:1])
             adjusted += Moments.of([won - played.luck])
-            searches += len(played.quotes)
+            searches += sum(map(len, played.quotes))
             limited_searches += played.limited_searches
 
     own = lineup.players[lineup.seat]
@@ -143,11 +145,11 @@ def _play_chunk(lineup: Lineup, seed: int, luck: bool, numbers: range) -> list[_
 def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool) -> _Summary:
     table = lineup.table(seed)
     request = table.request(lineup.seat, 0) if luck else None
-    winner, decisions = lineup.finish(table)
-    choices = [decision.choice for decision in decisions]
+    played = lineup.finish(table)
+    choices = [[each.choice for each in played.decisions_of(seat)] for seat in lineup.quoting_seats]
     return _Summary(
-        winner=int(winner),
-        quotes=[choice.value for choice in choices if choice.value is not None],
-        limited_searches=sum(not choice.complete for choice in choices),
+        winner=int(played.winner),
+        quotes=[[choice.value for choice in own if choice.value is not None] for own in choices],
+        limited_searches=sum(not choice.complete for own in choices for choice in own),
         luck=luck_of(table.steps, request, lineup.limits, lineup.horizon) if request else 0.0,
     )

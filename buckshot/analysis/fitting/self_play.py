@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,7 +32,7 @@ from buckshot.solver.rivals.self_play import (
 )
 from buckshot.solver.rivals.workspace import borrowed_work, clear_table
 
-_TABLE_SIZES = (2, 3, 4)
+TABLE_SIZES = (2, 3, 4)  # rounds take these in turn
 _EXPLORATION = 0.03
 # The share of rounds that start from any table that a person might type, and not from an opening.
 _ODD_STARTS = 0.2
@@ -53,6 +52,7 @@ class SelfPlay(NamedTuple):
         network: The one that plays, and whose estimates make the targets.
         trace: TD(lambda)'s lambda: how far a target looks past the next estimate.
         exploited: If this is given, `network` takes one seat, and this one plays the others.
+        explores: Whether some moves are random, and some rounds start from odd tables.
     """
 
     rules: Rules
@@ -61,24 +61,31 @@ class SelfPlay(NamedTuple):
     trace: float
     seed: int
     exploited: Network | None = None
+    explores: bool = True
 
     def __call__(self, numbers: range) -> Experience:
         """Play the rounds with these numbers."""
         loads, ends = bytearray(), [0]
         with borrowed_work() as work, borrowed_work() as rivals_work:
             for number in numbers:
-                for steps in self._play_round(number, work, rivals_work):
-                    loads += steps.tobytes()
+                self._play_round(number, work, rivals_work, loads)
                 ends.append(len(loads) // STEP.itemsize)
         return _with_targets(np.frombuffer(loads, STEP), np.array(ends), self.trace)
 
-    def _play_round(self, number: int, work: Any, rivals_work: Any) -> Iterator[NDArray[Any]]:
-        """Yield the steps of each load of a round."""
+    def marked_seat_wins(self, numbers: range) -> list[bool]:
+        """Play these rounds, and return whether the seat that `network` takes won each."""
+        with borrowed_work() as work, borrowed_work() as rivals_work:
+            winners = (self._play_round(each, work, rivals_work, bytearray()) for each in numbers)
+            return [bool(winner == work["marked"]) for winner in winners]
+
+    def _play_round(self, number: int, work: Any, rivals_work: Any, loads: bytearray) -> int:
+        """Play a round, append its steps to `loads`, and return its winner."""
         # Tables use other purposes, so a network never trains on the rounds that test it.
         rng = stream(self.seed, "self-play", number)
         draws = np.random.default_rng((self.seed, number))
-        seats = SEATS[: _TABLE_SIZES[number % len(_TABLE_SIZES)]]
-        rules, is_odd = self.rules.for_seats(len(seats)), rng.random() < _ODD_STARTS
+        seats = SEATS[: TABLE_SIZES[number % len(TABLE_SIZES)]]
+        rules = self.rules.for_seats(len(seats))
+        is_odd = rng.random() < _ODD_STARTS * self.explores
         top = draw_from((1, MOST_CHARGES) if is_odd else rules.charges, rng.random)
         full = engine_charges(top, top, rules)
         supply = Supply(rules, [top] * len(seats), lambda *_: rng.random)
@@ -100,7 +107,7 @@ class SelfPlay(NamedTuple):
             seat_words = words[: len(seats)].tolist()
             living = [seat for seat in seats if get(seat_words[seat], CHARGES)]
             if len(living) == 1:
-                return
+                return living[0]
             hands = tuple(unpack_hand(get(word, HAND)) for word in seat_words)
             load, dealt = supply.draw(load_number, hands, living, {})
             if is_odd and load_number == 1:
@@ -109,8 +116,9 @@ class SelfPlay(NamedTuple):
                 hand = pack_hand(sorted(hands[seat] + dealt[seat]))
                 words[seat] = put(seat_words[seat], HAND, hand)
             loaded = words, load.live, load.blank, load_number == 1
-            policy = *self.reach, _EXPLORATION, draws.random((MOST_STEPS + 1, DRAWS_A_STEP))
-            yield steps[: play_load(*loaded, *policy, steps, *records)]
+            exploration = _EXPLORATION * self.explores
+            policy = *self.reach, exploration, draws.random((MOST_STEPS + 1, DRAWS_A_STEP))
+            loads += steps[: play_load(*loaded, *policy, steps, *records)].tobytes()
         raise RulesError(f"a round under these rules did not end in {MOST_LOADS} loads")
 
 

@@ -110,7 +110,8 @@ def _play_round(lineup: Lineup, seed: tuple[int, int]) -> _Round:
         """Search without the round's shared table, as `_best_move_changed` does."""
         return lineup.players[lineup.seat].choose(position, moves)
 
-    winner, decisions = lineup.finish(lineup.table(seed), choose_alone)
+    played = lineup.finish(lineup.table(seed), choose_alone)
+    winner, decisions = played.winner, played.decisions_of(lineup.seat)
     return _Round(winner is lineup.seat, {made.position: made.choice for made in decisions})
 
 
