@@ -18,7 +18,10 @@ from tests.docs.manual import code_in, section
 from tests.release import interface
 
 PAGE = "docs/reference/python.md"
-MODULES = ["buckshot", "buckshot.widgets", "buckshot.tournament", "buckshot.risk"]
+MODULES = [
+    "buckshot",
+    *(f"buckshot.{name}" for name in ("studies", "widgets", "tournament", "risk")),
+]
 
 INTERNAL_ARGUMENTS = {"buckshot.risk:Log.of": ["forfeited"]}
 

@@ -22,6 +22,7 @@ from buckshot.common import storage
 from buckshot.model.position_files import read_positions
 from buckshot.play.tracking import acts, commands
 from buckshot.risk.session import Session
+from buckshot.studies.caching import read_result
 from buckshot.tournament import Tournament
 from tests.risk.test_maps import XML
 
@@ -196,6 +197,8 @@ USES = {
     "round-v1.json": use_record,
     "tracked-round-v1.json": use_record,
     "horizon-v1.json": use_horizon,
+    "horizon-v2.json": lambda path: bs.Horizon.load(path).report(),
+    "result-v1.json": read_result,
     "batch-v1.json": lambda path: bs.Batch.load(path).report(),
     "set-odds-v1.json": lambda path: SetOdds.load(path).report(),
     "sensitivity-v1.json": lambda path: bs.Sensitivity.load(path).report(),

@@ -3,8 +3,11 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from buckshot import Horizon, Rules, advise
 from buckshot.cli import lab
+from buckshot.studies.caching import read_result
 
 SAMPLES = Path(__file__).parent
 
@@ -35,3 +38,16 @@ def test_horizon_version_1():
     assert horizon.rules == Rules.game("story1", items_per_load=1, item_pool="saw")
     advice = advise("p1=2[saw] p2=1/2", horizon.rules, horizon=horizon)
     assert round(advice.value, 9) == 0.8221672
+
+
+def test_horizon_version_2():
+    network = Horizon.load(SAMPLES / "horizon-v2.json")
+    assert network.rules == Rules.game("mp", item_limit=4)
+    line = "p1=2/3[saw,saw] p2=1/3[jam] p3=3/3[mg] tube=0L0B cuffed=p2"
+    chances = advise(line, network.rules, horizon=network).chances
+    assert chances == pytest.approx((0.295863, 0.402873, 0.301264), abs=1e-5)
+
+
+def test_result_version_1():
+    played = read_result(SAMPLES / "result-v1.json")
+    assert (played.rules, played.winners) == (Rules.game("story1"), "11111")

@@ -8,6 +8,7 @@ import pytest
 import buckshot as bs
 from buckshot import risk
 from buckshot.analysis.odds.results import SetOdds
+from buckshot.studies.caching import read_result
 from buckshot.studies.stored import read_parts
 
 DATA = Path(__file__).parents[2] / "data"
@@ -16,6 +17,7 @@ READERS = {
     "buckshot-batch": lambda path: bs.Batch.load(path).rounds,
     "buckshot-horizon": lambda path: bs.Horizon.load(path).passes,
     "buckshot-map": lambda path: risk.Map.load(path).to_dict()["territories"],
+    "buckshot-result": lambda path: read_result(path) is not None,
     "buckshot-set-odds": lambda path: SetOdds.load(path).rounds,
     "buckshot-study": read_parts,
 }

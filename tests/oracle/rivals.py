@@ -26,7 +26,7 @@ class _WithLoads(Rules):
 
 def solve_rivals(line, loads):
     """The chances by seat, and the same after each move. `loads` has each (live, blank)."""
-    rules = _WithLoads(False, "mp", "keep", False, 0, 1, loads=tuple(loads))
+    rules = _WithLoads(False, "mp", "keep", False, 0, 1, clear_cuffs=False, loads=tuple(loads))
 
     def mean(branches):
         return sum(float(chance) * chances(after.with_sorted_hands()) for chance, after in branches)

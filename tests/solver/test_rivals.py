@@ -51,7 +51,7 @@ def test_it_agrees_with_the_oracle_when_no_items_are_dealt(seed):
     chances, after_moves = solve_rivals(line, LOADS)
     mover = bs.Position.parse(line).turn
     advice = bs.advise(line, NO_DEAL, seat=mover)
-    assert advice.exact
+    assert advice.complete and "network" not in advice.assumptions
     assert advice.chances == pytest.approx(chances, abs=1e-8), line
     assert by_move(advice) == pytest.approx({m: row[mover] for m, row in after_moves.items()})
 
@@ -139,9 +139,9 @@ def test_the_small_print_names_the_opponent_and_any_fallback():
     usual = bs.advise(line, MP)
     assert "rivals" in usual.assumptions and "learnt these rules" in usual.assumptions
     assert "no forecast against people" in usual.full_assumptions
-    house = bs.advise(line, MP.replace(saw_damage=3)).assumptions
+    house = bs.advise(line, MP.replace(item_limit=4)).assumptions
     assert "the network of standard multiplayer" in house
-    assert "buckshot fit --quick --mode mp --opponent rivals --seats 3 --saw-damage 3" in house
+    assert "buckshot fit --quick --mode mp --opponent rivals --seats 3 --item-limit 4" in house
     assert "scaled down to 8" in bs.advise("p1=20/20 p2=12/20 tube=2L2B", MP).assumptions
 
 

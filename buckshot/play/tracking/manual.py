@@ -25,7 +25,7 @@ Corrections
 The run
   next [CHARGES]    double [CHARGES]    new [CHARGES]    round N
 Setup
-  seat pN    mode M    opponent [dealer|minimiser]    reloads N    rule NAME VALUE    rules
+  seat pN    mode M    opponent [dealer|rivals|minimiser]    reloads N    rule NAME VALUE    rules
 Other
   advise, go or an empty line    state    board    save FILE    help    quit, or exit
 Items: {" ".join(map(str, Item))}"""
