@@ -10,7 +10,6 @@ SCRIPTED_DEALER: Final = "dealer"
 MINIMISER: Final = "solver"
 RIVALS: Final = "rivals"
 OPPONENT_NAMES = {SCRIPTED_DEALER: "dealer", RIVALS: "rivals", MINIMISER: "minimiser"}
-OPPONENTS = tuple(OPPONENT_NAMES)
 
 _read_name = settings.choice(*OPPONENT_NAMES.values(), solver="minimiser")
 

@@ -2,13 +2,18 @@ import pytest
 
 import buckshot as bs
 
-GAME, CLASSIC = bs.Rules.game(), bs.Rules.classic()
+GAME, CLASSIC, MP = bs.Rules.game(), bs.Rules.classic(), bs.Rules.game("mp")
 QUESTIONS = [
     ("p1=2/2[mg] p2=2/2[saw] tube=1L1B turn=p2", GAME, {"seat": "p2", "opponent": "solver"}),
     ("p1=2/4[saw,mg,phone] p2=3/4[beer,mg,inv] tube=2L3B phoned=p2@6", GAME, {}),
     ("p1=2/3[inv,med,adr] p2=2/3[saw,cig] tube=2L2B known=p2:0?", GAME, {}),
     ("p1=2/2[beer] p2=2/2[saw,cuff] tube=2L2B known=p1:1L turn=p2", GAME, {"opponent": "solver"}),
-    ("p1=1/2[jam,mg] p2=2/2[rem] p3=1/2[beer] tube=2L2B", bs.Rules.game("mp"), {}),
+    ("p1=1/2[jam,mg] p2=2/2[rem] p3=1/2[beer] tube=2L2B", MP, {"opponent": "minimiser"}),
+    (
+        "p1=1/2[jam,mg] p2=2/2[rem] p3=1/2[beer] tube=2L1B",
+        MP.replace(items_per_load=0, loads="2L1B"),
+        {},
+    ),
     ("p1=2/2 p2=1/2 tube=1L2B", bs.Rules.game("story1"), {}),
     ("p1=1/2[mg] p2=1/2[beer] tube=1L1B", CLASSIC.replace(items_per_load=1), {"reloads": 1}),
 ]

@@ -10,6 +10,7 @@ import buckshot as bs
 from buckshot.analysis.batches.lineups import line_up
 from buckshot.analysis.fitting.gradient_descent import Learner
 from buckshot.analysis.fitting.self_play import ESTIMATED, SelfPlay
+from buckshot.common.slices import run_slices
 from buckshot.solver.horizon_store import nearest_shipped
 from buckshot.solver.rivals.maxn import Reach
 
@@ -26,7 +27,7 @@ def table_of(seats):
 
 @pytest.fixture(scope="module")
 def experience():
-    return SelfPlay(MP, SHIPPED, Reach(0, 1), 0.7, seed=5)(range(30))
+    return run_slices(SelfPlay(MP, SHIPPED, Reach(0, 1), 0.7, seed=5)(range(30)))
 
 
 @pytest.mark.parametrize("living", [2, 3, 4])

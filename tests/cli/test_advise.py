@@ -111,7 +111,7 @@ def test_options_override_a_rules_file(tmp_path):
         ([LINE, "--reloads", "7"], "--reloads: expected a whole number from 0 to 6"),
         ([LINE, "--node-limit", "0"], "--node-limit: expected"),
         ([LINE, "--memory", "1GB"], "--memory: expected"),
-        ([LINE, "--opponent", "me"], "--opponent: expected dealer or minimiser"),
+        ([LINE, "--opponent", "me"], "--opponent: expected dealer, rivals or minimiser"),
         ([LINE, "--seat", "1"], "--seat: '1' is not a seat"),
         ([LINE, "--seat", "p3", *QUICK], "p3"),
         ([f"{LINE} p3=2", "--opponent", "dealer", *QUICK], "dealer"),

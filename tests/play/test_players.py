@@ -63,7 +63,7 @@ def test_a_shared_table_changes_no_choice(mode, players, node_limit):
                 shared, alone = solver.choose(*asked, chooser=chooser), solver.choose(*asked)
                 saved += chooser._search is before
                 if alone.complete or not shared.complete:
-                    assert shared == (alone.move, pytest.approx(alone.value), alone.complete)
+                    assert shared == alone._replace(value=pytest.approx(alone.value))
                 table.play(shared.move)
     assert saved
 

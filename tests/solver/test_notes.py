@@ -21,7 +21,11 @@ CUFFS_IN_MP = "p1=2/4[cuff,saw] p2=2/4 tube=2L1B"
         (MP, "p1=2[rem] p2=2 p3=0/2 tube=2L1B", "changes nothing between two seats"),
         (bs.Rules.classic("mp"), "p1=2[rem] p2=2 tube=1L1B", "needs 3 seats alive"),
         (bs.Rules.classic("mp"), "p1=2 p2=2 p3=0/2[saw] tube=1L1B", "a seat that is out"),
-        (MP, "p1=2[mg] p2=2[mg,phone] tube=2L1B", "Glass held by p2; Burner Phone held by p2"),
+        (
+            MP.replace(default_opponent="minimiser"),
+            "p1=2[mg] p2=2[mg,phone] tube=2L1B",
+            "Glass held by p2; Burner Phone held by p2",
+        ),
         (bs.Rules.game("story3"), "p1=2/6[cig] p2=6 tube=2L1B", "can no longer heal"),
         (MP, "p1=2[med] p2=2 tube=2L1B", "never deal"),
         (bs.Rules.game("story2"), "p1=2 p2=2 tube=2L1B known=p2:1L", "does not remember"),

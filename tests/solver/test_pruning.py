@@ -14,13 +14,15 @@ def values_of(advice):
     return {row.move: row.value for row in advice.moves}
 
 
-@pytest.mark.parametrize("mode", ["don", "mp"])
-def test_shortcuts_save_states_and_change_no_value_under_a_fitted_horizon(mode, monkeypatch):
+@pytest.mark.parametrize(("mode", "opponent"), [("don", "dealer"), ("mp", "minimiser")])
+def test_shortcuts_save_states_and_change_no_value_under_a_fitted_horizon(
+    mode, opponent, monkeypatch
+):
     positions = map(bs.Position.parse, OPENINGS.read_text(encoding="utf-8").splitlines())
     small = [p for p in positions if sum(len(seat.hand) for seat in p.seats) <= 7][:120]
-    pruned = [bs.advise(position, bs.Rules.game(mode)) for position in small]
+    pruned = [bs.advise(position, bs.Rules.game(mode), opponent=opponent) for position in small]
     monkeypatch.setattr(shortcuts, "ENABLED", False)
-    whole = [bs.advise(position, bs.Rules.game(mode)) for position in small]
+    whole = [bs.advise(position, bs.Rules.game(mode), opponent=opponent) for position in small]
     for fast, slow in zip(pruned, whole, strict=True):
         assert values_of(fast) == pytest.approx(values_of(slow), abs=1e-12)
     assert sum(each.states for each in pruned) < sum(each.states for each in whole)

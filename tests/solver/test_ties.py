@@ -34,7 +34,9 @@ def test_a_tie_goes_to_survival_and_then_to_hurting_a_rival(mode, line, starred)
 
 
 def test_a_rival_does_not_shoot_itself_on_a_tie():
-    advice = bs.advise("p1=1 p2=3 p3=3 tube=3L0B turn=p2", bs.Rules.game("mp"))
+    advice = bs.advise(
+        "p1=1 p2=3 p3=3 tube=3L0B turn=p2", bs.Rules.game("mp"), opponent="minimiser"
+    )
     assert [str(row.move) for row in advice.moves] == ["shoot p1", "shoot p3", "shoot self"]
 
 

@@ -4,6 +4,7 @@ import re
 import pytest
 
 import buckshot as bs
+from buckshot.analysis.fitting import iteration
 from buckshot.knowledge.request import Request
 from buckshot.model.limits import Limits
 from buckshot.model.rules import RULE_FLAGS
@@ -167,7 +168,7 @@ def unfitted(monkeypatch, tmp_path):
 
 
 def test_a_changed_rule_offers_a_refit_whose_horizon_is_then_used(unfitted, monkeypatch):
-    monkeypatch.setattr(refit, "QUICK", refit.QUICK._replace(samples=100))
+    monkeypatch.setattr(iteration, "QUICK", iteration.QUICK._replace(samples=100))
     click(unfitted, "Refit the horizon")
     unfitted.runner.wait()
     assert "a horizon fitted to these rules" in unfitted.ranking.wait().assumptions
@@ -235,7 +236,7 @@ def test_menus_offer_only_what_can_work_and_a_dropped_setting_is_announced():
     assert options(editor, "Reloads searched") == ["", "0"]
     assert "now stops at the next reload" in Page(editor).text
     click(editor, "Seats", "3")
-    assert options(editor, "Opponent") == ["", "solver"]
+    assert options(editor, "Opponent") == ["", "rivals", "solver"]
     assert "now the minimiser" in Page(editor).text
     assert editor.ranking.wait().position == editor.request.position
 

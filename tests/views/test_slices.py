@@ -5,12 +5,12 @@ import threading
 import pytest
 
 import buckshot as bs
+from buckshot.analysis.fitting import iteration
 from buckshot.common import storage
 from buckshot.knowledge.request import make_request
 from buckshot.model.limits import SMALL_TABLE_MEGABYTES
 from buckshot.solver import compile_kernels, exhaustive, search, tie_break
 from buckshot.views.base.tasks import SerialRunner
-from buckshot.views.editor import refit
 from buckshot.views.editor.view import EditorView
 from buckshot.views.ranking import RankingView
 from buckshot.views.review import ReviewView
@@ -135,7 +135,7 @@ def test_doubling_stops_the_search_for_its_odds(runner, small_slices):
 
 def test_a_stopped_refit_resumes_and_gives_the_blocking_fit(runner, small_slices, monkeypatch):
     rules = bs.Rules.game("story2", items_per_load=1)
-    monkeypatch.setattr(refit, "QUICK", refit.QUICK._replace(samples=100, node_limit=3000))
+    monkeypatch.setattr(iteration, "QUICK", iteration.QUICK._replace(samples=100, node_limit=3000))
     editor = EditorView(runner, make_request("p1=2/4 p2=4/4 tube=1L1B", rules))
     click(editor, "Refit the horizon")
     runner.search_a_while()

@@ -147,7 +147,8 @@ def _teach(network: Network, plan: _Pass, job: JobOptions, advance: Advance) -> 
     assert rules is not None
     before = [Learner(living, network.layers(living)) for living in LIVING_COUNTS]
     learners = [Learner(living, network.layers(living)) for living in LIVING_COUNTS]
-    rng, errors = np.random.default_rng((seed, plan.rounds.start, 1)), []
+    rng = np.random.default_rng((seed, plan.rounds.start, 1))
+    errors: list[tuple[float, float, float]] = []
     for lesson in plan.lessons:
         play = SelfPlay(rules, network, stage.reach, stage.trace, seed, plan.exploited)
         parts = yield from chunks_in_slices(play, _split(lesson, _CHUNK_ROUNDS), job)

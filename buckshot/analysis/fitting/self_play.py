@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckshot.common.errors import RulesError
+from buckshot.common.slices import Slices
 from buckshot.common.streams import stream
 from buckshot.engine.bits import get, put
 from buckshot.engine.constants import constants_for
@@ -63,13 +64,14 @@ class SelfPlay(NamedTuple):
     exploited: Network | None = None
     explores: bool = True
 
-    def __call__(self, numbers: range) -> Experience:
-        """Play the rounds with these numbers."""
+    def __call__(self, numbers: range) -> Slices[Experience]:
+        """Play the rounds with these numbers, and yield after each."""
         loads, ends = bytearray(), [0]
         with borrowed_work() as work, borrowed_work() as rivals_work:
             for number in numbers:
                 self._play_round(number, work, rivals_work, loads)
                 ends.append(len(loads) // STEP.itemsize)
+                yield
         return _with_targets(np.frombuffer(loads, STEP), np.array(ends), self.trace)
 
     def marked_seat_wins(self, numbers: range) -> list[bool]:

@@ -93,7 +93,8 @@ def joined(layers: Iterable[Matrix]) -> Weights:
 
 def rounded(weights: Weights) -> Weights:
     """Return the weights as they would be read back from a file."""
-    return np.round(weights * _STEPS_IN_ONE).clip(-(2**15), 2**15 - 1) / _STEPS_IN_ONE
+    steps: Weights = np.round(weights * _STEPS_IN_ONE).clip(-(2**15), 2**15 - 1)
+    return steps / _STEPS_IN_ONE
 
 
 def _read_weights(text: str) -> Weights:
@@ -106,4 +107,4 @@ def _read_weights(text: str) -> Weights:
     if len(packed) != size or not stream.eof:
         raise ValueError(f"expected {WEIGHT_COUNT:,} of them")
     steps = np.frombuffer(packed, np.uint8).reshape(2, -1).T.copy().view("<i2")
-    return steps.ravel() / _STEPS_IN_ONE
+    return np.asarray(steps.ravel() / _STEPS_IN_ONE, np.float64)

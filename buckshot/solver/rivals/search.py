@@ -48,7 +48,7 @@ class RivalsSearch(Search):
         self._exit_stack = contextlib.ExitStack()
         self._work = work = self._exit_stack.enter_context(borrowed_work())
         self._records = tuple(map(np.asarray, (request.constants, self.horizon.record, work)))
-        self._mover = request.position.turn
+        self._mover: int = request.position.turn
         if request.position.seats[self._mover].cuffed and not request.position.is_over:
             self._mover = shared(skip_cuffed_mover(pack(request.position, request.rules)), MOVER)
         self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)

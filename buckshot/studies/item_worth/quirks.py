@@ -37,7 +37,7 @@ from buckshot.engine.state import (
 from buckshot.knowledge.request import make_request
 from buckshot.knowledge.steps import Step
 from buckshot.model.limits import NO_NODE_LIMIT
-from buckshot.model.opponents import MINIMISER, OPPONENTS
+from buckshot.model.opponents import MINIMISER, SCRIPTED_DEALER
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 from buckshot.play.round import play_round
@@ -187,7 +187,8 @@ def quirk_prices(rows: Sequence[Row]) -> list[QuirkPrice]:
 def against_minimiser(rules: Rules, seed: tuple[int, int]) -> Row:
     """Measure an opening's value against the scripted dealer and against the minimiser."""
     opening = Table(rules, seed=seed).view(Seat.P1)
-    return {kind: round(win_chance(opening, rules, kind), DIGITS) for kind in OPPONENTS}
+    kinds = SCRIPTED_DEALER, MINIMISER
+    return {kind: round(win_chance(opening, rules, kind), DIGITS) for kind in kinds}
 
 
 QUIRKS = Study(
