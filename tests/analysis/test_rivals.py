@@ -27,7 +27,7 @@ def table_of(seats):
 
 @pytest.fixture(scope="module")
 def experience():
-    return run_slices(SelfPlay(MP, SHIPPED, Reach(0, 1), 0.7, seed=5)(range(30)))
+    return run_slices(SelfPlay(MP, SHIPPED, Reach(0, 1), 0.7, seed=5).experience(range(30)))
 
 
 @pytest.mark.parametrize("living", [2, 3, 4])

@@ -151,7 +151,7 @@ def _teach(network: Network, plan: _Pass, job: JobOptions, advance: Advance) -> 
     errors: list[tuple[float, float, float]] = []
     for lesson in plan.lessons:
         play = SelfPlay(rules, network, stage.reach, stage.trace, seed, plan.exploited)
-        parts = yield from chunks_in_slices(play, _split(lesson, _CHUNK_ROUNDS), job)
+        parts = yield from chunks_in_slices(play.experience, _split(lesson, _CHUNK_ROUNDS), job)
         errors += map(_errors_of, parts)
         experience = Experience(*map(np.concatenate, zip(*parts, strict=True)))
         for learner in learners:

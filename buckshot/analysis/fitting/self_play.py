@@ -64,7 +64,7 @@ class SelfPlay(NamedTuple):
     exploited: Network | None = None
     explores: bool = True
 
-    def __call__(self, numbers: range) -> Slices[Experience]:
+    def experience(self, numbers: range) -> Slices[Experience]:
         """Play the rounds with these numbers, and yield after each."""
         loads, ends = bytearray(), [0]
         with borrowed_work() as work, borrowed_work() as rivals_work:
