@@ -16,6 +16,7 @@ from buckshot.common import settings
 from buckshot.common.errors import RulesError
 from buckshot.common.jobs.options import read_threads
 from buckshot.model import rule_values
+from buckshot.model.dealer import BEER_MEMORIES, COINS
 from buckshot.model.limits import (
     ADVICE_LIMITS,
     SESSION_LIMITS,
@@ -25,7 +26,17 @@ from buckshot.model.limits import (
 )
 from buckshot.model.opponents import MINIMISER, OPPONENT_NAMES, read_opponent
 from buckshot.model.presets import MODES
-from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules, read_mode, read_reloads, read_rules
+from buckshot.model.rules import (
+    DEALER_FLAGS,
+    ITEM_LISTS,
+    MAX_RELOADS,
+    RULE_FLAGS,
+    SPANS,
+    Rules,
+    read_mode,
+    read_reloads,
+    read_rules,
+)
 from buckshot.model.seats import Seat
 
 # A parser, or a group of its options.
@@ -35,10 +46,13 @@ EXAMPLE_POSITION = '"p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B turn=p1"'
 
 _RULE_METAVARS = {
     "reload_turn": "keep|p1|dealer",
-    "saw_survives": "yes|no",
-    "clear_cuffs": "yes|no",
-    "items_per_load": "N|A-B",
     "med_success": "CHANCE",
+    "dealer_coin": "|".join(COINS),
+    "dealer_beer_memory": "|".join(BEER_MEMORIES),
+    **dict.fromkeys(("saw_survives", "clear_cuffs", "dealer_counts"), "yes|no"),
+    **dict.fromkeys(("dealer_stale_list", "dealer_wastes_cigarettes"), "yes|no"),
+    **dict.fromkeys(SPANS, "N|A-B"),
+    **dict.fromkeys(ITEM_LISTS, "ITEMS"),
 }
 
 
@@ -85,14 +99,16 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--rules", type=paths.Input, metavar="FILE", help="a JSON file of rule settings"
     )
-    for name in RULE_FLAGS:
-        flag, read = "--" + name.replace("_", "-"), functools.partial(_read_rule, name)
-        add(group, flag, read, Rules.about(name), metavar=_RULE_METAVARS.get(name, "N"))
+    for names, listed in ((RULE_FLAGS, group), (DEALER_FLAGS, parser.add_argument_group("dealer"))):
+        for name in names:
+            flag, read = "--" + name.replace("_", "-"), functools.partial(_read_rule, name)
+            add(listed, flag, read, Rules.about(name), metavar=_RULE_METAVARS.get(name, "N"))
 
 
 def rules(args: argparse.Namespace, default: Rules | None = None) -> Rules:
     """Return the rules file's rules, or else `default`, with the changes that options make."""
-    changes = given(args, "mode", *RULE_FLAGS) | ({"preset": "classic"} if args.classic else {})
+    changes = given(args, "mode", *RULE_FLAGS, *DEALER_FLAGS)
+    changes |= {"preset": "classic"} if args.classic else {}
     if args.rules is None:
         chosen = Rules.from_dict(read_rules(default).to_dict() | changes)
     else:

@@ -16,7 +16,7 @@ from buckshot.common.errors import BuckshotError, FileFormatError, IllegalMoveEr
 from buckshot.common.formatting import counted
 from buckshot.common.slices import run_slices
 from buckshot.model.opponents import OPPONENT_NAMES
-from buckshot.model.rules import RULE_FLAGS
+from buckshot.model.rules import DEALER_FLAGS, RULE_FLAGS
 from buckshot.model.text import board_text
 from buckshot.play import saves
 from buckshot.play.record import Record
@@ -253,7 +253,7 @@ def _tracker(args: argparse.Namespace, *, autosave: bool) -> Tracker:
             start=f"{seats} tube=2L2B turn=p1",
             autosave=autosave,
         )
-    chosen = options.given(args, "mode", "rules", "opponent", "reloads", *RULE_FLAGS)
+    chosen = options.given(args, "mode", "rules", "opponent", "reloads", *RULE_FLAGS, *DEALER_FLAGS)
     if chosen or args.classic or args.seat:
         console.complain(
             "a resumed run keeps its own seat, opponent, reloads and rules, so those options are "

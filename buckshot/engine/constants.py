@@ -7,9 +7,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from buckshot.engine.hands import HANDCUFFS, JAMMER
+from buckshot.engine.hands import HANDCUFFS, JAMMER, pack_hand
 from buckshot.engine.state import DEALER, MAX_SEATS, NOBODY, PLAYER
-from buckshot.model.rule_values import MAX_LOADS, MAX_POOL
+from buckshot.model.dealer import COINS
+from buckshot.model.items import HAND_SIZE, Item
+from buckshot.model.position import MAX_SHELLS
+from buckshot.model.rule_values import MAX_LOADS
 from buckshot.model.rules import Rules
 
 Constants: TypeAlias = Any
@@ -31,6 +34,8 @@ _COPIED_FROM_RULES = (
     "remote_needs_alive",
     "steal_from_eliminated",
     "adrenaline_can_lapse",
+    "dealer_stale_list",
+    "dealer_wastes_cigarettes",
 )
 
 _FIELDS: list[Any] = [
@@ -39,7 +44,12 @@ _FIELDS: list[Any] = [
     ("seats", np.int64),
     ("maximum", np.int64, MAX_SEATS),
     ("dealer_chair", np.int64),  # whose phone and saw follow the dealer's rules, or NOBODY
-    ("endless_dealer", np.int64),
+    ("dealer_items", np.int64),  # the set that he may use
+    ("dealer_priority", np.int64),  # packed as a hand is
+    ("dealer_counts", np.int64),
+    ("dealer_keeps_aim", np.int64),  # after a beer
+    ("dealer_keeps_belief", np.int64),
+    ("dealer_attacks", np.float64, (MAX_SHELLS + 1, MAX_SHELLS + 1)),  # by live and blank count
     ("restraint", np.int64),  # handcuffs or jammer, whichever these rules allow
     ("first_after_reload", np.int64),  # a seat, or NOBODY to leave the turn where it is
     ("loads_in_sequence", np.int64),
@@ -47,9 +57,8 @@ _FIELDS: list[Any] = [
     ("load_live", np.int64, MAX_LOADS),
     ("load_blank", np.int64, MAX_LOADS),
     ("load_chance", np.float64, MAX_LOADS),
-    ("fixed_deal_size", np.int64),
-    ("pool_size", np.int64),
-    ("pool", np.int64, MAX_POOL),
+    ("fixed_deal_size", np.int64, MAX_SEATS),
+    ("fixed_deal", np.int64, (MAX_SEATS, HAND_SIZE)),
 ]
 
 
@@ -69,7 +78,7 @@ def constants_for(rules: Rules, maxima: tuple[int, ...]) -> Constants:
     record.seats = seats
     record.maximum[:seats] = maxima
     record.dealer_chair = DEALER if seats == 2 and not rules.multiplayer else NOBODY
-    record.endless_dealer = rules.dealer_brain == "endless"
+    _write_dealer(record, rules)
     record.restraint = JAMMER if rules.multiplayer else HANDCUFFS
     record.first_after_reload = {"keep": NOBODY, "p1": PLAYER, "dealer": DEALER}[rules.reload_turn]
 
@@ -79,7 +88,24 @@ def constants_for(rules: Rules, maxima: tuple[int, ...]) -> Constants:
     record.load_live[:count], record.load_blank[:count] = live, blank
     record.load_chance[:count] = weights / weights.sum()
 
-    record.fixed_deal_size = (sum(rules.items_per_load) + 1) // 2 if rules.deals_items else 0
-    record.pool_size = len(rules.item_pool)
-    record.pool[: len(rules.item_pool)] = rules.item_pool
+    for seat in range(seats):
+        items = _fixed_deal(seat, rules.for_seat(seat, seats))
+        record.fixed_deal_size[seat], record.fixed_deal[seat, : len(items)] = len(items), items
     return record
+
+
+def _write_dealer(record: Constants, rules: Rules) -> None:
+    record.dealer_items = sum(2**item for item in Item if item not in rules.dealer_never_uses)
+    record.dealer_priority = pack_hand(rules.dealer_priority)
+    record.dealer_counts = rules.dealers_habit("dealer_counts")
+    memory = rules.dealers_habit("dealer_beer_memory")
+    record.dealer_keeps_aim, record.dealer_keeps_belief = memory != "nothing", memory == "belief"
+    coin = COINS[rules.dealers_habit("dealer_coin")]
+    for live, blank in np.ndindex(record.dealer_attacks.shape):
+        record.dealer_attacks[live, blank] = coin(live, blank) if live + blank else 0
+
+
+def _fixed_deal(seat: int, rules: Rules) -> list[Item]:
+    """Return a seat's hand in the classic deal: the pool in order, from the seat's own index."""
+    pool, count = rules.item_pool, (sum(rules.items_per_load) + 1) // 2
+    return [pool[(seat + number) % len(pool)] for number in range(count if pool else 0)]

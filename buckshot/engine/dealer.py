@@ -1,4 +1,4 @@
-"""The single-player dealer's script.
+"""The single-player dealer's script, with whatever the rules change in it.
 
 His moves are ordinary moves that carry the `Reason` for them. What he deduces before acting is a
 move too: a *thought*, which spends nothing and branches on the chamber's type. `dealer_plans` and
@@ -10,7 +10,7 @@ from enum import IntEnum
 from buckshot.compiling.jit import helper
 from buckshot.engine.bits import bit, contains, get, put
 from buckshot.engine.constants import Constants
-from buckshot.engine.effects import pay_for, play_move
+from buckshot.engine.effects import can_heal, pay_for, play_move
 from buckshot.engine.hands import (
     ADRENALINE,
     BEER,
@@ -25,6 +25,7 @@ from buckshot.engine.hands import (
     after_front,
     front_item,
     holds,
+    item_types,
 )
 from buckshot.engine.moves import ITEM, OWNER, REASON, is_shot, shot_at, use_of
 from buckshot.engine.state import (
@@ -122,7 +123,7 @@ def _next_thought(state: State, rules: Constants) -> int:
     if shell_count(state) == 1:
         truth = BELIEVES_LIVE if shared(state, LIVE) else BELIEVES_BLANK
         return NO_MOVE if belief == truth else with_reason(NO_ITEM, Reason.LAST_SHELL)
-    if rules.endless_dealer and belief == NO_BELIEF:
+    if rules.dealer_counts and belief == NO_BELIEF:
         if has_seen(state, DEALER, CHAMBER):
             return with_reason(NO_ITEM, Reason.REMEMBERS)
         live, blank = unseen_counts(state, DEALER)
@@ -145,13 +146,26 @@ def _wanted_items(state: State, rules: Constants) -> int:
     wanted |= bit(SAW) if belief == BELIEVES_LIVE and not shared(state, SAWED) else 0
     wanted |= bit(INVERTER) if belief == BELIEVES_BLANK else 0
     if charges < rules.maximum[DEALER]:
-        wanted |= bit(CIGARETTES)
-        listed_cigs = (
-            holds(of_seat(state, DEALER, HAND), CIGARETTES) or shared(state, LIST_CIGS) > 0
-        )
-        if charges != 1 and not shared(state, DOSED) and not listed_cigs:
+        if rules.dealer_wastes_cigarettes or can_heal(state, DEALER, rules):
+            wanted |= bit(CIGARETTES)
+        if charges != 1 and not shared(state, DOSED) and not _lists_cigarettes(state, rules):
             wanted |= bit(MEDICINE)
     return wanted
+
+
+@helper
+def _can_steal(state: State, rules: Constants) -> bool:
+    has_adrenaline = holds(of_seat(state, DEALER, HAND), ADRENALINE)
+    return has_adrenaline and contains(rules.dealer_items, ADRENALINE)
+
+
+@helper
+def _lists_cigarettes(state: State, rules: Constants) -> bool:
+    """Return whether he takes himself to have cigarettes in reach, which he prefers to medicine."""
+    can_take = _can_steal(state, rules) and holds(of_seat(state, PLAYER, HAND), CIGARETTES)
+    players = shared(state, LIST_CIGS) > 0 if rules.dealer_stale_list else can_take
+    own = holds(of_seat(state, DEALER, HAND), CIGARETTES)
+    return (own or players) and contains(rules.dealer_items, CIGARETTES)
 
 
 @helper
@@ -165,21 +179,22 @@ def _first_in_hand(state: State, owner: int, items: int) -> int:
 
 
 @helper
-def _first_in_reach(state: State, items: int) -> int:
-    """Return a use of the first of `items` in his hand, or with adrenaline in p1's, or NO_MOVE."""
-    move = _first_in_hand(state, DEALER, items)
-    if move == NO_MOVE and holds(of_seat(state, DEALER, HAND), ADRENALINE):
-        return _first_in_hand(state, PLAYER, items)
-    return move
+def _first_in_reach(state: State, items: int, rules: Constants) -> int:
+    """Return a use of one of `items`, or NO_MOVE.
 
-
-@helper
-def _attack_chance(state: State, rules: Constants) -> float:
-    """Return the probability that he attacks. The endless script is random only on equal counts."""
-    live, blank = shared(state, LIVE), shared(state, BLANK)
-    if not rules.endless_dealer or live == blank:
-        return 0.5
-    return 1.0 if live > blank else 0.0
+    He goes by his priority, and then takes the oldest in his hand or, with adrenaline, in p1's.
+    """
+    own = item_types(of_seat(state, DEALER, HAND))
+    stealable = item_types(of_seat(state, PLAYER, HAND)) if _can_steal(state, rules) else 0
+    items &= (own | stealable) & rules.dealer_items
+    if not items:
+        return NO_MOVE
+    preferred = rules.dealer_priority
+    while preferred and not contains(items, front_item(preferred)):
+        preferred = after_front(preferred)
+    if preferred:
+        items = bit(front_item(preferred))
+    return _first_in_hand(state, DEALER if items & own else PLAYER, items)
 
 
 @helper
@@ -188,13 +203,13 @@ def dealer_choice(state: State, rules: Constants) -> tuple[int, float, int]:
     thought = _next_thought(state, rules)
     if thought != NO_MOVE:
         return thought, 1.0, NO_MOVE
-    use = _first_in_reach(state, _wanted_items(state, rules))
+    use = _first_in_reach(state, _wanted_items(state, rules), rules)
     if use != NO_MOVE:
         return with_reason(use, Reason.WANTS_ITEM), 1.0, NO_MOVE
 
-    attack = _attack_chance(state, rules)
+    attack = rules.dealer_attacks[shared(state, LIVE), shared(state, BLANK)]
     if not shared(state, SAWED) and shared(state, BELIEF) != BELIEVES_BLANK:
-        saw = _first_in_reach(state, bit(SAW))
+        saw = _first_in_reach(state, bit(SAW), rules)
         if saw != NO_MOVE:
             self_shot = with_reason(shot_at(DEALER), Reason.SAW_GAMBLE)
             return with_reason(saw, Reason.SAW_GAMBLE), attack, self_shot
@@ -237,7 +252,9 @@ def update_memory(state: State, move: int, branch: int, rules: Constants) -> Sta
         return _clear_memory(state)
     if item == GLASS:
         return learn(state, branch)
-    if item == BEER and rules.endless_dealer:
+    if item == BEER and not rules.dealer_keeps_belief:
+        if shared(state, AIM) == AIM_SELF and not rules.dealer_keeps_aim:
+            state = with_shared(state, AIM, NO_AIM)
         return with_shared(state, BELIEF, NO_BELIEF)
     if item == MEDICINE:
         return with_shared(state, DOSED, 1)
@@ -251,7 +268,7 @@ def play_scripted(state: State, move: int, branch: int, rules: Constants) -> Sta
     """Return the state after one branch of a move that the script made."""
     if is_thought(move):
         return _play_thought(state, move, branch)
-    listed_players_items = holds(of_seat(state, DEALER, HAND), ADRENALINE)
+    listed_players_items = _can_steal(state, rules)
     if get(move, ITEM) == INVERTER:
         # His inverter sets the chamber to live, whatever it was.
         state = learn(replace_chamber(pay_for(state, move), branch, 1), 1)

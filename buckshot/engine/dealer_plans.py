@@ -98,9 +98,9 @@ def plan_errors(position: Position, rules: Constants) -> Iterator[str]:
     """Yield a message for each reason why the script cannot have the position's plan."""
     token, plan = dealer_token(position), position.dealer_plan
     if plan is DealerPlan.BELIEVES_BLANK and plan is not _plan_after_ejecting_a_blank(rules):
-        yield f"{token}: only the story dealer keeps a belief about a shell he has not seen"
+        yield f"{token}: he keeps that belief only in story mode, or with dealer_beer_memory=belief"
     if plan is DealerPlan.AIM_SELF and plan is not _plan_after_ejecting_a_blank(rules):
-        yield f"{token}: only the endless dealer keeps an aim without a belief"
+        yield f"{token}: he keeps that aim only outside story mode, or with dealer_beer_memory=aim"
     harmless = Shell.LIVE if position.tube.inverted else Shell.BLANK
     saw_a_blank = plan is DealerPlan.SEEN and position.shell_types().get(CHAMBER) is harmless
     if position.sawed and (saw_a_blank or plan in (DealerPlan.BELIEVES_BLANK, DealerPlan.AIM_SELF)):

@@ -27,6 +27,12 @@ def draw_from(span: Span, draw: Draw) -> int:
     return low + int(draw() * (high - low + 1))
 
 
+def _draw_alike(spans: Iterable[Span], draw: Draw) -> list[int]:
+    """Draw a number from each span with one draw, so that equal spans give equal numbers."""
+    drawn = draw()
+    return [draw_from(span, lambda: drawn) for span in spans]
+
+
 def draw_weighted(options: Sequence[T], weights: Sequence[float], draw: Draw) -> T:
     left = draw() * sum(weights)
     for option, weight in zip(options, weights, strict=True):
@@ -58,26 +64,31 @@ def draw_load(
     return load, tuple(cards)
 
 
-def dealt_pool(number: int, maxima: Sequence[int], rules: Rules) -> tuple[Item, ...]:
-    """Return the items that load `number` can deal to seats with these maxima, ignoring caps."""
-    withheld = set()
-    if number == 1 and max(maxima) == rules.sawless_opening_charges:
+def starting_charges(seats: int, rules: Rules, draw: Draw) -> list[int]:
+    return _draw_alike((rules.for_seat(seat, seats).charges for seat in range(seats)), draw)
+
+
+def dealt_pools(number: int, maxima: Sequence[int], rules: Rules) -> list[list[Item]]:
+    """Return the items that load `number` can deal to each seat, ignoring caps."""
+    withheld, seats = set(), len(maxima)
+    if number == 1 and maxima[Seat.P1] == rules.sawless_opening_charges:
         withheld.add(Item.SAW)
-    if len(maxima) == 2 and not rules.remote_dealt_to_two:
+    if seats == 2 and not rules.remote_dealt_to_two:
         withheld.add(Item.REMOTE)
-    return tuple(item for item in rules.item_pool if item not in withheld)
+    pools = (rules.for_seat(seat, seats).item_pool for seat in range(seats))
+    return [[item for item in pool if item not in withheld] for pool in pools]
 
 
 def deal(
     hands: Hands,
-    count: int,
-    pool: Sequence[Item],
+    counts: Sequence[int],
+    pools: Sequence[Sequence[Item]],
     drift: Drift,
     rules: Rules,
     draws: Mapping[Seat, Draw],
     order: Draw,
 ) -> Hands:
-    """Return the items that each seat gains when the seats in `draws` are dealt `count` each."""
+    """Return the items that each seat gains, when those in `draws` are dealt their `counts`."""
     held = [list(hand) for hand in hands]
     seat_caps, table_caps = dict(rules.item_caps), dict(rules.table_caps)
 
@@ -89,8 +100,8 @@ def deal(
         return item in table_caps and sum(hand.count(item) for hand in held) >= table_caps[item]
 
     for seat in shuffled(draws, order) if rules.deal_order == "random" else draws:
-        draw = draws[seat]
-        for _ in range(min(count, rules.item_limit - len(held[seat]))):
+        draw, pool = draws[seat], pools[seat]
+        for _ in range(min(counts[seat], rules.item_limit - len(held[seat]))):
             # Ranking the whole pool uses the same draws whatever is capped, so that two rounds
             # with one seed get the same deals wherever their caps allow.
             ranks = [draw() for _ in pool]
@@ -110,39 +121,34 @@ class Supply:
         maxima: Sequence[int],
         draws: Callable[..., Draw],
         deck: tuple[Load, ...] = (),
+        drift: Drift | None = None,
     ) -> None:
-        self.deck = deck
+        self.deck, self.drift = deck, drift or {}
         self._rules, self._maxima, self._draws = rules, maxima, draws
-        self._drawn: dict[int, tuple[Load, int]] = {}
+        self._drawn: dict[int, tuple[Load, list[int]]] = {}
 
-    def draw(
-        self, number: int, hands: Hands, living: Iterable[Seat], drift: Drift
-    ) -> tuple[Load, Hands]:
+    def draw(self, number: int, hands: Hands, living: Iterable[Seat]) -> tuple[Load, Hands]:
         """Return the round's load `number`, and the items that each seat gains."""
         rules, original = self._rules, repeated_load(number, self._rules)
         if original not in self._drawn:
-            draw = self._draws("load", original)
-            count = draw_from(rules.items_per_load, draw)
+            draw, seats = self._draws("load", original), len(self._maxima)
+            spans = (rules.for_seat(seat, seats).items_per_load for seat in range(seats))
+            counts = _draw_alike(spans, draw)
             load, self.deck = draw_load(original, self.deck, rules, draw)
-            self._drawn[original] = load, count
-        load, count = self._drawn[original]
+            self._drawn[original] = load, counts
+        load, counts = self._drawn[original]
         draws = {seat: self._draws("deal", number, seat) for seat in living}
-        pool, order = dealt_pool(number, self._maxima, rules), self._draws("order", number)
-        return load, deal(hands, count, pool, drift, rules, draws, order)
+        pools, order = dealt_pools(number, self._maxima, rules), self._draws("order", number)
+        return load, deal(hands, counts, pools, self.drift, rules, draws, order)
 
-
-def drift_after_theft(
-    drift: Drift, item: Item, thief: Seat, victim: Seat, by_dealer: bool, rules: Rules
-) -> Drift:
-    """Return the drift after a theft, which the game records in the wrong counters.
-
-    `by_dealer` means that the thief is in the dealer's seat.
-    """
-    if not rules.counter_drift:
-        return drift
-    shifts = {(thief, item): -1}
-    if by_dealer:
-        shifts[thief, Item.ADRENALINE] = 1
-        shifts[victim, item] = int(item is not rules.drift_exempt_item)
-    shifted = {**drift, **{key: drift.get(key, 0) + shift for key, shift in shifts.items()}}
-    return {key: offset for key, offset in shifted.items() if offset}
+    def count_theft(self, item: Item, thief: Seat, victim: Seat) -> None:
+        """Shift the drift after a theft, which the game records in the wrong counters."""
+        rules = self._rules
+        if not rules.counter_drift:
+            return
+        shifts = {(thief, item): -1}
+        if thief is Seat.P2 and len(self._maxima) == 2 and not rules.multiplayer:
+            shifts[thief, Item.ADRENALINE] = 1
+            shifts[victim, item] = int(item is not rules.drift_exempt_item)
+        shifted = {key: self.drift.get(key, 0) + shift for key, shift in shifts.items()}
+        self.drift = {key: offset for key, offset in {**self.drift, **shifted}.items() if offset}

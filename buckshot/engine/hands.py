@@ -3,6 +3,8 @@
 A *slot mask* has the lowest bit of some slots set. A set of items has one bit for each item's code.
 """
 
+from collections.abc import Iterable
+
 from buckshot.compiling.intrinsics import bit_count, lowest_bit
 from buckshot.compiling.jit import helper
 from buckshot.engine.bits import below, bit, contains
@@ -130,3 +132,10 @@ def in_item_order(hand: int) -> int:
         run = (item * _LOW_BIT_OF_EACH_SLOT) & below(bit_count(copies_of(hand, item)) * SLOT_BITS)
         ordered |= run << (hand_size(ordered) * SLOT_BITS)
     return ordered
+
+
+def pack_hand(items: Iterable[int]) -> int:
+    hand = 0
+    for slot, item in enumerate(items):
+        hand |= item << (slot * SLOT_BITS)
+    return hand

@@ -18,6 +18,7 @@ from buckshot.engine.hands import (
     after_front,
     copies_of,
     front_item,
+    pack_hand,
     runs_of,
 )
 from buckshot.engine.moves import ITEM, OWNER, SLOT, TARGET, is_shot
@@ -46,13 +47,6 @@ def shown_charges(charges: int, maximum: int, rules: Rules) -> int:
 def constants_of(position: Position, rules: Rules) -> Constants:
     maxima = (engine_charges(seat.maximum, seat.maximum, rules) for seat in position.seats)
     return constants_for(rules, tuple(maxima))
-
-
-def pack_hand(items: Iterable[Item]) -> int:
-    hand = 0
-    for slot, item in enumerate(items):
-        hand |= item << (slot * SLOT_BITS)
-    return hand
 
 
 @functools.lru_cache(maxsize=1024)

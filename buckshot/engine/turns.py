@@ -106,18 +106,13 @@ def begin_load(state: State, live: int, blank: int, is_first: bool, rules: Const
 
 
 @helper
-def fixed_deal_item(seat: int, number: int, rules: Constants) -> int:
-    """Return an item of the classic deal: each seat takes the pool in order, from its own index."""
-    return int(rules.pool[(seat + number) % rules.pool_size])
-
-
-@helper
 def deal_fixed(state: State, rules: Constants) -> State:
     """Give every living seat its items of the classic deal, as far as they fit."""
     for seat in range(rules.seats):
         if is_alive(state, seat):
             hand = of_seat(state, seat, HAND)
-            for number in range(min(rules.fixed_deal_size, rules.item_limit - hand_size(hand))):
-                hand = with_item(hand, fixed_deal_item(seat, number, rules))
+            room = rules.item_limit - hand_size(hand)
+            for number in range(min(rules.fixed_deal_size[seat], room)):
+                hand = with_item(hand, rules.fixed_deal[seat, number])
             state = with_seat(state, seat, HAND, hand)
     return state

@@ -56,7 +56,9 @@ def _item_reason(request: Request, seat: Seat, state: SeatState, item: Item) -> 
     charges = engine_charges(state.charges, state.maximum, rules)
     if effect is ItemEffect.CHANGES_OWN_CHARGES and 0 < charges < rules.heal_floor:
         return "A seat with so few charges can no longer heal"
-    if item not in rules.item_pool or not rules.deals_items:
+    if request.scripted and seat is Seat.P2 and item in rules.dealer_never_uses:
+        return "These rules stop the dealer from using it"
+    if item not in rules.dealt_items:
         return "An item that these rules never deal is searched as if it worked as usual"
     return None
 
@@ -90,11 +92,11 @@ def _unused_seat_marks(request: Request, seat: Seat, state: SeatState) -> Iterat
             yield restraint, f"{seat} is out"
         elif not len(position.tube) and rules.clear_cuffs:
             yield restraint, "the reload frees every seat"
-    forgets = request.scripted and seat is Seat.P2 and rules.dealer_brain == "story"
+    forgets = request.scripted and seat is Seat.P2 and not rules.dealers_habit("dealer_counts")
     if forgets and state.known and position.dealer_plan is None:
-        yield known_token(seat, state), "the story dealer does not remember shells"
+        yield known_token(seat, state), "this dealer does not remember shells"
     if forgets and state.phoned:
-        yield phoned_token(seat, state), "the story dealer does not remember shells"
+        yield phoned_token(seat, state), "this dealer does not remember shells"
     for size in sorted(set(state.phoned)):
         if phone_is_silent(seat, size, request.constants):
             yield f"phoned={seat}@{size}", f"a phone names no shell in a tube of {size}"

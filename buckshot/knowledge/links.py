@@ -15,7 +15,7 @@ from buckshot.knowledge.request import Request, parse_request
 from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.position import Position
 from buckshot.model.rule_values import Load
-from buckshot.model.rules import Rules
+from buckshot.model.rules import ITEM_LISTS, SPANS, Rules
 from buckshot.model.seats import Seat
 
 _OPTIONS = ("opponent", "seat", "reloads")
@@ -102,13 +102,13 @@ def _write_rule(name: str, value: Any) -> str:
             return "none"
         case _, bool():
             return "yes" if value else "no"
-        case "charges" | "items_per_load", _:
+        case _ if name in SPANS:
             return "-".join(map(str, sorted(set(value))))
         case "drift_exempt_item", _:
             return str(value.token)
         case "default_opponent", _:
             return OPPONENT_NAMES[value]
-        case "item_pool", _:
+        case _ if name in ITEM_LISTS:
             return ",".join(item.token for item in value)
         case "item_caps" | "table_caps", _:
             return ",".join(f"{item.token}:{cap}" for item, cap in value)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from buckshot.common.errors import RulesError, quoted
 from buckshot.common.settings import Span, sequence, span, whole
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS
 
+T = TypeVar("T")
 Caps = tuple[tuple[Item, int], ...]
 
 MAX_LOADS = 64
@@ -38,6 +40,24 @@ def item_pool(value: Any) -> tuple[Item, ...]:
     if len(pool) > MAX_POOL:
         raise RulesError(f"at most {MAX_POOL} entries, not {len(pool)}")
     return tuple(map(Item.parse, pool))
+
+
+def any_items(value: Any) -> tuple[Item, ...]:
+    """Parse a list of items that may be left empty."""
+    return or_none(item_pool)(value) or ()
+
+
+def distinct_items(value: Any) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(any_items(value)))
+
+
+def item_set(value: Any) -> tuple[Item, ...]:
+    return tuple(sorted(distinct_items(value)))
+
+
+def or_none(read: Callable[[Any], T]) -> Callable[[Any], T | None]:
+    """Return a parser that reads None, an empty box and the word "none" as None."""
+    return lambda value: None if str(value).strip().lower() in ("", "none") else read(value)
 
 
 def caps(value: Any) -> Caps:

@@ -16,11 +16,13 @@ from buckshot.common import storage
 from buckshot.common.errors import RulesError, quoted, shortened
 from buckshot.common.settings import Span
 from buckshot.model import rule_values
+from buckshot.model.dealer import BEER_MEMORIES, COINS, SCRIPTS
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.opponents import SCRIPTED_DEALER, read_opponent
 from buckshot.model.position import MAX_CHARGES, MAX_SHELLS
 from buckshot.model.presets import MODES, PRESETS
 from buckshot.model.rule_values import Caps, Load, TableSize
+from buckshot.model.seats import Seat
 
 MAX_RELOADS = 6
 
@@ -37,6 +39,21 @@ RULE_FLAGS = (
     "med_heal",
     "heal_floor",
 )
+DEALER_FLAGS = (
+    "dealer_priority",
+    "dealer_never_uses",
+    "dealer_counts",
+    "dealer_coin",
+    "dealer_beer_memory",
+    "dealer_stale_list",
+    "dealer_wastes_cigarettes",
+    "dealer_charges",
+    "dealer_items_per_load",
+    "dealer_item_pool",
+)
+# The settings whose value is a range, and those whose value is a list of items.
+SPANS = ("items_per_load", "charges", "dealer_items_per_load", "dealer_charges")
+ITEM_LISTS = ("item_pool", "dealer_item_pool", "dealer_priority", "dealer_never_uses")
 
 read_mode = read.choice(*MODES, story="story2")
 read_reloads = read.whole(0, MAX_RELOADS)
@@ -127,7 +144,44 @@ class Rules:
     phone_names_eighth: bool = _rule(
         read.switch, False, "a player's phone can name the eighth shell (else it names the seventh)"
     )
-    dealer_brain: str = _rule(read.choice("endless", "story"), "endless", "the dealer's script")
+
+    dealer_brain: str = _rule(read.choice(*SCRIPTS), "endless", "the dealer's script")
+    dealer_priority: tuple[Item, ...] = _rule(
+        rule_values.distinct_items, (), "the items that he tries first, in order, such as mg,beer"
+    )
+    dealer_never_uses: tuple[Item, ...] = _rule(
+        rule_values.item_set, (), "the items that he never uses, such as beer,med"
+    )
+    dealer_counts: bool | None = _rule(
+        rule_values.or_none(read.switch),
+        None,
+        "he works out the chamber from his calls and the shells left (default: by mode)",
+    )
+    dealer_coin: str | None = _rule(
+        rule_values.or_none(read.choice(*COINS)),
+        None,
+        "how he picks a target when he does not know the chamber (default: by mode)",
+    )
+    dealer_beer_memory: str | None = _rule(
+        rule_values.or_none(read.choice(*BEER_MEMORIES)),
+        None,
+        "what he keeps after drinking away a blank that he knew of (default: by mode)",
+    )
+    dealer_stale_list: bool = _rule(
+        read.switch, True, "he decides on medicine from an outdated list of the cigarettes in reach"
+    )
+    dealer_wastes_cigarettes: bool = _rule(read.switch, True, "he smokes when he cannot heal")
+    dealer_charges: Span | None = _rule(
+        rule_values.or_none(rule_values.charges), None, "his starting charges (default: p1's)"
+    )
+    dealer_items_per_load: Span | None = _rule(
+        rule_values.or_none(rule_values.items_per_load),
+        None,
+        "items dealt to him at each load (default: as many as to p1)",
+    )
+    dealer_item_pool: tuple[Item, ...] = _rule(
+        rule_values.any_items, (), "the items that he is dealt (default: the same as p1)"
+    )
 
     multiplayer: bool = _rule(
         read.switch, False, "jammers and remotes work, handcuffs do not, and there is no dealer"
@@ -205,17 +259,44 @@ class Rules:
         """These rules with the charges, items per load and loads of a table of `seats`."""
         return _for_seats(self, seats) if self.larger_tables else self
 
+    def for_seat(self, seat: int, seats: int) -> Rules:
+        """`for_seats`, with the dealer's own charges and deal if this seat is his."""
+        rules = self.for_seats(seats)
+        return rules._in_dealers_seat if (seat, seats) == (Seat.P2, 2) else rules
+
+    @functools.cached_property
+    def _in_dealers_seat(self) -> Rules:
+        names = () if self.multiplayer else ("charges", "items_per_load", "item_pool")
+        return self.replace(
+            **{name: own for name in names if (own := vars(self)[f"dealer_{name}"])}
+        )
+
+    @functools.cached_property
+    def dealt_items(self) -> tuple[Item, ...]:
+        """The items that some seat can be dealt."""
+        pools = (each.item_pool for each in (self, self._in_dealers_seat) if each.items_per_load[1])
+        return tuple(dict.fromkeys(item for pool in pools for item in pool))
+
     @property
     def deals_items(self) -> bool:
-        return bool(self.item_pool) and self.items_per_load[1] > 0
+        return bool(self.dealt_items)
+
+    def dealers_habit(self, name: str) -> Any:
+        """The value of one of the dealer's settings, or that of his script if it is None."""
+        value = getattr(self, name)
+        return SCRIPTS[self.dealer_brain][name] if value is None else value
 
     def written(self, name: str) -> str:
-        """Format a setting as it is typed on the command line, or as `custom` if it is a list."""
+        """Format a setting as it is typed on the command line, or as `custom` if it is a table."""
         value = getattr(self, name)
+        if value is None:
+            return "none"
         if isinstance(value, bool):
             return "yes" if value else "no"
-        if name in ("items_per_load", "charges"):
+        if name in SPANS:
             return "-".join(map(str, sorted(set(value))))
+        if name in ITEM_LISTS:
+            return ",".join(item.token for item in value)
         return "custom" if isinstance(value, tuple) else str(value)
 
     def changes(self) -> dict[str, Any]:
@@ -262,7 +343,12 @@ class Rules:
         """A short hash of the settings that change what happens at the table."""
         # Defaults are left out, so that adding a rule keeps every stored fingerprint valid.
         changed = _differences(self, _preset("game", "don"))
-        played = {name: value for name, value in changed.items() if _FIELDS[name].metadata["plays"]}
+        played = {
+            name: value
+            for name, value in changed.items()
+            if _FIELDS[name].metadata["plays"]
+            and (name, value) not in SCRIPTS[self.dealer_brain].items()
+        }
         return hashlib.sha256(json.dumps(played, sort_keys=True).encode()).hexdigest()[:16]
 
     def __repr__(self) -> str:

@@ -22,7 +22,7 @@ from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.moves import Move
 from buckshot.model.opponents import MINIMISER, RIVALS, read_opponent
 from buckshot.model.position import Position
-from buckshot.model.rules import RULE_FLAGS, Rules
+from buckshot.model.rules import DEALER_FLAGS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
 from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, Chooser, best_move
@@ -196,7 +196,8 @@ def player_error(name: str, position: Position, what: str) -> PlayerError:
 
 
 def _classic_model_of(rules: Rules) -> Rules:
-    flags = {name: value for name, value in rules.changes().items() if name in RULE_FLAGS}
+    names = RULE_FLAGS + DEALER_FLAGS
+    flags = {name: value for name, value in rules.changes().items() if name in names}
     # The game shows six charges in stage 3, which the classic model counts as five.
     return Rules.classic(rules.mode, faded_maximum=rules.faded_maximum, **flags)
 

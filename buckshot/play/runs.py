@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from buckshot.engine.deals import Drift, Hands
@@ -91,9 +92,25 @@ def carry_from(
 def empty_table(
     rules: Rules, seats: int, charges: int | None = None, carry: Carry = NOTHING_CARRIED
 ) -> Position:
-    """Return the table before a round's first load. By default it has the rules' most charges."""
-    charges = charges or rules.for_seats(seats).charges[1]
-    states = tuple(SeatState(charges, charges, hand) for hand in carry.hands or [()] * seats)
+    """Return the table before a round's first load. By default it has the rules' most charges.
+
+    `charges` are p1's. A dealer with his own range starts as far from the top of that.
+    """
+    usual = rules.for_seats(seats).charges
+    charges = charges or usual[1]
+    spans = (rules.for_seat(seat, seats).charges for seat in range(seats))
+    return table_with(
+        [
+            charges if (low, high) == usual else max(low, high - max(usual[1] - charges, 0))
+            for low, high in spans
+        ],
+        carry,
+    )
+
+
+def table_with(charges: Sequence[int], carry: Carry) -> Position:
+    """Return the table before a round's first load, with each seat on these charges."""
+    states = tuple(map(SeatState, charges, charges, carry.hands or [()] * len(charges)))
     return Position(states, turn=carry.first or Seat.P1, list_cigs=carry.list_cigs)
 
 

@@ -12,7 +12,7 @@ from buckshot.common.usage import recorded
 from buckshot.engine import calls, deals
 from buckshot.engine.bits import below, contains, get, put
 from buckshot.engine.dealer import is_thought
-from buckshot.engine.deals import Draw, Drift, draw_from, draw_weighted
+from buckshot.engine.deals import Draw, draw_from, draw_weighted
 from buckshot.engine.hands import NO_ITEM
 from buckshot.engine.moves import ITEM, OWNER, is_shot
 from buckshot.engine.packing import offsets_of, unpack
@@ -27,7 +27,7 @@ from buckshot.model.position import SEATS, Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
-from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, empty_table
+from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, table_with
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
@@ -72,8 +72,10 @@ class Table(Ledger):
         else:
             started = self._sample_start(position, rules, opponent, Seat.parse(seat))
         super().__init__(rules, opponent, started)
-        self._drift: Drift = {(seat, item): offset for seat, item, offset in self.carried.drift}
-        self._supply = deals.Supply(self._seated_rules, self.maxima, self._draw, self.carried.deck)
+        drift = {(seat, item): offset for seat, item, offset in self.carried.drift}
+        self._supply = deals.Supply(
+            self._seated_rules, self.maxima, self._draw, self.carried.deck, drift
+        )
         self._shuffle()
         self._reload_if_empty()
 
@@ -103,7 +105,7 @@ class Table(Ledger):
 
     def carry(self, *, items: bool = False) -> Carry:
         """Return what the next round starts with. Pass `items` to keep them, as doubling does."""
-        return carry_from(self, items=items, drift=self._drift, deck=self._supply.deck)
+        return carry_from(self, items=items, drift=self._supply.drift, deck=self._supply.deck)
 
     def record(self, players: Sequence[str] = ()) -> Record:
         """Return the round so far, ready to be saved. `players` has a name for each seat."""
@@ -129,9 +131,9 @@ class Table(Ledger):
 
     def _new_round(self, seats: int) -> Position:
         draw, carried = self._draw("round"), self.carried
-        charges = draw_from(self._seated_rules.charges, draw)
+        charges = deals.starting_charges(seats, self._seated_rules, draw)
         first = Seat(draw_from((0, seats - 1), draw) if self._seated_rules.random_first_turn else 0)
-        table = empty_table(self._seated_rules, seats, charges, carried)
+        table = table_with(charges, carried)
         return table.replace(turn=first) if carried.first is None else table
 
     def _sample_start(self, position: Position, rules: Rules, opponent: str, seat: Seat) -> Started:
@@ -170,16 +172,13 @@ class Table(Ledger):
     def _count_theft(self, move: int) -> None:
         thief, owner = shared(self.state, MOVER), get(move, OWNER)
         if not is_shot(move) and owner != thief:
-            item, by_dealer = Item(get(move, ITEM)), thief == self.constants.dealer_chair
-            self._drift = deals.drift_after_theft(
-                self._drift, item, Seat(thief), Seat(owner), by_dealer, self.rules
-            )
+            self._supply.count_theft(Item(get(move, ITEM)), Seat(thief), Seat(owner))
 
     def _reload_if_empty(self) -> None:
         if shell_count(self.state) or self.is_over:
             return
         living = (seat for seat in SEATS if is_alive(self.state, seat))
-        load, dealt = self._supply.draw(self.load + 1, self.hands, living, self._drift)
+        load, dealt = self._supply.draw(self.load + 1, self.hands, living)
         self.enter_load(load.live, load.blank, dealt)
         self._shuffle()
 

@@ -9,7 +9,7 @@ from buckshot.engine.packing import engine_charges
 from buckshot.knowledge.request import TO_THE_END, Request
 from buckshot.model.opponents import MINIMISER, OPPONENT_NAMES, RIVALS, SCRIPTED_DEALER
 from buckshot.model.presets import MODE_NAMES
-from buckshot.model.rules import RULE_FLAGS, Rules
+from buckshot.model.rules import DEALER_FLAGS, RULE_FLAGS, Rules
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import uses_fit, was_fitted_to
 from buckshot.solver.rivals.features import MOST_CHARGES
@@ -37,7 +37,8 @@ def full_assumptions(request: Request, brief: str) -> str:
         "among those that tie. No seat infers a shell from what another chose to do.",
     ]
     if rules.deals_items and request.search_reloads:
-        size = counted(int(request.constants.fixed_deal_size), "item")
+        sizes = dict.fromkeys(request.constants.fixed_deal_size[: len(request.position.seats)])
+        size = " or ".join(counted(int(each), "item") for each in sizes)
         lines.append(
             f"A searched reload deals each seat one fixed hand of {size}, not a random one."
         )
@@ -57,7 +58,8 @@ _HOW_THEY_PLAY = {
 
 @functools.lru_cache(maxsize=64)
 def _describe_settings(rules: Rules) -> str:
-    rows = (f"  {name} = {rules.written(name)}: {Rules.about(name)}" for name in RULE_FLAGS)
+    names = *RULE_FLAGS, *filter(rules.changes().__contains__, DEALER_FLAGS)
+    rows = (f"  {name} = {rules.written(name)}: {Rules.about(name)}" for name in names)
     return "\n".join(["Settings:", *rows])
 
 
@@ -132,7 +134,7 @@ def _describe_network(network: Horizon, request: Request) -> str:
 def _fit_command(rules: Rules, opponent: str, seats: int) -> str:
     """Return the command that fits a horizon, or a Python call if no flags give these rules."""
     changes, opponent = rules.changes(), OPPONENT_NAMES[opponent]
-    if rules.preset != "game" or changes.keys() - {*RULE_FLAGS, "charges"}:
+    if rules.preset != "game" or changes.keys() - {*RULE_FLAGS, *DEALER_FLAGS, "charges"}:
         return f'buckshot.fit(rules, opponent="{opponent}", seats={seats}, quick=True)'
     options = {"mode": rules.mode, "opponent": opponent, "seats": seats}
     options |= {name.replace("_", "-"): rules.written(name) for name in changes}

@@ -17,7 +17,6 @@ from buckshot.engine.calls import legal_moves
 from buckshot.engine.constants import constants_for, new_record
 from buckshot.engine.state import DEALER, MOVER, PLAYER, STATE_WORDS, State, shared, with_shared
 from buckshot.engine.tube import is_blind, view_of
-from buckshot.engine.turns import fixed_deal_item
 from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts
 from buckshot.model.limits import (
@@ -77,8 +76,8 @@ class ExhaustiveSearch(Search):
         work["bucket_limit"] = (words - offset) // table.BUCKET_WORDS
         work["nodes"], work["dealt"] = 0, 0
         for seat in range(seats if request.search_reloads else 0):
-            for number in range(rules["fixed_deal_size"]):
-                work["dealt"][seat] |= bit(fixed_deal_item(seat, number, rules))
+            for item in rules["fixed_deal"][seat, : rules["fixed_deal_size"][seat]]:
+                work["dealt"][seat] |= bit(item)
         self._most_words = 0
         self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
 

@@ -21,7 +21,7 @@ class Memory(NamedTuple):
 
 def dealer_pass(rules, table, memory):
     """Each (chance, table, memory) after one pass. A shot leaves no memory: None."""
-    held_adrenaline = "adr" in table.seats[DEALER].hand
+    held_adrenaline = "adr" in _usable(rules, table.seats[DEALER].hand)
     for settled, unflipped in _make_flip_real(table):
         for deduced, informed, knowledge in _deduce(rules, unflipped, memory):
             for acted, after, kept in _act(rules, informed, knowledge):
@@ -45,18 +45,27 @@ def _learn(table, memory):
 def _deduce(rules, table, memory):
     tube = table.tube
     can_tell = tube.has_seen(DEALER, 0) or 0 in tube.unseen_counts(DEALER)
-    if tube.size == 1 or (rules.endless and memory.believes_live is None and can_tell):
+    if tube.size == 1 or (rules.dealer_counts and memory.believes_live is None and can_tell):
         return _learn(table, memory)
     return [(CERTAIN, table, memory)]
 
 
-def _act(rules, table, memory):
-    reach = table.seats[DEALER].hand
-    if "adr" in reach:
-        reach += table.seats[PLAYER].hand
+def _usable(rules, hand):
+    return [item for item in hand if item not in rules.dealer_never_uses]
 
+
+def _reach(rules, table):
+    reach = _usable(rules, table.seats[DEALER].hand)
+    if "adr" in reach:
+        reach += _usable(rules, table.seats[PLAYER].hand)
+    first = [item for item in rules.dealer_priority if item in reach]
+    return first + reach
+
+
+def _act(rules, table, memory):
+    reach = _reach(rules, table)
     for item in reach:
-        if _wants(table, memory, item):
+        if _wants(rules, table, memory, item):
             yield from _use(rules, _pay(table, item), memory, item)
             return
 
@@ -71,12 +80,18 @@ def _act(rules, table, memory):
 
 
 def _coin(rules, tube):
-    if rules.endless and tube.live != tube.blank:
-        return [(CERTAIN, PLAYER if tube.live > tube.blank else DEALER)]
-    return [(Fraction(1, 2), PLAYER), (Fraction(1, 2), DEALER)]
+    lead = tube.live - tube.blank
+    attacks = {
+        "fair": Fraction(1, 2),
+        "majority": Fraction(1 + (lead > 0) - (lead < 0), 2),
+        "bold": Fraction(lead >= 0),
+        "odds": Fraction(tube.live, tube.size),
+        "attack": Fraction(tube.live != 0),
+    }[rules.dealer_coin]
+    return [(chance, seat) for chance, seat in ((attacks, PLAYER), (1 - attacks, DEALER)) if chance]
 
 
-def _wants(table, memory, item):
+def _wants(rules, table, memory, item):
     dealer, shells = table.seats[DEALER], table.tube.size
     hurt = dealer.charges < dealer.maximum
     match item:
@@ -85,7 +100,7 @@ def _wants(table, memory, item):
         case "beer":
             return memory.believes_live is not True and shells > 1
         case "cig":
-            return hurt
+            return hurt and (rules.dealer_wastes_cigarettes or dealer.charges >= rules.heal_floor)
         case "cuff":
             return table.seats[PLAYER].free and shells > 1
         case "saw":
@@ -95,7 +110,10 @@ def _wants(table, memory, item):
         case "inv":
             return memory.believes_live is False
         case "med":
-            prefers_cigarettes = "cig" in dealer.hand or table.list_bit
+            stale = _usable(rules, dealer.hand + ("cig",) * table.list_bit)
+            prefers_cigarettes = "cig" in (
+                stale if rules.dealer_stale_list else _reach(rules, table)
+            )
             return hurt and dealer.charges != 1 and not memory.dosed and not prefers_cigarettes
     return False
 
@@ -115,7 +133,9 @@ def _use(rules, table, memory, item):
     else:
         if item == "med":
             memory = memory._replace(dosed=True)
-        if item == "beer" and rules.endless:
+        if item == "beer" and rules.dealer_beer_memory != "belief":
             memory = memory._replace(believes_live=None)
+        if item == "beer" and rules.dealer_beer_memory == "nothing" and memory.aim == DEALER:
+            memory = memory._replace(aim=None)
         for chance, after in effects.use(rules, table, item, PLAYER):
             yield chance, after, memory

@@ -113,7 +113,7 @@ def reload(rules, table, load):
     for index in table.living:
         hand = table.seats[index].hand
         room = max(rules.item_limit - len(hand), 0)
-        table = table.with_seat(index, hand=hand + rules.fixed_deal(index)[:room])
+        table = table.with_seat(index, hand=hand + rules.fixed_deal(index, len(table.seats))[:room])
 
     for chance, live, blank in rules.next_loads(load):
         yield chance, table._replace(tube=Tube.loaded(live, blank))

@@ -30,6 +30,18 @@ SETTINGS = {
     "med_heal": st.integers(0, 3),
     "heal_floor": st.integers(1, 3),
 }
+SOME_ITEMS = st.lists(st.sampled_from(ITEMS), min_size=1, max_size=3).map(tuple)
+DEALER_SETTINGS = {
+    "dealer_priority": st.permutations(ITEMS).map(lambda items: tuple(items[:6])),
+    "dealer_never_uses": SOME_ITEMS,
+    "dealer_counts": st.booleans(),
+    "dealer_coin": st.sampled_from(["fair", "majority", "bold", "odds", "attack"]),
+    "dealer_beer_memory": st.sampled_from(["nothing", "aim", "belief"]),
+    "dealer_stale_list": st.booleans(),
+    "dealer_wastes_cigarettes": st.booleans(),
+    "dealer_items_per_load": st.integers(0, 2),
+    "dealer_item_pool": SOME_ITEMS,
+}
 SMALL_DEALS = st.sampled_from([0, 0, 1, (0, 1), (1, 2)])
 
 
@@ -96,6 +108,7 @@ def cases(
     crowded=False,
     one_type=False,
     palettes=PALETTES,
+    changed_dealer=False,
 ):
     """Positions small enough for the oracle, mostly.
 
@@ -112,6 +125,8 @@ def cases(
     rivals = [name for name in names if name != advised]
 
     settings = draw(_settings(rules, reloads))
+    if changed_dealer:
+        settings |= draw(st.fixed_dictionaries({}, optional=DEALER_SETTINGS))
     six_charges = (rules, mode) == ("game", "story3") and "heal_floor" not in settings
     maximum = 6 if six_charges else draw(st.sampled_from([2, 1, 3] if reloads else [3, 2, 4, 5]))
     shells = draw(_shells(3 if reloads else 4 if crowded else 8, mixed=secrets or crowded))
@@ -139,7 +154,8 @@ def cases(
 
     notes = []
     if scripted and mover == "p2" and shells and "cuffed=p2" not in marks and draw(st.booleans()):
-        notes = draw(_dealer_notes(mode, tokens, shells))
+        memory = settings.get("dealer_beer_memory", "aim" if mode == "don" else "belief")
+        notes = draw(_dealer_notes(memory, tokens, shells))
         tokens.append("dealer=" + ",".join(notes))
     if "seen" in notes:
         sightings["p2"] = sorted({0, *sightings["p2"]})
@@ -226,11 +242,11 @@ def _phone_reads(draw, rivals, shells):
 
 
 @st.composite
-def _dealer_notes(draw, mode, tokens, shells):
+def _dealer_notes(draw, memory, tokens, shells):
     if "sawed" in tokens:
         fires_live = (shells[0] == "L") != ("inverted" in tokens)
         notes = ["aim:p1", "seen"] if fires_live else ["aim:p1"]
     else:
-        notes = ["seen", "aim:self" if mode == "don" else "believes:B"]
+        notes = ["seen", {"aim": "aim:self", "belief": "believes:B", "nothing": "seen"}[memory]]
     note = draw(st.sampled_from(notes))
     return draw(st.sampled_from([[note], [note, "med"], ["med"]]))

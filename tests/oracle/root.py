@@ -37,7 +37,7 @@ def solve(
     """The win chance of `seat`, and the value to it of each move that the mover has.
 
     A tube that empties with no reloads left is valued by share of the charges. `settings` are the
-    eight rule flags, with underscores. Past `max_states`, raises `TooManyStates`.
+    rule flags and the dealer's, with underscores. Past `max_states`, raises `TooManyStates`.
     """
     rules = make_rules(rules, mode, **settings)
     if reloads and not rules.classic and mode != "story1":

@@ -1,4 +1,4 @@
-"""The two rule sets, their five modes and the eight settings."""
+"""The two rule sets, their five modes and the settings of the game and of the dealer."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -26,6 +26,15 @@ class Rules:
     item_limit: int = 8
     med_success: Fraction = Fraction(1, 2)
     med_heal: int = 2
+    dealer_priority: tuple[str, ...] = ()
+    dealer_never_uses: tuple[str, ...] = ()
+    dealer_counts: bool = True
+    dealer_coin: str = "majority"
+    dealer_beer_memory: str = "aim"
+    dealer_stale_list: bool = True
+    dealer_wastes_cigarettes: bool = True
+    dealer_items_per_load: int | tuple[int, int] | None = None
+    dealer_item_pool: tuple[str, ...] = ()
 
     @property
     def multiplayer(self):
@@ -52,10 +61,13 @@ class Rules:
             for live in range(1, total)
         ]
 
-    def fixed_deal(self, seat):
+    def fixed_deal(self, seat, seats):
         """The items offered to a seat at every reload, in order."""
         pool = POOLS[self.mode].split()
         count = self.items_per_load
+        if (seat, seats) == (1, 2) and not self.multiplayer:
+            pool = self.dealer_item_pool or pool
+            count = count if self.dealer_items_per_load is None else self.dealer_items_per_load
         if isinstance(count, tuple):
             count = (sum(count) + 1) // 2
         return tuple(pool[(seat + step) % len(pool)] for step in range(count)) if pool else ()
@@ -71,6 +83,10 @@ def make_rules(name, mode, **settings):
         items_per_load=ITEMS_PER_LOAD[mode],
         heal_floor=2 if mode == "story3" else 1,
     )
+    if not preset.endless:
+        preset = replace(
+            preset, dealer_counts=False, dealer_coin="fair", dealer_beer_memory="belief"
+        )
     return replace(preset, **{key: _READERS[key](value) for key, value in settings.items()})
 
 
@@ -99,4 +115,10 @@ _READERS = {
     "med_success": lambda value: Fraction(str(value)),
     "med_heal": int,
     "heal_floor": int,
+    **dict.fromkeys(("dealer_priority", "dealer_never_uses", "dealer_item_pool"), tuple),
+    **dict.fromkeys(
+        ("dealer_counts", "dealer_stale_list", "dealer_wastes_cigarettes"), _read_switch
+    ),
+    **dict.fromkeys(("dealer_coin", "dealer_beer_memory"), str),
+    "dealer_items_per_load": _read_count,
 }

@@ -95,6 +95,15 @@ def test_with_big_hands(opponent, data):
     assert_agrees(data.draw(cases(rules, opponent, crowded=True)))
 
 
+@seeded(EXAMPLES * 2)
+@given(data=st.data())
+def test_against_a_changed_dealer(data):
+    rules, reloads = data.draw(
+        st.sampled_from([("game", 0)] * 5 + [("classic", 0), ("classic", 1)])
+    )
+    assert_agrees(data.draw(cases(rules, "dealer", reloads=reloads, changed_dealer=True)))
+
+
 @seeded(EXAMPLES)
 @given(cases("game", "dealer", modes=["don"], palettes=[("phone", "adr"), ("phone", "inv", "saw")]))
 def test_against_a_dealer_who_deduces_from_phones(case):

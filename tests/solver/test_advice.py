@@ -159,7 +159,7 @@ print(json.dumps([row.value for advice in answers for row in advice.moves]))
         ("p1=2 p2=2 tube=1L1B phoned=p1@3", {}, "heard its own calls"),
         ("p1=2 p2=2 tube=1L1B phoned=p2@2", {}, "3 shells or more"),
         ("p1=2 p2=2 tube=1L1B turn=p2 dealer=med", {"opponent": "solver"}, "only the scripted"),
-        ("p1=2 p2=2 tube=1L1B turn=p2 dealer=believes:B", {}, "only the story dealer"),
+        ("p1=2 p2=2 tube=1L1B turn=p2 dealer=believes:B", {}, "only in story mode"),
         ("p1=2 p2=2 tube=1L1B turn=p2 sawed dealer=aim:self", {}, "aiming at himself"),
     ],
 )

@@ -81,8 +81,9 @@ def _with_all_charges(rules: Rules, seats: int) -> Rules:
 
 
 def _most_charges(rules: Rules, seats: int) -> tuple[int, int]:
-    top = engine_charges(rules.charges[1], rules.charges[1], rules)
-    return min(top, LEVELS - 1), min(top * (seats - 1), LEVELS - 1)
+    tops = (rules.for_seat(seat, seats).charges[1] for seat in range(seats))
+    own, *others = (engine_charges(top, top, rules) for top in tops)
+    return min(own, LEVELS - 1), min(sum(others), LEVELS - 1)
 
 
 def _pass_statistics(before: Weights, after: Weights, samples: Sequence[Sample]) -> FitPass:

@@ -12,7 +12,7 @@ from buckshot.analysis.fitting.regression import Sample
 from buckshot.common.slices import Slices
 from buckshot.common.streams import stream
 from buckshot.engine import calls
-from buckshot.engine.deals import deal, dealt_pool, draw_from
+from buckshot.engine.deals import deal, dealt_pools, draw_from, starting_charges
 from buckshot.engine.packing import pack, unpack_move
 from buckshot.engine.state import State
 from buckshot.engine.tube import view_of
@@ -91,12 +91,13 @@ class Sampler:
     def _random_start(self, rng: random.Random) -> Position:
         """Return a position with an empty tube, and random charges and hands within the limits."""
         rules, draw = self.rules.for_seats(self.seats), rng.random
-        maxima = [draw_from(rules.charges, draw)] * self.seats
+        maxima = starting_charges(self.seats, rules, draw)
         if draw() < _UNEVEN_MAXIMA:
-            maxima = [draw_from((1, rules.charges[1]), draw) for _ in maxima]
-        pool, empty = dealt_pool(2, maxima, rules), ((),) * self.seats
+            tops = (rules.for_seat(seat, self.seats).charges[1] for seat in range(self.seats))
+            maxima = [draw_from((1, top), draw) for top in tops]
+        pools, empty = dealt_pools(2, maxima, rules), ((),) * self.seats
         draws = dict.fromkeys(list(Seat)[: self.seats], draw)
-        dealt = deal(empty, _MOST_CARRIED, pool, {}, rules, draws, draw)
+        dealt = deal(empty, [_MOST_CARRIED] * self.seats, pools, {}, rules, draws, draw)
         seats = [
             SeatState(draw_from((1, top), draw), top, hand[: draw_from((0, _MOST_CARRIED), draw)])
             for top, hand in zip(maxima, dealt, strict=True)

@@ -13,7 +13,8 @@ from buckshot.common.streams import stream
 from buckshot.engine.bits import get, put
 from buckshot.engine.constants import constants_for
 from buckshot.engine.deals import Draw, Hands, Supply, draw_from
-from buckshot.engine.packing import engine_charges, pack_hand, unpack_hand
+from buckshot.engine.hands import pack_hand
+from buckshot.engine.packing import engine_charges, unpack_hand
 from buckshot.engine.state import CHARGES, HAND, MOVER, STATE_WORDS
 from buckshot.model.items import HAND_SIZE, Item
 from buckshot.model.position import MAX_SHELLS, SEATS
@@ -111,7 +112,7 @@ class SelfPlay(NamedTuple):
             if len(living) == 1:
                 return living[0]
             hands = tuple(unpack_hand(get(word, HAND)) for word in seat_words)
-            load, dealt = supply.draw(load_number, hands, living, {})
+            load, dealt = supply.draw(load_number, hands, living)
             if is_odd and load_number == 1:
                 load, dealt = _odd_load(rng.random), _odd_hands(len(seats), rules, rng.random)
             for seat in living:

@@ -85,7 +85,10 @@ def sensitivity(
     def lineups_of(changed: Mapping[str, Any], horizon: Horizon | None = None) -> list[Lineup]:
         try:
             varied = rules.replace(**changed)
-            return [make_lineup(rules=varied, start=start, horizon=horizon) for start in starts or [None]]
+            return [
+                make_lineup(rules=varied, start=start, horizon=horizon)
+                for start in starts or [None]
+            ]
         except BuckshotError as error:
             if not changed:
                 raise

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from buckshot.common.errors import RulesError
-from buckshot.model.rules import Rules
+from buckshot.model.rules import SPANS, Rules
 
 
 def list_variants(changes: Mapping[str, Any], rules: Rules, grid: bool) -> list[dict[str, Any]]:
@@ -52,7 +52,7 @@ def format_setting(name: str, value: Any) -> str:
         return "none"
     if not isinstance(value, tuple):
         return f"{value:g}" if isinstance(value, float) else str(value)
-    if name in ("items_per_load", "charges"):
+    if name in SPANS:
         return "-".join(map(str, dict.fromkeys(value)))
     if name == "loads":
         return " ".join(f"{live}L{blank}B" + f"x{n}" * (n != 1) for live, blank, n in value)

@@ -77,7 +77,7 @@ def _foreign_items_note(before: RunState, after: RunState) -> str:
 
 def _foreign_items(run: RunState) -> Counter[Item]:
     rules = run.seated_rules
-    dealt = rules.item_pool if rules.deals_items else ()
+    dealt = rules.dealt_items
     return Counter(item for seat in run.position.seats for item in seat.hand if item not in dealt)
 
 
@@ -127,7 +127,8 @@ def _with_settings(run: RunState, settings: RunSettings) -> RunState:
     if (settings.rules, opponent) == (ledger.rules, ledger.opponent):
         settings.request(ledger.view(settings.seat))  # Raises if the settings do not fit.
         return replace(run, settings=settings)
-    if opponent != SCRIPTED_DEALER or settings.rules.dealer_brain != ledger.rules.dealer_brain:
+    memories = {each.rules.dealers_habit("dealer_beer_memory") for each in (settings, ledger)}
+    if opponent != SCRIPTED_DEALER or len(memories) > 1:
         table = table.replace(dealer_plan=None, dealer_dosed=False)
     if settings.seat is not run.settings.seat:
         own = ledger.view(settings.seat).seat(settings.seat)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from buckshot.model.items import Item
 from buckshot.model.opponents import OPPONENT_NAMES
 from buckshot.model.presets import MODES
-from buckshot.model.rules import RULE_FLAGS
+from buckshot.model.rules import DEALER_FLAGS, RULE_FLAGS
 from buckshot.play.tracking import commands
 from buckshot.play.tracking.state import RunState
 from buckshot.play.tracking.tracker import Tracker
@@ -36,7 +36,7 @@ _ARGUMENTS = {
     **dict.fromkeys((*_ON_HANDS, "hp", "turn", "cuff", "uncuff", "seat"), SEAT_NAMES),
     "mode": MODES,
     "opponent": tuple(OPPONENT_NAMES.values()),
-    "rule": tuple(name.replace("_", "-") for name in RULE_FLAGS),
+    "rule": tuple(name.replace("_", "-") for name in (*RULE_FLAGS, *DEALER_FLAGS)),
 }
 _SHORT_FORMS = {"use beer": ("beer", "eject"), "use mg": ("mg",), "use phone": ("phone",)}
 

@@ -90,7 +90,7 @@ def items_safe_to_keep(state: State, context: Context) -> int:
     mover, rules, work = shared(state, MOVER), context.rules, context.work
     reloads = shared(state, RELOADS_LEFT)
     hand = of_seat(state, mover, HAND)
-    if reloads > 0 and hand_size(hand) + reloads * rules.fixed_deal_size > rules.item_limit:
+    if reloads > 0 and hand_size(hand) + reloads * rules.fixed_deal_size[mover] > rules.item_limit:
         return 0
     if not work.shortcuts or _may_choose_blind(state, context):
         return 0

@@ -1,6 +1,6 @@
 """The cost to the dealer of each quirk in his script.
 
-No setting turns a quirk off, so each is measured where it occurs in a played round. Its cost is
+Each is measured where it occurs in a played round. Its cost is
 p1's win chance under the script, minus p1's win chance with that one occurrence corrected.
 """
 
@@ -104,7 +104,7 @@ def beer_first(step: Step, rules: Constants) -> Fork | None:
     """He uses beer because it is his older item, though his glass or inverter also applies."""
     better = hands.INVERTER if shared(step.before, BELIEF) == BELIEVES_BLANK else hands.GLASS
     hand = of_seat(step.before, DEALER, HAND)
-    stale = not rules.endless_dealer and better == hands.INVERTER
+    stale = rules.dealer_keeps_belief and better == hands.INVERTER
     if get(step.move, ITEM) != hands.BEER or not hands.holds(hand, better) or stale:
         return None
     slot = hands.first_slot(hands.copies_of(hand, better))
@@ -125,7 +125,7 @@ def coin_on_equal_counts(step: Step, rules: Constants) -> Fork | None:
 def no_counting(step: Step, rules: Constants) -> Fork | None:
     """In story mode he tosses the coin on unequal counts too. Corrected, he follows the odds."""
     live, blank = shared(step.before, LIVE), shared(step.before, BLANK)
-    if rules.endless_dealer or not _is_coin_toss(step) or live == blank:
+    if rules.dealer_counts or not _is_coin_toss(step) or live == blank:
         return None
     if not (live and blank):
         return _compare_states(step.before, learn(step.before, int(live > 0)))

@@ -1,4 +1,4 @@
-"""The editor's form: the rule set, who is advised against whom, and the rule flags."""
+"""The editor's form: the rule set, who is advised against whom, the rule flags and the dealer."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -12,6 +12,7 @@ from buckshot.model.opponents import OPPONENT_NAMES, RIVALS
 from buckshot.model.presets import MODE_NAMES, PRESETS
 from buckshot.model.rules import MAX_RELOADS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
+from buckshot.views.dealer_fields import dealer_fields, dealer_texts
 from buckshot.views.roles import default_opponent
 from buckshot.views.rule_names import RULE_NAMES, rule_label
 
@@ -34,7 +35,9 @@ def settings_markup(request: Request, refused: Mapping[str, str]) -> str:
         ),
         forms.menu("Reloads searched", ("setting", "reloads"), _reload_counts(request), reloads),
     ]
-    return div("bs-fields bs-menus", *menus) + _rule_panel(rules, refused)
+    return div("bs-fields bs-menus", *menus) + _rule_panel(
+        rules, refused, seats == 2 and not rules.multiplayer
+    )
 
 
 def with_workable_settings(request: Request) -> tuple[Request, list[str]]:
@@ -86,7 +89,7 @@ def _reload_counts(request: Request) -> dict[str, str]:
     )
 
 
-def _rule_panel(rules: Rules, refused: Mapping[str, str]) -> str:
+def _rule_panel(rules: Rules, refused: Mapping[str, str], has_dealer: bool) -> str:
     changes = rules.changes()
     flags = (
         forms.field(
@@ -100,7 +103,9 @@ def _rule_panel(rules: Rules, refused: Mapping[str, str]) -> str:
     summary = f"Rules ({len(changes)} changed)" if changes else "Rules"
     reset = forms.text_button("Reset the rules", "reset_rules", enabled=bool(changes or refused))
     as_code = tag("code", "bs-caption", escape(repr(rules)))
-    return forms.details(summary, div("bs-fields bs-rules", *flags), div("bs-row", reset, as_code))
+    dealer = dealer_fields(dealer_texts(rules) | dict(refused), ("setting", "rule"), refused)
+    fields = div("bs-fields bs-rules", *flags) + dealer * has_dealer
+    return forms.details(summary, fields, div("bs-row", reset, as_code))
 
 
 def _flag(rules: Rules, name: str, refused: Mapping[str, str]) -> str:

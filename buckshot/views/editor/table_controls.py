@@ -134,7 +134,7 @@ class TableControls(Controls):
 
     def _palette(self, seat: Seat) -> str:
         position, rules = self.request.position, self.request.rules
-        dealt = rules.item_pool if rules.deals_items else ()
+        dealt = rules.dealt_items
         return palette(
             position, seat, lambda item: ("table", "add_item", str(seat), item.token), dealt
         )

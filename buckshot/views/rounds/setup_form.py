@@ -10,10 +10,11 @@ from buckshot.common.streams import Seed
 from buckshot.draw import forms
 from buckshot.draw.markup import div
 from buckshot.model.presets import MODE_NAMES, PRESETS
-from buckshot.model.rules import Rules
+from buckshot.model.rules import DEALER_FLAGS, Rules
 from buckshot.model.seats import Seat
 from buckshot.play.setup import Setup
 from buckshot.views.base.view import State
+from buckshot.views.dealer_fields import dealer_fields, dealer_texts
 
 _MENUS: dict[str, tuple[str, Mapping[str, str]]] = {
     "mode": ("Mode", MODE_NAMES),
@@ -42,6 +43,7 @@ class SetupForm:
             "seat": str(setup.seat),
             "charges": rules.written("charges") if has_charges else "",
             "seed": "" if setup.seed is None else str(setup.seed),
+            **dealer_texts(rules),
         }
         self._fields = dict(self._initial_fields)
 
@@ -55,12 +57,15 @@ class SetupForm:
 
     def restore(self, state: State) -> None:
         fields = shapes.Object(dict.fromkeys(self._fields, str))
+        # A form that an earlier release saved lacks the dealer's fields.
+        state = dealer_texts(self._given.rules) | state
         for name, value in shapes.parse(state, fields, "form").items():
             self.set(name, value)
 
     def setup(self) -> Setup:
         fields = self._fields
         chosen = {name: fields[name] for name in ("preset", "mode", "charges") if fields[name]}
+        chosen |= {name: fields[name] for name in DEALER_FLAGS}
         rules, seats = Rules.from_dict(self._rule_changes | chosen), int(fields["seats"])
         seat = Seat.parse(fields["seat"])
         return Setup(rules, fields["opponent"] or None, seats, seat, self._seed())
@@ -75,7 +80,11 @@ class SetupForm:
             forms.field(f"{label} ({hint})", forms.text_box(("set", name), fields[name], label))
             for name, (label, hint) in _BOXES.items()
         )
-        return div("bs-fields", *menus, *boxes)
+        is_changed = not dealer_texts(Rules.game()).items() <= fields.items()
+        summary = "The dealer (changed)" if is_changed else "The dealer"
+        return div("bs-fields", *menus, *boxes) + forms.details(
+            summary, dealer_fields(fields, ("set",))
+        )
 
     def _seed(self) -> Seed | None:
         typed = self._fields["seed"]

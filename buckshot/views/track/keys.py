@@ -44,7 +44,7 @@ def move_options(run: RunState) -> dict[Move, list[Option]]:
 def deal_options(run: RunState, seat: Seat, rival: Seat) -> dict[Item, Option]:
     """Return the items that can be dealt. A key deals to the user, and with Shift to `rival`."""
     rules, options = run.settings.rules, {}
-    for item in sorted(set(rules.item_pool)) if rules.deals_items else ():
+    for item in sorted(rules.dealt_items):
         key = item.traits.key
         keys = {rival: key.upper(), run.settings.seat: key}.get(seat, "")
         words = f"Deal {run.names.seat(seat)} {item.label}"
