@@ -7,11 +7,13 @@ from .analysis.explaining.explanation import explain as explain
 from .analysis.file_advice import FileAdvice as FileAdvice
 from .analysis.file_advice import advise_file as advise_file
 from .analysis.fitting.running import fit as fit
+from .analysis.move_values import move_values as move_values
 from .analysis.odds.results import SetOdds as SetOdds
 from .analysis.odds.results import StoryOdds as StoryOdds
 from .analysis.odds.running import set_odds as set_odds
 from .analysis.odds.running import story_odds as story_odds
 from .analysis.reviewing.grading import review as review
+from .analysis.reviewing.habits import BatchReview as BatchReview
 from .analysis.reviewing.results import Review as Review
 from .analysis.rollouts.results import Rollout as Rollout
 from .analysis.rollouts.running import rollout as rollout

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # A package must not import one that comes after it.
 LAYERS = [
     *("common", "compiling", "model", "engine", "knowledge", "solver", "play", "analysis"),
-    *("draw", "views", "tournament", "risk", "studies", "web", "publish", "widgets", "cli"),
+    *("envs", "draw", "views", "tournament", "risk", "studies", "web", "publish", "widgets", "cli"),
 ]
 # All that RISK and the tournament may import. None of it may import the main game.
 SHARED = (
@@ -24,6 +24,7 @@ SEPARATE_GAMES = ("risk", "tournament")
 # Each of these libraries is forbidden everywhere but in the modules that start so.
 CONFINED = {
     **dict.fromkeys(("numba", "llvmlite"), ("compiling",)),
+    **dict.fromkeys(("gymnasium", "pettingzoo"), ("envs",)),
     **dict.fromkeys(("anywidget", "ipywidgets", "traitlets"), ("widgets", "publish", "cli")),
 }
 

@@ -2,6 +2,7 @@
 
 from buckshot.widgets.app import Workbench
 from buckshot.widgets.editor import Editor
+from buckshot.widgets.habits import Habits
 from buckshot.widgets.review import Review
 from buckshot.widgets.risk import RiskPlay, RiskReplay
 from buckshot.widgets.rounds import Play, Watch
@@ -11,6 +12,7 @@ from buckshot.widgets.track import Track
 
 __all__ = [
     "Editor",
+    "Habits",
     "Play",
     "Review",
     "RiskPlay",

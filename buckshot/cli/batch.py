@@ -46,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_table(parser)
     add("--position", nargs="+", metavar="LINE", help="start every round from this position")
     add("--luck", action="store_true", help="also estimate the win rate with luck taken out")
+    add("--keep", action="store_true", help="keep every round's moves in the file of --out")
     options.add_out(parser, "save the result as JSON")
     add("--load", type=paths.Input, metavar="FILE", help="read a saved result instead of playing")
     add(
@@ -92,7 +93,7 @@ def _plan(args: argparse.Namespace) -> buckshot.Batch | Callable[..., buckshot.B
 
     def play(resume: bool, threads: int | None = None, **rest: Any) -> buckshot.Batch:
         job = JobOptions(threads, progress=f"Playing {args.player}", resume=resume)
-        result = play_batch(lineup, job=job, luck=args.luck, **rest)
+        result = play_batch(lineup, job=job, luck=args.luck, keep=args.keep, **rest)
         return dataclasses.replace(result, command=console.command_line(args.argv))
 
     return play

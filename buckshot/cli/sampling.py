@@ -9,7 +9,7 @@ from buckshot.cli import options
 from buckshot.common import settings
 from buckshot.model.limits import Limits
 
-PLAYERS = ("solver", "classic", "baseline", "random", "rivals", "minimiser")
+PLAYERS = ("solver", "classic", "baseline", "cheat_sheet", "random", "rivals", "minimiser")
 
 read_rounds = settings.whole(1, 10**7)
 

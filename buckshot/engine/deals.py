@@ -93,9 +93,9 @@ def deal(
     seat_caps, table_caps = dict(rules.item_caps), dict(rules.table_caps)
 
     def is_capped(seat: Seat, item: Item) -> bool:
-        if item in seat_caps:
-            counter = held[seat].count(item) + drift.get((seat, item), 0)
-            if seat_caps[item] == 0 or counter >= seat_caps[item]:
+        if (cap := seat_caps.get(item)) is not None:
+            counter = held[seat].count(item) + (drift.get((seat, item), 0) if drift else 0)
+            if cap == 0 or counter >= cap:
                 return True
         return item in table_caps and sum(hand.count(item) for hand in held) >= table_caps[item]
 
@@ -105,10 +105,12 @@ def deal(
             # Ranking the whole pool uses the same draws whatever is capped, so that two rounds
             # with one seed get the same deals wherever their caps allow.
             ranks = [draw() for _ in pool]
-            for index in sorted(range(len(pool)), key=ranks.__getitem__):
-                if not is_capped(seat, pool[index]):
-                    held[seat].append(pool[index])
+            for _ in pool:
+                first = ranks.index(min(ranks))
+                if not is_capped(seat, pool[first]):
+                    held[seat].append(pool[first])
                     break
+                ranks[first] = 1.0
     return tuple(tuple(now[len(before) :]) for before, now in zip(hands, held, strict=True))
 
 

@@ -24,6 +24,7 @@ from buckshot.model.opponents import MINIMISER, RIVALS, read_opponent
 from buckshot.model.position import Position
 from buckshot.model.rules import DEALER_FLAGS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
+from buckshot.play.cheat_sheet import CheatSheetPlayer
 from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, Chooser, best_move
 from buckshot.solver.horizon import Horizon
@@ -31,7 +32,16 @@ from buckshot.solver.horizon import Horizon
 Player = Callable[[Position, tuple[Move, ...], random.Random], Move | str]
 """A player as users write one: a function of (position, moves, rng) that picks a move."""
 
-PLAYER_NAMES = ("solver", "classic", "baseline", "random", "dealer", "rivals", "minimiser")
+PLAYER_NAMES = (
+    "solver",
+    "classic",
+    "baseline",
+    "cheat_sheet",
+    "random",
+    "dealer",
+    "rivals",
+    "minimiser",
+)
 
 
 class PlayerError(BuckshotError):
@@ -174,6 +184,8 @@ def make_player(
         return SolverPlayer(table_rules, read_opponent(name), reloads, limits)
     if name == "baseline":
         return FunctionPlayer(BaselinePlayer(table_rules))
+    if name == "cheat_sheet":
+        return FunctionPlayer(CheatSheetPlayer(table_rules))
     if name in ("random", "dealer"):
         return FunctionPlayer(random_player if name == "random" else scripted_dealer)
     raise RulesError(f"a player is {', '.join(PLAYER_NAMES)} or a function, not {player!r}")

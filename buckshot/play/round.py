@@ -80,9 +80,9 @@ def play_round(
     """Play one round to its end.
 
     Args:
-        players: For each seat, "solver", "classic", "baseline", "random", "dealer" (p2 only), or
-            a function of (position, moves, rng) that returns a move or its label. "rivals" and
-            "minimiser" are the solver with that model of the other seats.
+        players: For each seat, "solver", "classic", "baseline", "cheat_sheet", "random", "dealer"
+            (p2 only), or a function of (position, moves, rng) that returns a move or its label.
+            "rivals" and "minimiser" are the solver with that model of the other seats.
         rules, seed, start, seat, carry: As for `Table`.
         reloads, node_limit: For the search of "solver" and "classic".
     """

@@ -12,7 +12,7 @@ from typing import Any, ParamSpec, TypeVar
 from pandas import DataFrame
 
 from buckshot.analysis.batches.files import parse_batch
-from buckshot.analysis.batches.results import Batch
+from buckshot.analysis.batches.results import Batch, stored_form
 from buckshot.analysis.sensitivity.results import Sensitivity
 from buckshot.common import storage
 from buckshot.common.errors import BuckshotError, FileFormatError
@@ -74,7 +74,7 @@ def read_result(path: storage.PathLike) -> Any:
 
 def _encode(result: object) -> tuple[str, Any]:
     if isinstance(result, Batch):
-        return "batch", result.to_dict() | {"winners": result.winners}
+        return "batch", stored_form(result)
     if isinstance(result, Sensitivity):
         return "sensitivity", result.to_dict()
     if isinstance(result, DataFrame):

@@ -61,7 +61,7 @@ def _multiplayer_part(changes: dict[str, Any], rounds: int, **options: Any) -> P
 
 
 def _measure(rules: Rules, **arguments: Any) -> dict[str, Any]:
-    return sensitivity(rules=rules, method="play", **arguments).to_dict()
+    return sensitivity(rules=rules, method="play", refit=False, **arguments).to_dict()
 
 
 PRICES = Study(

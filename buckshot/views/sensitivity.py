@@ -24,6 +24,7 @@ from buckshot.views.rule_names import rule_label
 
 ROUNDS = (100, 400, 2000)
 PLAYED_NODE_LIMIT = 30_000
+_PLAYERS = {"no": "unadapted", "yes": "refitted to each rule (slow)"}
 
 # The eight rule options except `items_per_load`, and then the other assumed rules.
 _VALUES: dict[str, list[Any]] = {
@@ -56,7 +57,7 @@ class SensitivityView(View):
     ) -> None:
         super().__init__(runner)
         self.request, self._changes, self._rounds, self._seed = request, changes, rounds, seed
-        self._chosen = {"across": "", "down": ""}
+        self._chosen, self._refits = {"across": "", "down": ""}, False
         self._job = self.task_slot()
         self._outcome: Sensitivity | Exception | None = None
 
@@ -87,6 +88,8 @@ class SensitivityView(View):
             return
         if name == "rounds":
             self._rounds = int(values[0])
+        elif name == "refit":
+            self._refits = values[0] == "yes"
         elif name in self._chosen:
             self._choose(*(self._chosen | {name: values[0]}).values())
         self.stop()
@@ -152,6 +155,7 @@ class SensitivityView(View):
             "grid": len(chosen) == 2,
             "rounds": self._rounds,
             "seed": self._seed,
+            "refit": None if self._refits else False,
             "opponent": request.opponent,
             "seat": request.seat,
             "reloads": request.reloads,
@@ -167,6 +171,7 @@ class SensitivityView(View):
             forms.menu("Rule", ("across",), {"": "all, one at a time"} | names, across),
             forms.menu("Second rule", ("down",), {"": "none"} | seconds, down),
             forms.menu("Rounds, if played", ("rounds",), counts, str(self._rounds)),
+            forms.menu("Player", ("refit",), _PLAYERS, "yes" if self._refits else "no"),
         )
         obstacle = self._obstacle()
         start = forms.text_button("Price the rules", "start", enabled=not obstacle)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from buckshot.analysis.batches.calibration import Tenth, calibration_table
 from buckshot.analysis.batches.files import FILE_VERSION, parse_batch
+from buckshot.analysis.batches.replay import Replay
 from buckshot.common import storage
 from buckshot.common.errors import BuckshotError
 from buckshot.common.estimates import Estimate, Interval, paired_difference, proportion
@@ -18,10 +19,13 @@ from buckshot.common.usage import recorded
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
+from buckshot.play.record import Record
 
 if TYPE_CHECKING:
     from pandas import DataFrame
     from plotly.graph_objects import Figure
+
+_BY_ROUND = ("winners", "moves")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -39,6 +43,7 @@ class Batch(TextReport):
         searches: How many chances were quoted. `limited_searches` of them met the node limit.
         calibration: Every quote against its round's result, by tenth of the range.
         luck_adjusted: The win rate with the luck of shells and coins taken out, if asked for.
+        moves: For each round, the moves that its players chose. None unless they were kept.
     """
 
     rules: Rules
@@ -56,6 +61,7 @@ class Batch(TextReport):
     limited_searches: int
     calibration: tuple[Tenth, ...]
     luck_adjusted: Estimate | None
+    moves: tuple[str, ...] | None = None
 
     @property
     def rounds(self) -> int:
@@ -93,6 +99,13 @@ class Batch(TextReport):
         """Compare with another batch of the same seed and length, round by round."""
         return Comparison(self, other)
 
+    def record(self, number: int) -> Record:
+        """Return one of the kept rounds, counting from 0."""
+        replay = Replay(self, number)
+        for _ in replay:
+            pass
+        return replay.table.record(self.players)
+
     def to_frame(self) -> DataFrame:
         """Return a row for each round: its number, its winner, and whether that was `seat`."""
         from pandas import DataFrame
@@ -117,12 +130,12 @@ class Batch(TextReport):
         return estimates_figure([(str(self.seat), self.estimate)], title, "Rounds won")
 
     def to_dict(self) -> dict[str, Any]:
-        """Return everything but `winners` as plain JSON values."""
+        """Return everything but `winners` and `moves` as plain JSON values."""
         return {
             "rounds": self.rounds,
             "wins": self.wins,
             "interval": list(self.interval),
-            **{name: value for name, value in vars(self).items() if name != "winners"},
+            **{name: value for name, value in vars(self).items() if name not in _BY_ROUND},
             "rules": self.rules.to_dict(),
             "seat": str(self.seat),
             "start": self.start and str(self.start),
@@ -131,8 +144,7 @@ class Batch(TextReport):
         }
 
     def save(self, path: storage.PathLike) -> None:
-        body = self.to_dict() | {"winners": self.winners}
-        storage.write_document(path, "batch", FILE_VERSION, body)
+        storage.write_document(path, "batch", FILE_VERSION, stored_form(self))
 
     @classmethod
     @recorded
@@ -164,6 +176,11 @@ class Batch(TextReport):
             gap = f"Mean gap between quoted and won: {100 * self.mean_gap:.2f} points"
             lines += [gap, "", calibration_table(self.calibration)]
         return "\n".join(lines)
+
+
+def stored_form(batch: Batch) -> dict[str, Any]:
+    """Return the body of a batch's file."""
+    return batch.to_dict() | {name: getattr(batch, name) for name in _BY_ROUND}
 
 
 @dataclass(frozen=True, repr=False)

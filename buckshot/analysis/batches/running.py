@@ -10,6 +10,7 @@ from typing import NamedTuple
 from buckshot.analysis.batches.calibration import CalibrationTally
 from buckshot.analysis.batches.lineups import Lineup, Opponents, line_up, read_job
 from buckshot.analysis.batches.luck import luck_of
+from buckshot.analysis.batches.replay import SEPARATOR
 from buckshot.analysis.batches.results import Batch
 from buckshot.common.estimates import Moments
 from buckshot.common.jobs.checkpoints import Checkpoint
@@ -34,6 +35,7 @@ class _Summary(NamedTuple):
     quotes: list[list[float]]  # for each of the lineup's `quoting_seats`
     limited_searches: int
     luck: float
+    moves: str
 
 
 @recorded
@@ -52,6 +54,7 @@ def batch(
     memory: int = PLAYER_LIMITS.memory,
     horizon: Horizon | None = None,
     luck: bool = False,
+    keep: bool = False,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = "Playing",
@@ -60,14 +63,15 @@ def batch(
     """Play rounds and count one seat's wins. Round `n` has the seed `(seed, n)`.
 
     Args:
-        player: Who plays `seat`: "solver", "classic", "baseline", "random", or a function of
-            (position, moves, rng) that returns a move.
+        player: Who plays `seat`: "solver", "classic", "baseline", "cheat_sheet", "random", or a
+            function of (position, moves, rng) that returns a move.
         opponent: Who plays every other seat, or a list with one for each: any of those, or
             "dealer". By default the rules' usual opponent.
         start: A position to begin every round from, as `seat` sees it.
         reloads, node_limit, memory: For each solver's search. Every thread has its own table.
         horizon: For `seat`, in place of the one that fits the rules.
         luck: Also estimate the win rate with luck taken out, which costs more searches.
+        keep: Keep every round's moves, for `Batch.record`, `review` and `move_values`.
         threads, executor: Where to play. The result does not depend on them.
         progress: The label of a bar on stderr, a function of (done, total), or False.
         resume: Keep finished chunks on disk, and use those that an interrupted call left. If a
@@ -86,7 +90,7 @@ def batch(
         horizon=horizon,
     )
     job = JobOptions(threads, executor, progress, resume)
-    return play_batch(lineup, rounds, seed, job, luck=luck)
+    return play_batch(lineup, rounds, seed, job, luck=luck, keep=keep)
 
 
 def play_batch(
@@ -96,6 +100,7 @@ def play_batch(
     job: JobOptions,
     *,
     luck: bool = False,
+    keep: bool = False,
     checkpoint: Checkpoint | None = None,
 ) -> Batch:
     """Play a batch with a lineup that is already built."""
@@ -105,7 +110,7 @@ def play_batch(
     winners, calibration = bytearray(), CalibrationTally(seed)
     first_quotes = adjusted = Moments()
     searches = limited_searches = 0
-    quoting_seats = lineup.quoting_seats
+    quoting_seats, moves = lineup.quoting_seats, []
     with contextlib.closing(chunks):
         for played in (_Summary(*row) for chunk in chunks for row in chunk):
             won = played.winner == lineup.seat
@@ -116,6 +121,8 @@ def play_batch(
             adjusted += Moments.of([won - played.luck])
             searches += sum(map(len, played.quotes))
             limited_searches += played.limited_searches
+            if keep:
+                moves.append(played.moves)
 
     own = lineup.players[lineup.seat]
     solver = own if isinstance(own, SolverPlayer) else None
@@ -135,6 +142,7 @@ def play_batch(
         limited_searches=limited_searches,
         calibration=calibration.tenths(),
         luck_adjusted=adjusted.estimate().as_chance() if luck else None,
+        moves=tuple(moves) if keep else None,
     )
 
 
@@ -152,4 +160,5 @@ def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool) -> _Summary:
         quotes=[[choice.value for choice in own if choice.value is not None] for own in choices],
         limited_searches=sum(not choice.complete for own in choices for choice in own),
         luck=luck_of(table.steps, request, lineup.limits, lineup.horizon) if request else 0.0,
+        moves=SEPARATOR.join(str(each.choice.move) for each in played.decisions),
     )

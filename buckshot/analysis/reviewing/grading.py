@@ -6,9 +6,13 @@ import os
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any, overload
 
+from buckshot.analysis.batches.results import Batch
+from buckshot.analysis.reviewing.habits import BatchReview, review_batch
 from buckshot.analysis.reviewing.results import GradedMove, Moment, Review
 from buckshot.common.errors import FileFormatError, PositionError
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Progress, reporting
 from buckshot.common.slices import Slices
 from buckshot.common.storage import PathLike
@@ -35,25 +39,36 @@ Reviewable = Record | Table | Round | PathLike
 _Seen = tuple[Acted | Loaded, ...]
 
 
+@overload
+def review(played: Batch, **options: Any) -> BatchReview: ...
+@overload
+def review(played: Reviewable, **options: Any) -> Review: ...
 @recorded
 def review(
-    played: Reviewable,
+    played: Reviewable | Batch,
     *,
     seat: Seat | str | None = None,
     reloads: int | None = None,
     node_limit: int = SESSION_LIMITS.node_limit,
     memory: int = SESSION_LIMITS.memory,
     cancel: threading.Event | None = None,
-) -> Review:
+    threads: int | None = None,
+    progress: Progress = "Reviewing",
+) -> Review | BatchReview:
     """Judge one seat's decisions, each on what that seat had seen by then.
 
     Args:
-        played: A `Record`, the path of one, a `Table` or a `Round`. It need not be finished.
+        played: A `Record`, the path of one, a `Table` or a `Round`. It need not be finished. Or
+            a `Batch` that kept its rounds, whose mistakes are then grouped into habits.
         seat: The seat to review. By default the person's own, or the first that can be judged.
         reloads, node_limit, memory, cancel: As for `advise`, for each position.
+        threads, progress: As for `batch`. Only a batch's review uses them.
     """
-    record = record_of(played)
-    return run_search(review_in_slices(record, seat, Limits(node_limit, memory), reloads), cancel)
+    limits = Limits(node_limit, memory)
+    if isinstance(played, Batch):
+        job = JobOptions(threads, progress=progress)
+        return run_search(review_batch(played, seat, limits, reloads, job), cancel)
+    return run_search(review_in_slices(record_of(played), seat, limits, reloads), cancel)
 
 
 def review_in_slices(
@@ -196,4 +211,4 @@ def _is_mid_turn(event: Acted | Loaded, view: Position, seat: Seat) -> bool:
 def _decision(advice: Advice, event: Acted | Loaded) -> GradedMove | None:
     if not isinstance(event, Acted) or event.seat is not advice.seat:
         return None
-    return GradedMove(advice, next(row for row in advice.moves if row.move == event.move))
+    return GradedMove.of(event.move, advice)

@@ -34,6 +34,10 @@ class GradedMove:
     advice: Advice
     played: RankedMove
 
+    @classmethod
+    def of(cls, move: Move, advice: Advice) -> GradedMove:
+        return cls(advice, next(row for row in advice.moves if row.move == move))
+
     @property
     def best(self) -> Move:
         return self.advice.moves[0].move

@@ -11,7 +11,7 @@ from buckshot.model.position import Position
 from buckshot.model.rules import Rules
 from buckshot.model.seats import Seat
 
-FILE_VERSION = 1
+FILE_VERSION = 2
 
 _MOVED_BY_MARK = {"1": True, "0": False, "-": None}
 
@@ -28,7 +28,12 @@ def pack_moved(moved: Iterable[bool | None]) -> str:
 
 def parse_fields(body: Mapping[str, Any]) -> dict[str, Any]:
     """Return the fields of a stored `Sensitivity`, with each effect as a dict of its own fields."""
-    effect_shape = {"changes": _changes, "own_horizon": bool, "values": _values, "moved": _moved}
+    effect_shape = {
+        "changes": _changes,
+        "own_horizon": bool,
+        "values": _values,
+        "moved": _moved,
+    }
     shape = {
         **dict.fromkeys(("seed", "seats", "node_limit", "limited"), int),
         **dict.fromkeys(("method", "opponent"), str),
@@ -37,16 +42,23 @@ def parse_fields(body: Mapping[str, Any]) -> dict[str, Any]:
         "positions": [Position.parse],
         "seat": Seat.parse,
         "reloads": (int, None),
-        "effects": [shapes.Object(effect_shape)],
+        "effects": [shapes.Object(effect_shape, {"luck": [float]})],
     }
-    parsed = shapes.parse(body, shape | {"base_values": _values})
-    base_values, effects = parsed["base_values"], parsed["effects"]
+    # Version 1 has no luck.
+    body = {"base_luck": []} | shapes.parse(body, dict)
+    parsed = shapes.parse(body, shape | {"base_values": _values, "base_luck": [float]})
+    effects = parsed["effects"]
+    base_values, base_luck = parsed["base_values"], parsed["base_luck"]
     if not effects or not base_values:
         raise ValueError("it has no effects, or no base_values")
     for effect in effects:
         if len(effect["values"]) != len(base_values):
             raise ValueError("an effect's values do not pair up with the base_values")
-        effect.update(played=parsed["method"] == "play", base_values=base_values)
+        if {len(effect.get("luck", ())), len(base_luck)} not in ({0}, {len(base_values)}):
+            raise ValueError("its luck does not pair up with its values")
+        effect.update(
+            played=parsed["method"] == "play", base_values=base_values, base_luck=base_luck
+        )
     return {name: parsed[name] for name in shape}
 
 

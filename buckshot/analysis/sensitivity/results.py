@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import operator
 import statistics
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 # A searched change smaller than this is a rounding error.
 _NOISE = 1e-9
+# Luck-adjusted results are skewed, so with fewer rounds than this their interval is too narrow.
+_FEWEST_ADJUSTED = 100
 
 UNFITTED_NOTE = "Moves were chosen and compared with a horizon that is not fitted to this variant."
 
@@ -40,6 +43,7 @@ class Effect:
         played: Whether the trials are rounds, each worth 1 or 0, or the values of positions.
         moved: For each trial, whether the best move changed. None if no move was compared.
         own_horizon: Whether the solver valued reloads under this variant's own rules.
+        luck, base_luck: For each played round, how much of its result was luck.
     """
 
     changes: Mapping[str, Any]
@@ -48,6 +52,8 @@ class Effect:
     base_values: tuple[float, ...] = dataclasses.field(repr=False)
     moved: tuple[bool | None, ...] = dataclasses.field(repr=False)
     own_horizon: bool
+    luck: tuple[float, ...] = dataclasses.field(default=(), repr=False)
+    base_luck: tuple[float, ...] = dataclasses.field(default=(), repr=False)
 
     @property
     def label(self) -> str:
@@ -56,16 +62,28 @@ class Effect:
     @property
     def value(self) -> float:
         """The win chance under the variant."""
-        return statistics.fmean(self.values)
+        return _mean_chance(self.values, self.luck)
 
     @functools.cached_property
     def change(self) -> Estimate:
         """The variant's win chance minus the unchanged one, with its paired 95% interval."""
-        gains = [new - old for new, old in zip(self.values, self.base_values, strict=True)]
-        if self.played:
-            counts = Counter(gains)
-            return paired_difference(counts[1], counts[-1], len(gains))
+        if self.played and not _uses_luck(self.luck):
+            return self.counted_change
+        pairs = zip(
+            _adjusted(self.values, self.luck),
+            _adjusted(self.base_values, self.base_luck),
+            strict=True,
+        )
+        gains = [new - old for new, old in pairs]
         return Moments.of(gains).estimate() if gains[1:] else Estimate(*gains * 3)
+
+    @property
+    def counted_change(self) -> Estimate:
+        """`change` from the counts of wins alone, if rounds were played."""
+        if not self.played:
+            return self.change
+        counts = Counter(new - old for new, old in zip(self.values, self.base_values, strict=True))
+        return paired_difference(counts[1], counts[-1], len(self.values))
 
     @property
     def clear(self) -> bool:
@@ -105,7 +123,7 @@ class Sensitivity(TextReport):
 
     Attributes:
         method: "play" for rounds played out on paired seeds, or "search".
-        refitted: Every variant was given a quick fit of its own.
+        refitted: Variants were given quick fits of their own.
         positions: Where it was measured. Empty for whole rounds.
         limited: How many of the seat's searches met the node limit, over all variants.
     """
@@ -136,7 +154,7 @@ class Sensitivity(TextReport):
     @property
     def base(self) -> float:
         """The win chance under the unchanged rules."""
-        return statistics.fmean(self.effects[0].base_values)
+        return _mean_chance(self.effects[0].base_values, self.effects[0].base_luck)
 
     @property
     def ranked(self) -> tuple[Effect, ...]:
@@ -150,10 +168,11 @@ class Sensitivity(TextReport):
         places = "the position" if count == 1 else f"{count:,} positions"
         if self.method == "play":
             source = places if count else "fresh deals"
-            fits = ", each refitted" if self.refitted else ""
+            fits = ", refitted" if self.refitted else ""
+            luck = ", with luck taken out" if _uses_luck(self.effects[0].luck) else ""
             return (
                 f"{self.trials:,} rounds played out from {source} under each variant{fits}, "
-                f"paired on seed {self.seed}"
+                f"paired on seed {self.seed}{luck}"
             )
         if self.refitted:
             return f"{places} searched with a quick fit for each variant, whose error is not shown"
@@ -209,6 +228,7 @@ class Sensitivity(TextReport):
                 "own_horizon": effect.own_horizon,
                 "values": pack_values(effect.values, effect.played),
                 "moved": pack_moved(effect.moved),
+                "luck": list(effect.luck),
             }
             for effect in self.effects
         ]
@@ -218,6 +238,7 @@ class Sensitivity(TextReport):
             "seat": str(self.seat),
             "effects": effects,
             "base_values": pack_values(self.effects[0].base_values, self.method == "play"),
+            "base_luck": list(self.effects[0].base_luck),
         }
 
     @classmethod
@@ -235,6 +256,18 @@ class Sensitivity(TextReport):
     def load(cls, path: storage.PathLike) -> Sensitivity:
         with storage.loading(path, "sensitivity", FILE_VERSION) as body:
             return cls.from_dict(body)
+
+
+def _uses_luck(luck: Sequence[float]) -> bool:
+    return len(luck) >= _FEWEST_ADJUSTED
+
+
+def _adjusted(values: Sequence[float], luck: Sequence[float]) -> Sequence[float]:
+    return list(map(operator.sub, values, luck)) if _uses_luck(luck) else values
+
+
+def _mean_chance(values: Sequence[float], luck: Sequence[float]) -> float:
+    return min(max(statistics.fmean(_adjusted(values, luck)), 0.0), 1.0)
 
 
 def _effect_line(effect: Effect) -> str:

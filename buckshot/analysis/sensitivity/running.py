@@ -8,9 +8,14 @@ from concurrent.futures import Executor
 from typing import Any
 
 from buckshot.analysis.batches.lineups import Lineup, line_up, read_job
-from buckshot.analysis.fitting.running import fit
+from buckshot.analysis.sensitivity.adapting import (
+    quick_fit,
+    values_own_reloads,
+    wants_fit,
+    with_horizon,
+)
 from buckshot.analysis.sensitivity.results import Effect, Sensitivity
-from buckshot.analysis.sensitivity.trials import play_trials, search_trials, solver_of
+from buckshot.analysis.sensitivity.trials import play_trials, search_trials
 from buckshot.analysis.sensitivity.variants import label_of, list_variants
 from buckshot.common import settings
 from buckshot.common.errors import BuckshotError, PositionError, RulesError
@@ -23,8 +28,6 @@ from buckshot.model.opponents import OPPONENT_NAMES, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
-from buckshot.solver.horizon import Horizon
-from buckshot.solver.horizon_store import uses_fit
 
 Positions = Position | str | Iterable[Position | str] | None
 
@@ -41,7 +44,7 @@ def sensitivity(
     seed: int = 0,
     grid: bool = False,
     method: str = "auto",
-    refit: bool = False,
+    refit: bool | None = None,
     opponent: str | None = None,
     seats: int | None = None,
     seat: Seat | str = "p1",
@@ -62,7 +65,8 @@ def sensitivity(
         method: "play" plays rounds out on paired seeds. "search" values the positions, and is
             refused unless every variant can value a reload under its own rules. "auto" searches
             where it can, and plays otherwise.
-        refit: First give `rules` and each variant a quick fit of its own, which is not kept.
+        refit: By default, any rules that lack a horizon of their own first get a quick fit, which
+            is not kept. True gives one to all, and False leaves the solver unadapted.
         opponent: "dealer", "rivals" or "minimiser". The other arguments are as for `batch`.
     """
     rules, starts, seat = read_rules(rules), _read_positions(positions), Seat.parse(seat)
@@ -82,13 +86,10 @@ def sensitivity(
         line_up, player=player, reloads=reloads, node_limit=node_limit, **table
     )
 
-    def lineups_of(changed: Mapping[str, Any], horizon: Horizon | None = None) -> list[Lineup]:
+    def lineups_of(changed: Mapping[str, Any]) -> list[Lineup]:
         try:
             varied = rules.replace(**changed)
-            return [
-                make_lineup(rules=varied, start=start, horizon=horizon)
-                for start in starts or [None]
-            ]
+            return [make_lineup(rules=varied, start=start) for start in starts or [None]]
         except BuckshotError as error:
             if not changed:
                 raise
@@ -96,22 +97,25 @@ def sensitivity(
 
     lineups = [lineups_of(changed) for changed in variants]
     job = JobOptions(threads, executor, progress, resume)
-    if refit:
-        horizons = [_refitted(first, seed, job) for first, *_ in lineups]
-        lineups = list(map(lineups_of, variants, horizons))
-    own_horizons = [_values_own_reloads(first) for first, *_ in lineups]
+    # A search cannot show the error of a quick fit, so "auto" does not rest on one unasked.
+    may_search = refit or method == "search" or all(values_own_reloads(each[0]) for each in lineups)
+    unfitted = {each[0].rules: each[0] for each in lineups if wants_fit(each[0], refit)}
+    fits = {varied: quick_fit(lineup, seed, job) for varied, lineup in unfitted.items()}
+    lineups = [[with_horizon(each, fits.get(each.rules)) for each in row] for row in lineups]
+    own_horizons = [values_own_reloads(first) for first, *_ in lineups]
     if method == "search" and not all(own_horizons):
-        unfitted = lineups[own_horizons.index(False)][0].rules
+        lacking = lineups[own_horizons.index(False)][0].rules
         raise RulesError(
-            f"a search cannot tell what a reload is worth under {unfitted!r}. "
+            f"a search cannot tell what a reload is worth under {lacking!r}. "
             'Use method="play", refit=True, or the classic rules with reloads of 1 or more'
         )
 
-    searches = method != "play" and bool(starts) and all(own_horizons)
+    searches = method != "play" and bool(starts) and may_search and all(own_horizons)
     by_variant = (
         search_trials(lineups, job) if searches else play_trials(lineups, rounds, seed, job)
     )
     base_values = tuple(trial.value for trial in by_variant[0])
+    lucks = [() if searches else tuple(trial.luck for trial in trials) for trials in by_variant]
     effects = [
         Effect(
             changes=changed,
@@ -120,13 +124,17 @@ def sensitivity(
             base_values=base_values,
             moved=tuple(trial.moved for trial in trials),
             own_horizon=own_horizon,
+            luck=luck,
+            base_luck=lucks[0],
         )
-        for changed, trials, own_horizon in zip(variants, by_variant, own_horizons, strict=True)
+        for changed, trials, own_horizon, luck in zip(
+            variants, by_variant, own_horizons, lucks, strict=True
+        )
     ]
     return Sensitivity(
         rules=rules,
         method="search" if searches else "play",
-        refitted=bool(refit) and any(_uses_fit(first) for first, *_ in lineups),
+        refitted=bool(fits),
         positions=starts,
         seed=seed,
         opponent=opponent,
@@ -147,33 +155,3 @@ def _read_positions(positions: Positions) -> tuple[Position, ...]:
     if starts := tuple(map(Position.parse, positions)):
         return starts
     raise PositionError("there are no positions; leave them out to play whole rounds")
-
-
-def _uses_fit(lineup: Lineup) -> bool:
-    return uses_fit(lineup.rules, lineup.opponent, len(lineup.players))
-
-
-def _refitted(lineup: Lineup, seed: int, job: JobOptions) -> Horizon | None:
-    """Fit a quick horizon. Every variant uses the same seed, so that fits differ only by rule."""
-    if not _uses_fit(lineup):
-        return None
-    return fit(
-        lineup.rules,
-        opponent=lineup.opponent,
-        seats=len(lineup.players),
-        quick=True,
-        seed=seed,
-        keep=False,
-        executor=job.executor,
-        threads=job.threads,
-        progress=job.progress,
-    )
-
-
-def _values_own_reloads(lineup: Lineup) -> bool:
-    """Whether the solver has a horizon fitted to these rules, or searches through a reload."""
-    if _uses_fit(lineup):
-        return lineup.has_own_fit
-    given = solver_of(lineup).reloads
-    reloads = lineup.rules.default_reloads if given is None else given
-    return lineup.rules.horizon == "fitted" or reloads > 0

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from buckshot.analysis.batches.lineups import Lineup
+from buckshot.analysis.batches.luck import luck_of
 from buckshot.common.errors import PositionError
 from buckshot.common.jobs.chunks import run_chunks, spans
 from buckshot.common.jobs.options import JobOptions
@@ -25,6 +26,7 @@ from buckshot.solver.horizon import Horizon
 from buckshot.solver.ranking import TIE
 
 _CHUNK_ROUNDS = 5
+_LUCK_DIGITS = 6
 
 # For each variant, a lineup for each start.
 Lineups = Sequence[Sequence[Lineup]]
@@ -37,15 +39,18 @@ class Trial(NamedTuple):
         value: The win chance searched, or 1 for a round won and 0 for one lost.
         moved: Whether the unchanged rules' best move is no longer best. None if there was none.
         limited: How many of the seat's searches met the node limit.
+        luck: How much of a round's result was luck, by the solver's values.
     """
 
     value: float
     moved: bool | None
     limited: int
+    luck: float = 0.0
 
 
 class _Round(NamedTuple):
     won: bool
+    luck: float
     choices: dict[Position, Choice]
 
 
@@ -101,7 +106,7 @@ def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -
             else None
         )
         limited = sum(not choice.complete for choice in own.choices.values())
-        trials.append(Trial(float(own.won), moved, limited))
+        trials.append(Trial(float(own.won), moved, limited, round(own.luck, _LUCK_DIGITS)))
     return trials
 
 
@@ -110,9 +115,12 @@ def _play_round(lineup: Lineup, seed: tuple[int, int]) -> _Round:
         """Search without the round's shared table, as `_best_move_changed` does."""
         return lineup.players[lineup.seat].choose(position, moves)
 
-    played = lineup.finish(lineup.table(seed), choose_alone)
-    winner, decisions = played.winner, played.decisions_of(lineup.seat)
-    return _Round(winner is lineup.seat, {made.position: made.choice for made in decisions})
+    table = lineup.table(seed)
+    request = table.request(lineup.seat, 0)
+    played = lineup.finish(table, choose_alone)
+    luck = luck_of(table.steps, request, lineup.limits, lineup.horizon)
+    choices = {made.position: made.choice for made in played.decisions_of(lineup.seat)}
+    return _Round(played.winner is lineup.seat, luck, choices)
 
 
 def _position_to_compare(
