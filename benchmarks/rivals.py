@@ -1,4 +1,4 @@
-"""Time `advise` among rivals, on positions from self-play and on tables of four full hands.
+"""Time `advise` among rivals, on positions from self-play and on random tables.
 
 python -m benchmarks.rivals
 """
@@ -25,20 +25,21 @@ def from_self_play(seats: int) -> Iterator[tuple[bs.Position, bs.Seat]]:
             table.play(bs.advise(table.view(table.mover), MP, seat=table.mover).moves[0].move)
 
 
-def full_hands() -> Iterator[tuple[bs.Position, bs.Seat]]:
+def random_tables(seats: int, fewest_items: int) -> Iterator[tuple[bs.Position, bs.Seat]]:
     rng, items = random.Random(41), [item.token for item in MP.item_pool]
     while True:
-        hands = (",".join(rng.choices(items, k=8)) for _ in range(4))
-        seats = (f"p{at}={rng.randint(1, 5)}/5[{hand}]" for at, hand in enumerate(hands, 1))
+        hands = (",".join(rng.choices(items, k=rng.randint(fewest_items, 8))) for _ in range(seats))
+        table = (f"p{at}={rng.randint(1, 5)}/5[{hand}]" for at, hand in enumerate(hands, 1))
         tube = f"tube={rng.randint(1, 4)}L{rng.randint(1, 4)}B"
-        yield bs.Position.parse(" ".join([*seats, tube])), bs.Seat.P1
+        yield bs.Position.parse(" ".join([*table, tube])), bs.Seat.P1
 
 
 def main() -> None:
     bs.advise("p1=2/3 p2=2/3 tube=1L1B", MP)
     kinds = {f"{seats} seats, self-play": from_self_play(seats) for seats in (2, 3, 4)}
+    kinds |= {"two random hands": random_tables(2, 0), "four full hands": random_tables(4, 8)}
     print(f"{'Milliseconds':20} {'median':>8} {'99th':>8} {'worst':>8}")
-    for name, positions in (kinds | {"four full hands": full_hands()}).items():
+    for name, positions in kinds.items():
         seconds = []
         for _, (position, seat) in zip(range(POSITIONS), positions, strict=False):
             started = time.perf_counter()
