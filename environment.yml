@@ -37,4 +37,6 @@ dependencies:
       - latex2mathml>=3.81
       # conda-forge's is too old to be told which encodings to consider.
       - chardet>=7.8
+      - gymnasium>=1.0
+      - pettingzoo>=1.25
       - -e .

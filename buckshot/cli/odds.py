@@ -13,7 +13,9 @@ from buckshot.model.limits import CASH_OUT_SETS, FULL_POT, ODDS_ROUNDS, PLAYER_L
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Example: buckshot odds --mode story"
-    options.add(parser, "--pot", settings.whole(1, 10**12), "what the first set pays", FULL_POT)
+    options.add(
+        parser, "--pot", settings.whole(1, 10**12), "the dollars that the first set pays", FULL_POT
+    )
     options.add(parser, "--sets", settings.whole(1, 100), "sets to tabulate", CASH_OUT_SETS)
     options.add_out(parser, "save the odds of Double or Nothing as JSON")
     options.add_json(parser)

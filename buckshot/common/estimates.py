@@ -96,9 +96,9 @@ def wilson(wins: int, trials: int, confidence: float = CONFIDENCE) -> Interval:
     return Interval(centre - margin if wins else 0.0, centre + margin if wins < trials else 1.0)
 
 
-def proportion(wins: int, trials: int) -> Estimate:
+def proportion(wins: int, trials: int, confidence: float = CONFIDENCE) -> Estimate:
     """Return the share of trials won, with Wilson's interval."""
-    return Estimate(wins / trials, *wilson(wins, trials))
+    return Estimate(wins / trials, *wilson(wins, trials, confidence))
 
 
 def paired_difference(

@@ -88,12 +88,12 @@ def cash_out_figure(rows: Sequence[CashOut]) -> Figure:
         "textposition": "outside",
         "cliponaxis": False,
         "marker": {"color": theme.BRASS},
-        "hovertemplate": "%{x} sets: %{y:,} expected, %{text} survive<extra></extra>",
+        "hovertemplate": "%{x} sets: %{y:,} dollars expected, %{text} survive<extra></extra>",
     }
     return titled_figure(
         [bars],
         "Expected pot, and the chance of surviving to take it",
         height=380,
         xaxis=titled_axis("Sets played before cashing out", dtick=1, showgrid=False),
-        yaxis=titled_axis("Expected pot"),
+        yaxis=titled_axis("Expected pot, in dollars"),
     )

@@ -6,6 +6,8 @@ from .agents import AGENTS as AGENTS
 from .agents import Agent as Agent
 from .agents import CompiledGame as CompiledGame
 from .agents import play_compiled as play_compiled
+from .draw.charts import battle_figure as battle_figure
+from .draw.charts import exchange_figure as exchange_figure
 from .game import Game as Game
 from .kernels.layout import HIDDEN as HIDDEN
 from .logs import Log as Log

@@ -1,4 +1,4 @@
-"""Tools for writing a study. The submodules hold the experiments behind the research notebooks."""
+"""Tools for writing a study. Most submodules serve copies of the first release's notebooks."""
 
 from buckshot.common.estimates import Estimate, proportion
 from buckshot.draw.cheat_sheet import cheat_sheet_html

@@ -116,7 +116,9 @@ class TestEachSizeOfTable:
 
     def test_a_rule_is_priced(self, seats):
         line = table_of(seats)
-        found = bs.sensitivity({"saw_damage": 1}, MP, positions=line, rounds=6, **QUIET)
+        found = bs.sensitivity(
+            {"saw_damage": 1}, MP, positions=line, rounds=6, refit=False, **QUIET
+        )
         assert found.trials == 6 and "rivals" in found.report()
 
     def test_self_play_is_calibrated_on_every_seats_quotes(self, seats):

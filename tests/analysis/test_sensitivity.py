@@ -7,12 +7,27 @@ import numpy as np
 import pytest
 
 import buckshot as bs
-from buckshot.analysis.sensitivity import running as module
+from buckshot.analysis.batches.lineups import line_up
+from buckshot.analysis.sensitivity import adapting
+from buckshot.common.jobs.options import JobOptions
 
 STORY = bs.Rules.game("story2")
 LAST_SHELL = "p1=1/2 p2=2/2 tube=1L0B"
-QUICK = {"node_limit": 30_000, "progress": None, "resume": False}
+QUICK = {"node_limit": 30_000, "progress": None, "resume": False, "refit": False}
 SAMPLE = Path(__file__).parents[1] / "formats" / "sensitivity-v1.json"
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """The rules that are fitted, each with a small fit."""
+    fitted = []
+
+    def small_fit(rules, **options):
+        fitted.append(rules)
+        return bs.fit(rules, **options | {"samples": 100, "node_limit": 2000})
+
+    monkeypatch.setattr(adapting, "fit", small_fit)
+    return fitted
 
 
 def test_an_itemless_price_is_the_one_worked_by_hand():
@@ -38,7 +53,9 @@ def test_a_rule_that_acts_only_at_a_reload_gets_a_price():
 
 
 def test_a_search_with_the_old_horizon_is_refused():
-    ask = functools.partial(bs.sensitivity, {"item_limit": 1}, positions=LAST_SHELL, rounds=2)
+    ask = functools.partial(
+        bs.sensitivity, {"item_limit": 1}, positions=LAST_SHELL, rounds=2, **QUICK
+    )
     with pytest.raises(bs.RulesError, match="item_limit=1"):
         ask(STORY, method="search")
     with pytest.raises(bs.RulesError, match="reloads of 1 or more"):
@@ -46,16 +63,40 @@ def test_a_search_with_the_old_horizon_is_refused():
     assert ask(bs.Rules.classic("story2"), reloads=0).method == "play"
 
 
-def test_a_refit_prices_a_reload_rule_and_keeps_nothing(monkeypatch, tmp_path):
+def test_a_refit_prices_a_reload_rule_and_keeps_nothing(fits, monkeypatch, tmp_path):
     monkeypatch.setenv("BUCKSHOT_DATA_DIR", str(tmp_path))
-    monkeypatch.setattr(module, "fit", functools.partial(bs.fit, samples=100, node_limit=2000))
     changes = {"items_per_load": [2, 1]}
     rules = STORY.replace(loads="1L1B, 1L2B")
-    result = bs.sensitivity(changes, rules, positions=LAST_SHELL, refit=True, **QUICK)
+    result = bs.sensitivity(changes, rules, positions=LAST_SHELL, **QUICK | {"refit": True})
     same, fewer = result.effects
     assert (result.method, result.refitted, fewer.own_horizon) == ("search", True, True)
     assert same.change.value == 0 and fewer.change.value != 0
     assert not list(tmp_path.rglob("*.json"))
+
+
+def test_by_default_only_the_rules_that_need_it_are_refitted_and_then_played(fits):
+    changes = {"items_per_load": [0, 1, 2], "charges": [3, 6]}
+    result = bs.sensitivity(changes, STORY, positions=LAST_SHELL, rounds=2, progress=None)
+    assert fits == [STORY.replace(items_per_load=1), STORY.replace(charges=6)]
+    assert (result.method, result.refitted) == ("play", True)
+    assert all(effect.own_horizon for effect in result.effects)
+
+
+def test_every_solver_at_the_table_adapts(fits):
+    lineup = line_up(bs.Rules.game("mp", saw_damage=3), seats=3, node_limit=1000)
+    horizon = adapting.quick_fit(lineup, 0, JobOptions())
+    assert all(each.horizon is horizon for each in adapting.with_horizon(lineup, horizon).players)
+
+
+def test_taking_out_the_luck_narrows_the_interval_around_the_true_price(tmp_path):
+    rules, changes = bs.Rules.game("story1"), {"dealer_coin": "attack"}
+    exact = bs.sensitivity(changes, rules, positions="p1=2 p2=2 tube=1L2B").effects[0].change.value
+    result = bs.sensitivity(changes, rules, rounds=100, **QUICK)
+    [effect] = result.effects
+    assert effect.change == pytest.approx((exact,) * 3, abs=1e-5) and abs(exact) > 0.05
+    assert effect.counted_change.high - effect.counted_change.low > 0.1
+    result.save(tmp_path / "prices.json")
+    assert bs.Sensitivity.load(tmp_path / "prices.json") == result
 
 
 def test_a_classic_search_agrees_with_advise_and_owns_up_to_a_limit():
@@ -86,8 +127,9 @@ def test_best_moves_are_compared_once_at_each_position(method):
 
 
 def test_played_rounds_are_those_of_two_paired_batches_on_any_executor():
-    options = {"rounds": 30, "rules": STORY, "seed": 3, **QUICK}
-    result = bs.sensitivity({"saw_damage": [2, 4]}, **options)
+    options = {"rounds": 30, "rules": STORY, "seed": 3, "node_limit": 30_000, "progress": None}
+    price = functools.partial(bs.sensitivity, {"saw_damage": [2, 4]}, refit=False, **options)
+    result = price()
     usual = bs.batch(**options)
     varied = bs.batch(**options | {"rules": STORY.replace(saw_damage=4)})
     assert result["saw_damage=4"].change == varied.compare(usual).difference
@@ -95,7 +137,7 @@ def test_played_rounds_are_those_of_two_paired_batches_on_any_executor():
     assert result["saw_damage=2"].move_change.value == 0
     assert result["saw_damage=4"].moves_compared == 30
     with ThreadPoolExecutor(2) as pool:
-        assert bs.sensitivity({"saw_damage": [2, 4]}, **options, executor=pool) == result
+        assert price(executor=pool) == result
 
 
 def test_a_grid_draws_a_heatmap_and_a_sweep_a_tornado():

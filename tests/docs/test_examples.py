@@ -12,7 +12,8 @@ import nbformat
 import pytest
 
 import buckshot as bs
-from buckshot import risk, tournament
+from buckshot import envs, risk, tournament
+from buckshot.analysis.sensitivity import adapting
 from buckshot.cli import main
 from buckshot.web.site.runtime import Runtime
 from tests.docs.manual import PAGES, ROOT, blocks
@@ -23,6 +24,9 @@ CALLS_CUT_DOWN = [
     (bs, "rollout", {"rounds": 4, **FEW_STATES}),
     (bs, "sensitivity", {"rounds": 4, **FEW_STATES}),
     (bs, "fit", {"samples": 100, "node_limit": 200}),
+    (adapting, "fit", {"samples": 100, "node_limit": 200}),
+    (envs, "train_policy", {"rounds": 20}),
+    (bs, "review", FEW_STATES),
     (bs, "set_odds", {"rounds": 4}),
     (bs, "story_odds", {"rounds": 4}),
     (tournament, "run", {"trials": 20}),
@@ -131,3 +135,18 @@ def test_getting_started_shows_what_is_printed(monkeypatch, capsys):
     type_in(monkeypatch, narration)
     assert main(["advise"]) == 0
     assert "* use Hand Saw" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("number", "printed"),
+    [
+        (0, r"dealer_priority=mg beer"),
+        (1, r"(instead of .*\n.*tube=.*\n){3}"),
+        (2, r"95% interval"),
+    ],
+)
+def test_each_of_the_three_studies_stands_alone_in_ten_lines(number, printed, less_work, capsys):
+    study = blocks("docs/guide/studies.md", "python")[number]
+    assert len(study.strip().splitlines()) <= 10
+    exec(study, {})
+    assert re.search(printed, capsys.readouterr().out)

@@ -11,16 +11,17 @@ import inspect
 import re
 from dataclasses import dataclass, fields
 
+import nbformat
 import pytest
 
 from buckshot import Rules
-from tests.docs.manual import code_in, section
+from tests.docs.manual import ROOT, code_in, section
 from tests.release import interface
 
 PAGE = "docs/reference/python.md"
 MODULES = [
     "buckshot",
-    *(f"buckshot.{name}" for name in ("studies", "widgets", "tournament", "risk")),
+    *(f"buckshot.{name}" for name in ("envs", "studies", "widgets", "tournament", "risk")),
 ]
 
 INTERNAL_ARGUMENTS = {"buckshot.risk:Log.of": ["forfeited"]}
@@ -111,3 +112,18 @@ def test_it_mentions_every_name_of_risktools():
     written = set(re.findall(r"\w+", " ".join(code_in(section(PAGE, "`risktools`")))))
     names = {re.split("[:.]", name)[-1] for name in interface.stored("risktools")}
     assert names - written == set()
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_imports_only_documented_names(path):
+    documented = {str(entry) for entry in ENTRIES + entries("buckshot.solver")}
+    documented |= {module.replace(".", ":") for module in MODULES}
+    cells = nbformat.read(path, 4).cells
+    source = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    imported = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}:" if isinstance(node, ast.ImportFrom) else ""
+            imported |= {prefix + alias.name for alias in node.names}
+    ours = {name for name in imported if name.startswith("buckshot")}
+    assert ours and ours <= documented

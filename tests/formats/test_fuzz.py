@@ -200,6 +200,8 @@ USES = {
     "horizon-v2.json": lambda path: bs.Horizon.load(path).report(),
     "result-v1.json": read_result,
     "batch-v1.json": lambda path: bs.Batch.load(path).report(),
+    "batch-v2.json": lambda path: bs.Batch.load(path).record(0),
+    "sensitivity-v2.json": lambda path: bs.Sensitivity.load(path).report(),
     "set-odds-v1.json": lambda path: SetOdds.load(path).report(),
     "sensitivity-v1.json": lambda path: bs.Sensitivity.load(path).report(),
     "tournament-v1.json": lambda path: Tournament.load(path).report(),

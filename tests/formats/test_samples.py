@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from buckshot import Horizon, Rules, advise
+from buckshot import Batch, Horizon, Rules, Sensitivity, advise
 from buckshot.cli import lab
 from buckshot.studies.caching import read_result
 
@@ -51,3 +51,14 @@ def test_horizon_version_2():
 def test_result_version_1():
     played = read_result(SAMPLES / "result-v1.json")
     assert (played.rules, played.winners) == (Rules.game("story1"), "11111")
+
+
+def test_batch_version_2():
+    played = Batch.load(SAMPLES / "batch-v2.json")
+    winners = [str(played.record(number).winner) for number in range(3)]
+    assert winners == ["p1", "p1", "p1"]
+
+
+def test_sensitivity_version_2():
+    effect = Sensitivity.load(SAMPLES / "sensitivity-v2.json")["dealer_coin=attack"]
+    assert (round(effect.change.value, 5), effect.counted_change.value) == (-0.07652, -0.1)

@@ -8,7 +8,9 @@ from tests.release.interface import command_changes, name_changes, parameters, s
 
 def test_documented_names_keep_their_members_and_parameters():
     released = stored("names")
-    assert name_changes(released, interface.describe_names(released)) == []
+    # Unadapted prices were misleading. Every call still works, and `refit=False` still gives them.
+    corrected = ["buckshot:sensitivity: refit was False, and is now None"]
+    assert name_changes(released, interface.describe_names(released)) == corrected
 
 
 def test_risktools_keeps_its_names_and_parameters():

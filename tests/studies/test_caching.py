@@ -85,5 +85,17 @@ def test_the_first_rounds_of_a_shipped_batch_still_end_as_stored(path):
     others = list(batch.players)
     player = others.pop(batch.seat)
     options = {"seed": batch.seed, "seat": batch.seat, "node_limit": batch.node_limit}
+    options |= {"start": batch.start, "reloads": batch.reloads}
     again = bs.batch(2, batch.rules, player=player, opponent=others, **options)
     assert again.winners == batch.winners[:2]
+
+
+def test_the_shipped_quotes_among_rivals_are_true_within_a_point():
+    batches = map(read_result, RESULTS)
+    self_play = [
+        each for each in batches if each.rules.multiplayer and {*each.players} == {"solver"}
+    ]
+    assert sorted((len(each.players), each.rounds) for each in self_play) == [
+        (n, 5000) for n in (2, 3, 4)
+    ]
+    assert max(each.mean_gap for each in self_play) <= 0.01

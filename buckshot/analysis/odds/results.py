@@ -111,7 +111,7 @@ class SetOdds(_Odds):
         fresh: The chance of winning a round on a cleared table.
         carried: The same for the round after doubling, with the items that a won round leaves.
         horizon: The identity of the horizon that valued the openings.
-        pot: What the first set pays.
+        pot: What the first set pays, in dollars.
         sets: How many rows `cash_out` has.
     """
 
@@ -188,7 +188,7 @@ class SetOdds(_Odds):
             f"{row.sets:>4} {row.survival.value:>9.1%} {row.pot:>14,} {row.expected_pot:>14,.0f}"
             for row in self.cash_out
         ]
-        heading = f"Sets  Survived {'Pot':>14} {'Expected pot':>14}"
+        heading = f"Sets  Survived {'Pot, $':>14} {'Expected, $':>14}"
         return "\n".join([super().report(), "", heading, *rows])
 
 
