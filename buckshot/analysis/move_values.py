@@ -66,6 +66,6 @@ def _file_rows(advised: FileAdvice) -> Iterator[Row]:
 
 def _rows(advice: Advice) -> list[Row]:
     """Return the cells of each move, or of the position itself if it has no moves."""
-    moves = [(str(row.move), row.value, row.loss) for row in advice.moves]
+    moves: list[Row] = [(str(row.move), row.value, row.loss) for row in advice.moves]
     cells = moves or [(None, advice.value, None)]
     return [(str(advice.position), *each, advice.complete) for each in cells]

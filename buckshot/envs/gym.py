@@ -35,7 +35,7 @@ def read_render_mode(mode: str | None) -> str | None:
     return mode
 
 
-class DealerEnv(gymnasium.Env[Observation, int]):
+class DealerEnv(gymnasium.Env[Observation, Any]):
     """See `gym_env`. The legal actions are in `info["action_mask"]`."""
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 1}  # type: ignore[misc]

@@ -21,8 +21,8 @@ def train_policy(env: Any, rounds: int, *, seed: int = 0) -> Policy:
 
     def chances(observation: Observation, mask: Mask) -> NDArray[np.float64]:
         scores = np.where(mask, weights @ _scaled(observation), -np.inf)
-        shares: NDArray[np.float64] = np.exp(scores - scores.max())
-        return shares / shares.sum()
+        shares = np.exp(scores - scores.max())
+        return np.asarray(shares / shares.sum())
 
     for number in range(rounds):
         observation, info = env.reset(seed=None if number else seed)

@@ -73,11 +73,47 @@ def _drink(now: Situation) -> Move | None:
     return now.use(Item.BEER, reaches_the_last and (now.unsure or now.you.charges <= 2))
 
 
+def _steal(now: Situation) -> Move | None:
+    return None  # It only widens the other tips: see `Situation.steals`.
+
+
+def _smoke(now: Situation) -> Move | None:
+    return now.use(Item.CIGARETTES, now.you.charges < now.you.maximum)
+
+
+def _cuff(now: Situation) -> Move | None:
+    return now.use(Item.HANDCUFFS, now.shells > 1)
+
+
+def _keep_the_gun(now: Situation) -> Move | None:
+    return SHOOT_YOURSELF if now.live == 0 and now.gun_would_pass else None
+
+
+def _phone(now: Situation) -> Move | None:
+    return now.use(Item.PHONE, now.unsure and now.shells > 2)
+
+
+def _look(now: Situation) -> Move | None:
+    return now.use(Item.GLASS, now.unsure)
+
+
+def _invert(now: Situation) -> Move | None:
+    return now.use(Item.INVERTER, now.live < 0.5)
+
+
+def _saw(now: Situation) -> Move | None:
+    return now.use(Item.SAW, now.live >= 0.5 and now.him.charges > 1)
+
+
+def _shoot_him(now: Situation) -> Move | None:
+    return now.shoot_him if now.live > 0 else None
+
+
 STEAL = Tip(
     "Steal",
     "With Adrenaline, count his items as yours in every rule below, except his phone.",
     Item.ADRENALINE,
-    lambda now: None,
+    _steal,
 )
 TIPS = (
     STEAL,
@@ -87,30 +123,15 @@ TIPS = (
         None,
         _finish,
     ),
-    Tip(
-        "Smoke",
-        "Smoke whenever you are hurt.",
-        Item.CIGARETTES,
-        lambda now: now.use(Item.CIGARETTES, now.you.charges < now.you.maximum),
-    ),
-    Tip(
-        "Cuff",
-        "Cuff him, unless this is the last shell.",
-        Item.HANDCUFFS,
-        lambda now: now.use(Item.HANDCUFFS, now.shells > 1),
-    ),
+    Tip("Smoke", "Smoke whenever you are hurt.", Item.CIGARETTES, _smoke),
+    Tip("Cuff", "Cuff him, unless this is the last shell.", Item.HANDCUFFS, _cuff),
     Tip(
         "Keep the gun",
         "Fire a known blank at yourself, unless he is cuffed or it is the last shell.",
         None,
-        lambda now: SHOOT_YOURSELF if now.live == 0 and now.gun_would_pass else None,
+        _keep_the_gun,
     ),
-    Tip(
-        "Phone",
-        "Unsure of the shell, with three or more left? Phone.",
-        Item.PHONE,
-        lambda now: now.use(Item.PHONE, now.unsure and now.shells > 2),
-    ),
+    Tip("Phone", "Unsure of the shell, with three or more left? Phone.", Item.PHONE, _phone),
     Tip(
         "Drink",
         "If he is not cuffed and your beer reaches the last shell, drink when you are unsure "
@@ -118,29 +139,14 @@ TIPS = (
         Item.BEER,
         _drink,
     ),
-    Tip(
-        "Look",
-        "Still unsure? Use the glass.",
-        Item.GLASS,
-        lambda now: now.use(Item.GLASS, now.unsure),
-    ),
-    Tip(
-        "Invert",
-        "Invert when blank is likelier than live.",
-        Item.INVERTER,
-        lambda now: now.use(Item.INVERTER, now.live < 0.5),
-    ),
-    Tip(
-        "Saw",
-        "Saw at even odds or better, unless he is on his last charge.",
-        Item.SAW,
-        lambda now: now.use(Item.SAW, now.live >= 0.5 and now.him.charges > 1),
-    ),
+    Tip("Look", "Still unsure? Use the glass.", Item.GLASS, _look),
+    Tip("Invert", "Invert when blank is likelier than live.", Item.INVERTER, _invert),
+    Tip("Saw", "Saw at even odds or better, unless he is on his last charge.", Item.SAW, _saw),
     Tip(
         "Shoot him",
         "Shoot him if the shell could be live, even against the odds. Otherwise shoot yourself.",
         None,
-        lambda now: now.shoot_him if now.live > 0 else None,
+        _shoot_him,
     ),
 )
 

@@ -106,7 +106,7 @@ def the_readers_files():
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_the_python_runs(page, less_work, monkeypatch):
     names = {"__name__": "example"}
-    for block in blocks(page, "python"):
+    for number, block in enumerate(blocks(page, "python")):
         if "from distributed import Client" in block:
             from distributed import Client
 
@@ -116,7 +116,10 @@ def test_the_python_runs(page, less_work, monkeypatch):
             Path("my_ai.py").write_text(block, encoding="utf-8")
             assert not risk.match(["my_ai.py", "random"]).forfeits
         else:
-            exec(compile(block, f"<{page}>", "exec"), names)
+            # `cached` reads a function's source, so the block needs a file.
+            file = Path(f"block{number}.py").absolute()
+            file.write_text(block, encoding="utf-8")
+            exec(compile(block, file, "exec"), names)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if command_lines(page)])
@@ -141,7 +144,7 @@ def test_getting_started_shows_what_is_printed(monkeypatch, capsys):
     ("number", "printed"),
     [
         (0, r"dealer_priority=mg beer"),
-        (1, r"(instead of .*\n.*tube=.*\n){3}"),
+        (1, r"(instead of .*\n.*tube=.*\n.*){3}"),
         (2, r"95% interval"),
     ],
 )

@@ -5,6 +5,8 @@ import pytest
 import buckshot as bs
 from buckshot.model.dealer import COINS
 from buckshot.model.rules import DEALER_FLAGS
+from buckshot.play.setup import Setup
+from buckshot.views.rounds.setup_form import SetupForm
 from tests.oracle import solve
 
 CHANGED = {
@@ -127,3 +129,12 @@ def test_a_changed_dealer_is_fitted_played_saved_and_reviewed(tmp_path):
     assert bs.batch(10, rules, horizon=horizon, progress=False).wins >= 8
     bs.play_round(["solver", "dealer"], rules, seed=2).record().save(tmp_path / "round.json")
     assert bs.review(tmp_path / "round.json").skill == pytest.approx(0, abs=1e-9)
+
+
+def test_the_form_of_a_new_round_changes_him():
+    form = SetupForm(Setup(bs.Rules.game(dealer_coin="odds")), asks_seat=True)
+    form.set("dealer_charges", "7")
+    assert form.setup().rules == bs.Rules.game(dealer_coin="odds", dealer_charges=7)
+    form.set("dealer_priority", "teapot")
+    with pytest.raises(bs.RulesError, match="dealer_priority"):
+        form.setup()

@@ -10,6 +10,7 @@ from buckshot import Rules, risk
 from buckshot.risk.views.play import PlayView
 from buckshot.risk.views.replay import ReplayView
 from buckshot.views.base.tasks import SerialRunner
+from buckshot.views.dealer_fields import dealer_texts
 from buckshot.views.tabs import TABS
 from buckshot.views.workbench import WorkbenchView
 from buckshot.web import server
@@ -52,6 +53,8 @@ def test_workbench_version_1():
     stored = json.loads((SAMPLES / "screen-v1/screens/app.json").read_text("utf-8"))["state"]
     state = workbench.saved_state()
     assert state["tab"] == "Review"
+    for tab in ("Play", "Watch"):
+        stored["tabs"][tab]["form"] |= dealer_texts(Rules.game())
     for tab in TABS:
         # Resuming a round moves it to a new file.
         keys = stored["tabs"][tab].keys() - {"round", "file"}

@@ -42,6 +42,14 @@ VALUES = {
     "drift_exempt_item": st.none() | ITEMS,
     "deal_order": st.sampled_from(["seat", "random"]),
     "dealer_brain": st.sampled_from(["endless", "story"]),
+    **dict.fromkeys(
+        ("dealer_priority", "dealer_never_uses", "dealer_item_pool"), st.lists(ITEMS, max_size=3)
+    ),
+    **dict.fromkeys(("dealer_stale_list", "dealer_wastes_cigarettes"), st.booleans()),
+    **dict.fromkeys(("dealer_charges", "dealer_items_per_load"), st.none() | SPANS),
+    "dealer_counts": st.none() | st.booleans(),
+    "dealer_coin": st.sampled_from([None, "fair", "odds"]),
+    "dealer_beer_memory": st.sampled_from([None, "nothing", "belief"]),
     "search_deal": st.sampled_from(["random", "fixed"]),
     "horizon": st.sampled_from(["fitted", "charge_share"]),
     "tie_break": st.sampled_from(["survival", "listed"]),

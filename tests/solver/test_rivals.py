@@ -40,9 +40,14 @@ def test_four_seats_on_their_last_charge_are_not_lost():
     assert advice.value == pytest.approx(exact[0], abs=0.02) and advice.value > 0.2
 
 
-def test_a_rivals_glasses_lower_our_chance():
-    bare, armed = (f"p1=3/3 p2=3/3[{hand}] p3=3/3 tube=3L3B" for hand in ("", "mg,mg"))
-    assert bs.advise(armed, MP).value < bs.advise(bare, MP).value
+def test_a_rivals_glasses_lower_our_chance_in_a_duel():
+    # At a larger table they may not: the other seats turn on whoever leads.
+    for seed in range(10):
+        table = bs.Table(MP, seed=seed)
+        bare = table.view("p1")
+        armed = bare.replace_seat("p2", hand=(*bare.seat("p2").hand, "mg", "mg"))
+        usual = bs.advise(bare, MP).value
+        assert bs.advise(armed, MP).value < usual or usual == 1
 
 
 @pytest.mark.parametrize("seed", range(30))

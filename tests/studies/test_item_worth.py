@@ -71,13 +71,12 @@ def test_the_player_does_what_the_sheet_says(line, move):
     assert str(chosen) == move
 
 
-def test_the_sheet_refuses_an_unknown_tip_and_another_seat():
+def test_the_sheet_refuses_an_unknown_tip_and_plays_from_any_seat():
     with pytest.raises(ValueError, match="no tip 'Pray'"):
         cheat_sheet.CheatSheetPlayer().without("Pray")
-    with pytest.raises(ValueError, match="only p1"):
-        bs.play_round(
-            ["baseline", cheat_sheet.CheatSheetPlayer()], start="p1=2/2 p2=2/2 tube=1L2B turn=p2"
-        )
+    line = "p1=1/2 p2=2/2 p3=1/2 tube=2L0B turn=p2"
+    played = bs.play_round(["baseline", "cheat_sheet", "baseline"], start=line)
+    assert str(played.table.events()[1].move) == "shoot p3"
 
 
 def test_a_lead_pairs_the_rounds_that_both_played():

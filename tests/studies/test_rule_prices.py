@@ -15,6 +15,7 @@ def test_a_slice_of_each_stored_part_is_played_the_same_today(part):
     stored, fresh = PRICES.load()[part], with_listed_ties(PRICES).compute(part, rounds=SLICE)
     assert fresh["base_values"] == stored["base_values"][:SLICE]
     for new, old in zip(fresh["effects"], stored["effects"], strict=True):
+        del new["luck"]
         assert new == old | {"values": old["values"][:SLICE], "moved": old["moved"][:SLICE]}
 
 

@@ -175,6 +175,20 @@ def test_a_changed_rule_offers_a_refit_whose_horizon_is_then_used(unfitted, monk
     assert "Refit" not in unfitted.markup()
 
 
+def test_the_rules_panel_changes_the_dealer():
+    editor = editor_of("p1=2/2 p2=2/2[beer,mg] tube=2L2B turn=p2")
+    usual = editor.ranking.wait().value
+    assert not editor.receive("setting", "rule", "dealer_priority", "glas")
+    assert "glas" in Page(editor).text and editor.request.rules == bs.Rules.game()
+    editor.receive("setting", "rule", "dealer_priority", "mg")
+    click(editor, "Unsure, the dealer aims by (dealer_coin)", "attack")
+    assert editor.request.rules == bs.Rules.game(dealer_priority="mg", dealer_coin="attack")
+    assert editor.ranking.wait().value != usual
+    click(editor, "Unsure, the dealer aims by (dealer_coin)", "")
+    editor.receive("setting", "rule", "dealer_priority", " ")
+    assert editor.request.rules == bs.Rules.game()
+
+
 def test_a_refit_that_is_stopped_or_fails_is_offered_again(unfitted, monkeypatch):
     def fails(*_, **__):
         yield

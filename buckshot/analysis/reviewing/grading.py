@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, overload
+from typing import TypedDict, Unpack, overload
 
 from buckshot.analysis.batches.results import Batch
 from buckshot.analysis.reviewing.habits import BatchReview, review_batch
@@ -39,10 +39,20 @@ Reviewable = Record | Table | Round | PathLike
 _Seen = tuple[Acted | Loaded, ...]
 
 
+class _Options(TypedDict, total=False):
+    seat: Seat | str | None
+    reloads: int | None
+    node_limit: int
+    memory: int
+    cancel: threading.Event | None
+    threads: int | None
+    progress: Progress
+
+
 @overload
-def review(played: Batch, **options: Any) -> BatchReview: ...
+def review(played: Batch, **options: Unpack[_Options]) -> BatchReview: ...
 @overload
-def review(played: Reviewable, **options: Any) -> Review: ...
+def review(played: Reviewable, **options: Unpack[_Options]) -> Review: ...
 @recorded
 def review(
     played: Reviewable | Batch,
