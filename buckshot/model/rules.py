@@ -296,7 +296,7 @@ class Rules:
         if name in SPANS:
             return "-".join(map(str, sorted(set(value))))
         if name in ITEM_LISTS:
-            return ",".join(item.token for item in value)
+            return ",".join(item.token for item in value) or "none"
         return "custom" if isinstance(value, tuple) else str(value)
 
     def changes(self) -> dict[str, Any]:

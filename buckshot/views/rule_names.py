@@ -9,7 +9,7 @@ RULE_NAMES = {
     "med_success": "Chance that medicine heals",
     "med_heal": "Charges that medicine restores",
     "heal_floor": "Fewest charges at which one can heal",
-    "dealer_priority": "Items that the dealer tries first",
+    "dealer_priority": "Items that the dealer tries first, as in mg,beer",
     "dealer_never_uses": "Items that the dealer never uses",
     "dealer_counts": "The dealer counts shells",
     "dealer_coin": "Unsure, the dealer aims by",
