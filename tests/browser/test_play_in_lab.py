@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 def test_a_whole_round_is_played_by_clicks(page, run_cells):
     run_cells("from buckshot.widgets import Play\nPlay(pace=0.05, on_review=print)")
     play = page.locator(".bs-play")
-    play.get_by_label("Charges").fill("2")
+    play.get_by_label("Charges", exact=True).fill("2")
     play.get_by_label("Seed").fill("6")
     play.get_by_role("button", name="Start").click()
     play.get_by_role("button", name="Hint").click()

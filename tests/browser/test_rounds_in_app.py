@@ -46,7 +46,7 @@ def test_a_scene_plays_once_and_is_still_under_reduced_motion(page, tmp_path):
     with served(tmp_path, "app") as server:
         page.goto(server.address)
         page.locator(".bs-tabs").get_by_label("Watch").click()
-        page.locator(".bs-watch").get_by_label("Charges").fill("2")
+        page.locator(".bs-watch").get_by_label("Charges", exact=True).fill("2")
         start(page, "Watch", "Watch", "6")
         page.get_by_label("Pause").click()
         page.get_by_label("Frame").fill("1")
@@ -70,7 +70,7 @@ def test_a_watched_round_is_saved_and_its_frame_and_review_outlive_a_restart(pag
     with served(tmp_path, "app") as server:
         page.goto(server.address)
         page.locator(".bs-tabs").get_by_label("Watch").click()
-        page.locator(".bs-watch").get_by_label("Charges").fill("2")
+        page.locator(".bs-watch").get_by_label("Charges", exact=True).fill("2")
         start(page, "Watch", "Watch", "6")
         page.get_by_label("Pace").select_option("0.1")
         page.locator(".bs-watch").get_by_label("Review").click()

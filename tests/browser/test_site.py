@@ -43,11 +43,11 @@ def expect_answer(page, advice):
 
 
 def test_a_link_opens_its_position_and_an_edit_cancels_a_slow_search(page, address):
-    page.goto(f"{address}{LINK}&mode=mp&seat=p2")
+    page.goto(f"{address}{LINK}&mode=mp&seat=p2&opponent=minimiser")
     expect(page.get_by_label("Loading the engine")).to_be_visible()
     expect(page.locator(".bs-table")).to_be_visible()
     expect(page.get_by_label("Position notation")).to_have_value(LINE)
-    linked = bs.advise(LINE, bs.Rules.game("mp"), seat="p2")
+    linked = bs.advise(LINE, bs.Rules.game("mp"), seat="p2", opponent="minimiser")
     expect_answer(page, linked)
 
     line = page.get_by_label("Position notation")

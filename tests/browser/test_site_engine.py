@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import buckshot as bs
 from benchmarks.openings import OPENINGS
 from benchmarks.static_host import static_host
 from tests.solver.test_reference_cases import ROWS
@@ -68,6 +69,16 @@ def test_a_hundred_openings(both):
     for line in OPENINGS.read_text(encoding="utf-8").splitlines()[:100]:
         page, python = both("advice", line, {}, {})
         assert page == pytest.approx(python, abs=1e-9), line
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_openings_among_rivals(both, seats):
+    for seed in range(10):
+        table = bs.Table(bs.Rules.game("mp"), seats=seats, seed=seed)
+        line, options = str(table.view(table.mover)), {"seat": str(table.mover)}
+        page, python = both("advice", line, {"mode": "mp"}, options)
+        # The network adds in single precision, in an order that depends on the processor.
+        assert page["value"] == pytest.approx(python["value"], abs=1e-4), line
 
 
 def test_the_deepest_recursion_fits_the_browser_s_stack(both):

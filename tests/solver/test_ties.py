@@ -7,7 +7,6 @@ from buckshot.solver.choose import best_move
 TIES = {
     "lost": ("don", "p1=1/2 p2=2/2 tube=2L0B", ["shoot p2"]),
     "lost at three": ("mp", "p1=1/3 p2=1/3 p3=1/3 tube=3L0B", ["shoot p2", "shoot p3"]),
-    "lost at four": ("mp", "p1=2 p2=4 p3=4 p4=1 tube=8L0B", ["shoot p4"]),
     "lost, with charges to spare": ("don", "p1=2 p2=4 tube=5L0B", ["shoot p2"]),
     "lost, but later with cuffs": ("don", "p1=1[cuff] p2=4 tube=4L0B", ["use Handcuffs on p2"]),
     "lost, but later with a smoke": ("don", "p1=1/2[cig] p2=4 tube=5L0B", ["use Cigarettes"]),
@@ -31,6 +30,11 @@ def test_a_tie_goes_to_survival_and_then_to_hurting_a_rival(mode, line, starred)
     listed = bs.advise(line, rules.replace(tie_break="listed"))
     assert str(listed.best) == "shoot self"
     assert {r.move: r.value for r in listed.moves} == {r.move: r.value for r in advice.moves}
+
+
+def test_a_seat_that_the_minimiser_beats_puts_a_rival_out():
+    advice = bs.advise("p1=2 p2=4 p3=4 p4=1 tube=8L0B", bs.Rules.game("mp"), opponent="minimiser")
+    assert [str(row.move) for row in advice.moves if row.is_best] == ["shoot p4"]
 
 
 def test_a_rival_does_not_shoot_itself_on_a_tie():
