@@ -6,6 +6,7 @@ import contextlib
 import sys
 
 from buckshot.common.errors import BuckshotError
+from buckshot.common.jobs.options import cores
 from buckshot.common.jobs.progress import reporting
 from buckshot.common.slices import run_slices
 from buckshot.knowledge.request import Request, make_request
@@ -52,7 +53,8 @@ def advise_with_first_look(
                 steps += 1
                 advance(resumed=False)
 
-        return run_slices(advise_in_slices(request, chosen, on_start=searches.append), after_slice)
+        search = advise_in_slices(request, chosen, threads=cores(), on_start=searches.append)
+        return run_slices(search, after_slice)
 
 
 def _print_first_look(request: Request, limits: Limits) -> None:

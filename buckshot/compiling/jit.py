@@ -66,6 +66,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, _backend.kernel(function))
 
 
+def brief_kernel(function: Function) -> Function:
+    """Mark a `kernel` that keeps the GIL, since handing it to another thread would take longer."""
+    return cast(Function, _backend.kernel(function, releases_lock=False))
+
+
 def intrinsic(function: Function) -> Function:
     """Mark a function that a compiling back end replaces with its own code of the same name."""
     return cast(Function, _backend.intrinsic(function))

@@ -49,7 +49,7 @@ USES_PRIVATE_PARTS = _has_private_parts()
 _COMMON: dict[str, Any] = {"error_model": "numpy"}
 _INTERNAL: dict[str, Any] = {}
 _PART: dict[str, Any] = {}
-_KERNEL: dict[str, Any] = {"nogil": True}
+_KERNEL: dict[str, Any] = {}
 if USES_PRIVATE_PARTS:
     from numba.core.compiler_lock import global_compiler_lock
 
@@ -76,8 +76,8 @@ def routine(function: Callable[..., Any]) -> Any:
     return numba.njit(forceinline=False, **_COMMON, **_INTERNAL, **_PART)(function)
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    dispatcher = numba.njit(**_COMMON, **_KERNEL)(function)
+def kernel(function: Callable[..., Any], releases_lock: bool = True) -> Any:
+    dispatcher = numba.njit(nogil=releases_lock, **_COMMON, **_KERNEL)(function)
     if USES_PRIVATE_PARTS:
         dispatcher._cache = KernelCache(function, cache_folder().absolute() / "kernels")
     return dispatcher

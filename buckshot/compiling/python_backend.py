@@ -15,7 +15,7 @@ def _unchanged(function: Callable[..., Any]) -> Any:
 helper = inlined = routine = intrinsic = _unchanged
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], releases_lock: bool = True) -> Any:
     # Compiled code overflows and divides by zero without a warning.
     return np.errstate(all="ignore")(function)
 

@@ -31,7 +31,7 @@ def exported_name(function: Callable[..., Any]) -> str:
     return f"{function.__module__}.{function.__name__}".replace(".", "_")
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], releases_lock: bool = True) -> Any:
     module, signatures = _load_module()
     if (name := exported_name(function)) not in signatures:
         return python_backend.kernel(function)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from buckshot.compiling import jit
-from buckshot.compiling.jit import helper, kernel
+from buckshot.compiling.jit import brief_kernel, helper
 from buckshot.engine.constants import Constants, constants_for
 from buckshot.engine.dealer import dealer_choice, is_thought
 from buckshot.engine.effects import MAX_BRANCHES
@@ -16,9 +16,11 @@ from buckshot.engine.hands import ITEM_CODES
 from buckshot.engine.moves import MAX_MOVES, list_legal_moves
 from buckshot.engine.state import STATE_WORDS, State
 from buckshot.engine.step import branch_chance, branch_count, step
+from buckshot.engine.turns import begin_load
 from buckshot.model.rules import Rules
 
 ALL_ITEMS = 2**ITEM_CODES - 1
+_ONLY_BRANCH = -1
 
 
 class Outcome(NamedTuple):
@@ -68,10 +70,28 @@ def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
     ]
 
 
+def after_branch(state: State, move: int, branch: int, rules: Constants) -> State:
+    """Do what `step` does."""
+    return State._make(_step(*state, move, branch, np.asarray(rules))[1:])
+
+
+def only_outcome(state: State, move: int, rules: Constants) -> Outcome | None:
+    """Return the outcome of a move that can turn out only one way, or else None."""
+    branch, *after = _step(*state, move, _ONLY_BRANCH, np.asarray(rules))
+    return None if branch == _ONLY_BRANCH else Outcome(branch, 1.0, State._make(after))
+
+
+def after_load(state: State, live: int, blank: int, is_first: bool, rules: Constants) -> State:
+    """Do what `begin_load` does."""
+    return State._make(_begin_load(*state, live, blank, int(is_first), np.asarray(rules)))
+
+
 def load_kernels() -> None:
     """Compile these kernels or read them from disk, replacing any damaged file."""
     state, rules = State(0, 0, 0, 0, 0), np.asarray(constants_for(Rules.game(), (1, 1)))
     jit.load(_legal_moves, *state, 0, rules, np.empty(0, np.int64))
+    jit.load(_step, *state, 0, 0, rules)
+    jit.load(_begin_load, *state, 0, 0, 0, rules)
     jit.load(_dealer_choice, *state, rules)
     jit.load(_outcomes, *state, 0, rules, np.empty(0), np.empty((1, STATE_WORDS), np.int64))
 
@@ -85,21 +105,21 @@ def state_in_row(states: Any, row: int) -> State:
 # slow to convert an argument that is a named tuple or a record.
 
 
-@kernel
+@brief_kernel
 def _legal_moves(
     p1: int, p2: int, p3: int, p4: int, shared: int, items: int, boxed: Any, out: Any
 ) -> int:
     return list_legal_moves(State(p1, p2, p3, p4, shared), items, boxed[()], out)
 
 
-@kernel
+@brief_kernel
 def _dealer_choice(
     p1: int, p2: int, p3: int, p4: int, shared: int, boxed: Any
 ) -> tuple[int, float, int]:
     return dealer_choice(State(p1, p2, p3, p4, shared), boxed[()])
 
 
-@kernel
+@brief_kernel
 def _outcomes(
     p1: int, p2: int, p3: int, p4: int, shared: int, move: int, boxed: Any, chances: Any, out: Any
 ) -> int:
@@ -115,4 +135,24 @@ def _outcomes(
     return count
 
 
-KERNELS = (_legal_moves, _dealer_choice, _outcomes)
+@brief_kernel
+def _step(
+    p1: int, p2: int, p3: int, p4: int, shared: int, move: int, branch: int, boxed: Any
+) -> tuple[int, ...]:
+    """Return the branch, and the state after it. _ONLY_BRANCH stays so if there are several."""
+    state, rules = State(p1, p2, p3, p4, shared), boxed[()]
+    for each in range(branch_count(state, move, rules) if branch == _ONLY_BRANCH else 0):
+        branch = each if branch_chance(state, move, each, rules) == 1.0 else branch
+    after = state if branch == _ONLY_BRANCH else step(state, move, branch, rules)
+    return branch, after.p1, after.p2, after.p3, after.p4, after.shared
+
+
+@brief_kernel
+def _begin_load(
+    p1: int, p2: int, p3: int, p4: int, shared: int, live: int, blank: int, first: int, boxed: Any
+) -> tuple[int, ...]:
+    after = begin_load(State(p1, p2, p3, p4, shared), live, blank, first > 0, boxed[()])
+    return after.p1, after.p2, after.p3, after.p4, after.shared
+
+
+KERNELS = (_legal_moves, _dealer_choice, _outcomes, _step, _begin_load)

@@ -7,6 +7,7 @@ the table's size (`Rules.for_seats`), and a `Draw` returns a fresh number in [0,
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
 from buckshot.common.settings import Span
@@ -86,9 +87,12 @@ def deal(
     drift: Drift,
     rules: Rules,
     draws: Mapping[Seat, Draw],
-    order: Draw,
+    order: Callable[[], Draw],
 ) -> Hands:
-    """Return the items that each seat gains, when those in `draws` are dealt their `counts`."""
+    """Return the items that each seat gains, when those in `draws` are dealt their `counts`.
+
+    `order` gives the draws for who is dealt first. A stream is slow to seed, and few rules need it.
+    """
     held = [list(hand) for hand in hands]
     seat_caps, table_caps = dict(rules.item_caps), dict(rules.table_caps)
 
@@ -99,7 +103,7 @@ def deal(
                 return True
         return item in table_caps and sum(hand.count(item) for hand in held) >= table_caps[item]
 
-    for seat in shuffled(draws, order) if rules.deal_order == "random" else draws:
+    for seat in shuffled(draws, order()) if rules.deal_order == "random" else draws:
         draw, pool = draws[seat], pools[seat]
         for _ in range(min(counts[seat], rules.item_limit - len(held[seat]))):
             # Ranking the whole pool uses the same draws whatever is capped, so that two rounds
@@ -140,7 +144,8 @@ class Supply:
             self._drawn[original] = load, counts
         load, counts = self._drawn[original]
         draws = {seat: self._draws("deal", number, seat) for seat in living}
-        pools, order = dealt_pools(number, self._maxima, rules), self._draws("order", number)
+        pools = dealt_pools(number, self._maxima, rules)
+        order = partial(self._draws, "order", number)
         return load, deal(hands, counts, pools, self.drift, rules, draws, order)
 
     def count_theft(self, item: Item, thief: Seat, victim: Seat) -> None:

@@ -100,6 +100,12 @@ def move_branch_count(state: State, move: int, rules: Constants) -> int:
 
 
 @helper
+def draws_shell(state: State, move: int, rules: Constants) -> bool:
+    """Return whether a move's branch is the type of a shell. `phone_reading` says of which."""
+    return get(move, ITEM) != MEDICINE and move_branch_count(state, move, rules) > 1
+
+
+@helper
 def move_branch_chance(state: State, move: int, branch: int, rules: Constants) -> float:
     item, mover = get(move, ITEM), shared(state, MOVER)
     if contains(_DRAWS_CHAMBER, item):

@@ -57,8 +57,12 @@ class Sights:
         elif made_chamber_live(step.before, step.move, step.after):
             self._flip_settled, self._made_live = False, True
             self._looked[mover] |= bit(CHAMBER)
-        elif settles_flip(step.move):
+        elif shared(step.before, fields.FLIPPED) and settles_flip(step.move):
             self._flip_settled = True
+
+    def may_have_seen(self, seat: int) -> bool:
+        """Return whether a seat has looked at a shell that is left, or phoned in this load."""
+        return bool(self._looked[seat] or self._calls[seat])
 
     def view(
         self,

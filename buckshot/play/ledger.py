@@ -23,7 +23,7 @@ from buckshot.engine.state import (
     with_seat,
 )
 from buckshot.engine.tube import shell_count
-from buckshot.engine.turns import begin_load, skip_cuffed_mover
+from buckshot.engine.turns import skip_cuffed_mover
 from buckshot.knowledge.request import Request, make_request
 from buckshot.knowledge.sights import Sights
 from buckshot.knowledge.steps import Step, event_of
@@ -82,6 +82,12 @@ class Ledger:
     @property
     def hands(self) -> Hands:
         return tuple(unpack_hand(of_seat(self.state, seat, HAND)) for seat in range(self.seats))
+
+    @property
+    def hides_nothing_from_player(self) -> bool:
+        """Whether p1 is to move against the dealer, and can tell that it sees all of `state`."""
+        is_players_turn = self.opponent == SCRIPTED_DEALER and not self.dealer_to_move
+        return is_players_turn and not self._sights.may_have_seen(DEALER)
 
     def request(self, seat: Seat, reloads: int | None = None) -> Request:
         """Return a valid request for advice on the round as `seat` sees it now."""
@@ -153,8 +159,7 @@ class Ledger:
 
     def enter_load(self, live: int, blank: int, dealt: Hands) -> None:
         """Load the empty tube and deal the items."""
-        state = begin_load(self.state, live, blank, self.load == 0, self.constants)
-        state = State._make(map(int, state))
+        state = calls.after_load(self.state, live, blank, self.load == 0, self.constants)
         self.load += 1
         self._set_state(self._with_deal(state, dealt))
         self._history.append(Loaded(self.load, live, blank, dealt))

@@ -25,6 +25,7 @@ from buckshot.model.position import Position
 from buckshot.model.rules import DEALER_FLAGS, RULE_FLAGS, Rules
 from buckshot.model.seats import Seat
 from buckshot.play.cheat_sheet import CheatSheetPlayer
+from buckshot.play.turn import Turn
 from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, Chooser, best_move
 from buckshot.solver.horizon import Horizon
@@ -64,6 +65,9 @@ class SeatedPlayer(abc.ABC):
     ) -> Choice:
         """Pick one of `moves`. A `chooser` lets a round's searches share a table."""
 
+    def take_turn(self, turn: Turn) -> Choice:
+        return self.choose(turn.position, turn.moves, turn.rng, turn.chooser)
+
     def __call__(self, position: Position, moves: tuple[Move, ...], rng: random.Random) -> Move:
         return self.choose(position, moves, rng).move
 
@@ -84,6 +88,12 @@ class SolverPlayer(SeatedPlayer):
     def request(self, position: Position, seat: Seat) -> Request:
         """Return the request that this player searches when it sits at `seat`."""
         return make_request(position, self.rules, self.opponent, seat, self.reloads)
+
+    def take_turn(self, turn: Turn) -> Choice:
+        # Building a position and packing it again takes longer than most of a round's searches.
+        if (state := turn.state) and turn.chooser.can_go_on(turn.rules):
+            return turn.chooser.go_on(state, turn.load)
+        return self.choose(turn.position, turn.moves, chooser=turn.chooser)
 
     def choose(
         self,

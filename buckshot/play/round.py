@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from buckshot.common.errors import IllegalMoveError, RulesError
-from buckshot.common.streams import Seed, stream
+from buckshot.common.streams import Seed
 from buckshot.common.usage import recorded
 from buckshot.engine.deals import draw_from
 from buckshot.model.limits import PLAYER_LIMITS, Limits
-from buckshot.model.moves import Move
 from buckshot.model.opponents import MINIMISER, RIVALS, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
@@ -20,6 +18,7 @@ from buckshot.model.seats import Seat
 from buckshot.play.players import Player, make_player, player_error, player_name, scripted_dealer
 from buckshot.play.runs import Carry
 from buckshot.play.table import Table
+from buckshot.play.turn import Turn
 from buckshot.solver.choose import Choice, Chooser
 
 if TYPE_CHECKING:
@@ -38,15 +37,14 @@ class Quote(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """A player's choice of `table.steps[step]`, with the position that it saw."""
+    """A player's choice of `table.steps[step]`."""
 
     seat: Seat
     step: int
-    position: Position
     choice: Choice
 
 
-Choose = Callable[[Position, tuple[Move, ...], random.Random, Chooser], Choice]
+Choose = Callable[[Turn], Choice]
 
 
 @dataclass(frozen=True)
@@ -99,12 +97,12 @@ def play_round(
     limits = Limits(node_limit, PLAYER_LIMITS.memory)
     names = tuple(map(player_name, players))
     seated = [
-        make_player(player, table.rules, table.opponent, reloads=reloads, limits=limits).choose
+        make_player(player, table.rules, table.opponent, reloads=reloads, limits=limits).take_turn
         for player in players
     ]
     quotes = tuple(
         Quote(seat, step, choice.value)
-        for seat, step, _, choice in play_to_end(table, seated, names)
+        for seat, step, choice in play_to_end(table, seated, names)
         if choice.value is not None
     )
     return Round(table, names, quotes)
@@ -114,9 +112,9 @@ def play_to_end(
     table: Table, players: Sequence[Choose], names: Sequence[str]
 ) -> Iterator[Decision]:
     """Play a table to its end, and yield each player's decision once its move is made."""
-    generators: dict[Seat, random.Random] = {}
     last_load = table.load + MOST_LOADS
     with Chooser() as chooser:
+        turn = Turn(table, chooser)
         while not table.is_over:
             if table.load > last_load:
                 raise RulesError(
@@ -125,21 +123,18 @@ def play_to_end(
             if table.dealer_to_move:
                 table.advance_dealer()
                 continue
-            seat = table.mover
-            if seat not in generators:
-                generators[seat] = stream(table.seed, "player", seat)
-            position, step = table.view(seat), len(table.steps)
-            choice = players[seat](position, table.legal_moves(), generators[seat], chooser)
+            seat, step = table.mover, len(table.steps)
+            choice = players[seat](turn)
             if choice.targets:
-                pick = draw_from((0, len(choice.targets) - 1), generators[seat].random)
+                pick = draw_from((0, len(choice.targets) - 1), turn.rng.random)
                 choice = choice._replace(move=choice.targets[pick])
             try:
-                table.play(choice.move)
+                code = table.find_move(choice.move) if choice.code is None else choice.code
             except IllegalMoveError as error:
-                raise player_error(
-                    names[seat], position, f"chose an illegal move: {error}"
-                ) from None
-            yield Decision(seat, step, position, choice)
+                what = f"chose an illegal move: {error}"
+                raise player_error(names[seat], turn.position, what) from None
+            table.play_code(code)
+            yield Decision(seat, step, choice)
 
 
 def opponent_of(players: Sequence[Player | str], rules: Rules) -> str:

@@ -83,7 +83,16 @@ class Table(Ledger):
         """Make the mover's move. An illegal one changes nothing."""
         if self.dealer_to_move:
             raise IllegalMoveError(f"cannot {move}: it is the dealer's turn (call play_dealer)")
-        self._take(self.find_move(move))
+        self.play_code(self.find_move(move))
+
+    def play_code(self, move: int) -> None:
+        """Make a move that the caller has validated, given as the engine's code."""
+        real = calls.only_outcome(self._truth, move, self.constants) or self._draw_outcome(move)
+        self._count_theft(move)
+        self._truth = real.state
+        after = calls.after_branch(self.state, move, real.branch, self.constants)
+        self.enter_step(move, real.branch, after)
+        self._reload_if_empty()
 
     def play_dealer(self) -> tuple[Event, ...]:
         """Make one move for the dealer, and return its events, with his private thoughts."""
@@ -97,9 +106,11 @@ class Table(Ledger):
             why = "the round is over" if self.is_over else f"it is {self.mover}'s choice"
             raise IllegalMoveError(f"the scripted dealer cannot act: {why}")
         while True:
-            moves, chances = zip(*calls.dealer_moves(self.state, self.constants), strict=True)
-            move = draw_weighted(moves, chances, self._coin(NO_ITEM)) if moves[1:] else moves[0]
-            self._take(move)
+            chances = dict(calls.dealer_moves(self.state, self.constants))
+            move, *others = chances
+            if others:
+                move = draw_weighted([*chances], [*chances.values()], self._coin(NO_ITEM))
+            self.play_code(move)
             if not is_thought(move):
                 return
 
@@ -143,36 +154,25 @@ class Table(Ledger):
         return Started(position, seat, unpack(state, rules, maxima, position.load))
 
     def _shuffle(self) -> None:
-        """Draw the type of every shell that is not pinned."""
+        """Draw the type of every shell that is not pinned. `_truth` has them all pinned."""
         pinned, live = shared(self.state, PINNED), shared(self.state, PINNED_LIVE)
         unpinned = [at for at in range(shell_count(self.state)) if not contains(pinned, at)]
         if unpinned:
             order = deals.shuffled(unpinned, self._draw("shuffle", self.load))
             live |= offsets_of(order[: shared(self.state, LIVE) - live.bit_count()])
-        self._live_offsets = live
+        *seats, word = self.state
+        word = put(put(word, PINNED, below(shell_count(self.state))), PINNED_LIVE, live)
+        self._truth = State._make((*seats, word))
         self._coins: dict[tuple[int, int], Draw] = {}
 
-    def _true_state(self) -> State:
-        *seats, word = self.state
-        word = put(word, PINNED, below(shell_count(self.state)))
-        return State._make((*seats, put(word, PINNED_LIVE, self._live_offsets)))
-
-    def _take(self, move: int) -> None:
-        possible = calls.outcomes(self._true_state(), move, self.constants)
-        real = possible[0]
-        if len(possible) > 1:
-            chances = [outcome.chance for outcome in possible]
-            real = draw_weighted(possible, chances, self._coin(get(move, ITEM)))
-        self._count_theft(move)
-        self._live_offsets = shared(real.state, PINNED_LIVE)
-        seen = calls.outcomes(self.state, move, self.constants)
-        self.enter_step(move, real.branch, next(o.state for o in seen if o.branch == real.branch))
-        self._reload_if_empty()
+    def _draw_outcome(self, move: int) -> calls.Outcome:
+        possible = calls.outcomes(self._truth, move, self.constants)
+        chances = [outcome.chance for outcome in possible]
+        return draw_weighted(possible, chances, self._coin(get(move, ITEM)))
 
     def _count_theft(self, move: int) -> None:
-        thief, owner = shared(self.state, MOVER), get(move, OWNER)
-        if not is_shot(move) and owner != thief:
-            self._supply.count_theft(Item(get(move, ITEM)), Seat(thief), Seat(owner))
+        if not is_shot(move) and (owner := get(move, OWNER)) != self.mover:
+            self._supply.count_theft(Item(get(move, ITEM)), self.mover, Seat(owner))
 
     def _reload_if_empty(self) -> None:
         if shell_count(self.state) or self.is_over:

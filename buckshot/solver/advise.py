@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from buckshot.common.formatting import counted
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.slices import Slices, map_in_slices
 from buckshot.common.usage import recorded
 from buckshot.engine.packing import unpack_move
@@ -42,6 +43,7 @@ def advise(
     memory: int = ADVICE_LIMITS.memory,
     horizon: Horizon | None = None,
     cancel: threading.Event | None = None,
+    threads: int | None = None,
 ) -> Advice:
     """Value a position for one seat, and rank the moves of the seat whose turn it is.
 
@@ -57,9 +59,11 @@ def advise(
         memory: The most megabytes that the table of searched states may take.
         horizon: Estimates the value of the next reload. By default the one fitted to these rules.
         cancel: Setting it, from any thread, makes the call raise `SearchCancelled`.
+        threads: With 1, a long search takes no second core, and its count of states repeats.
     """
     request = make_request(position, rules, opponent_for(horizon, rules, opponent), seat, reloads)
-    return answer(request, Limits(node_limit, memory), horizon, cancel)
+    limits, threads = Limits(node_limit, memory), JobOptions(threads).workers
+    return run_search(advise_in_slices(request, limits, horizon, threads=threads), cancel)
 
 
 def answer(
@@ -77,6 +81,7 @@ def advise_in_slices(
     limits: Limits = ADVICE_LIMITS,
     horizon: Horizon | None = None,
     *,
+    threads: int = 1,
     on_start: Callable[[Search], None] = lambda search: None,
 ) -> Slices[Advice]:
     """Compute the advice for a request, yielding between slices. Closing it cancels the search.
@@ -89,7 +94,7 @@ def advise_in_slices(
         on_start(search)
         starts = yield from starts_in_slices(request, most_starts(request, limits.node_limit))
         moves = choices(request, starts)
-        deepest = yield from deepest_pass(search, lambda: search.evaluate(starts, moves))
+        deepest = yield from deepest_pass(search, lambda: search.evaluate(starts, moves), threads)
         states = search.nodes
         ranked = yield from _rank(search, starts, moves, deepest.result)
 

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from typing import Any, NamedTuple
 
 from buckshot.common.errors import PositionError
 from buckshot.common.slices import Slices, run_slices
+from buckshot.engine.calls import legal_moves
 from buckshot.engine.packing import unpack_move
-from buckshot.engine.state import MOVER, shared
+from buckshot.engine.state import MOVER, State, shared
 from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts, starts_of
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.moves import Move
+from buckshot.model.rules import Rules
 from buckshot.solver.choices import choices, most_starts
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.passes import deepest_pass
-from buckshot.solver.ranking import TIE, tied_groups
+from buckshot.solver.ranking import TIE, best_group
 from buckshot.solver.search import OutOfNodes, Search
 from buckshot.solver.searches import open_search
 from buckshot.solver.tie_break import best_index
@@ -33,12 +36,14 @@ class Choice(NamedTuple):
         value: The win chance that the player quotes for it, or None if it quotes none.
         complete: False if the search behind the quote met a limit.
         targets: If other seats expect it to pick evenly among tied targets, the move at each.
+        code: The engine's code for the move, if it was chosen in the table's own state.
     """
 
     move: Move
     value: float | None = None
     complete: bool = True
     targets: tuple[Move, ...] = ()
+    code: int | None = None
 
 
 class Chooser:
@@ -53,6 +58,7 @@ class Chooser:
         self._exit_stack = contextlib.ExitStack()
         self._search: Search | None = None
         self._settings: tuple[object, ...] | None = None
+        self._load: int | None = None  # whose positions the table holds
 
     def __enter__(self) -> Chooser:
         return self
@@ -68,33 +74,53 @@ class Chooser:
         if not moves or shared(first, MOVER) != request.seat:
             raise PositionError(f"{request.seat} has no move to choose in {request.position}")
         horizon = choose_horizon(request, horizon)
-        values, full_depth = run_slices(self._evaluate(request, limits, horizon, starts, moves))
+        model = request.rules, request.opponent_model, request.search_reloads, horizon
+        settings = *model, request.seat, limits
+        if not self._search or settings != self._settings:
+            self._exit_stack.close()
+            self._search = self._exit_stack.push(open_search(request, limits, horizon))
+            self._settings, self._load = settings, None
+        values, complete = run_slices(self._evaluate(starts, moves, request.position.load))
+        move = unpack_move(self._best_of(starts, moves, values), first)
+        tied = (unpack_move(moves[index], first) for index in best_group(values))
+        targets = _at_each_target(move, list(tied)) if request.has_rivals else ()
+        return Choice(move, max(values), complete and not starts.calls_ignored, targets)
+
+    def can_go_on(self, rules: Rules) -> bool:
+        """Return whether `go_on` can serve a table that has these rules, and the dealer."""
+        if not self._search:
+            return False
+        request = self._search.request
+        # With no items, the depth depends on the position.
+        return request.scripted and request.rules is rules and rules.deals_items
+
+    def go_on(self, state: State, load: int) -> Choice:
+        """Do what the last `best_move` did, in a later state of its round that hides nothing."""
         assert self._search is not None
-        best = moves[run_slices(best_index(self._search, starts, moves, values))]
-        complete = full_depth and not starts.calls_ignored
-        move = unpack_move(best, first)
-        tied = [unpack_move(moves[index], first) for index in tied_groups(values)[0]]
-        targets = _at_each_target(move, tied) if request.has_rivals else ()
-        return Choice(move, max(values), complete, targets)
+        starts, moves = Starts([state], [1.0]), legal_moves(state, self._search.request.constants)
+        values, complete = run_slices(self._evaluate(starts, moves, load))
+        best = self._best_of(starts, moves, values)
+        return Choice(unpack_move(best, state), max(values), complete, code=best)
+
+    def _best_of(self, starts: Starts, moves: list[int], values: list[float]) -> int:
+        assert self._search is not None
+        first, *others = best_group(values)
+        return moves[
+            run_slices(best_index(self._search, starts, moves, values)) if others else first
+        ]
 
     def _evaluate(
-        self, request: Request, limits: Limits, horizon: Horizon, starts: Starts, moves: list[int]
+        self, starts: Starts, moves: list[int], load: int
     ) -> Slices[tuple[list[float], bool]]:
         """Compute the values of the moves, and whether they were searched to the full depth."""
-        model = request.rules, request.opponent_model, request.search_reloads, horizon
-        settings = *model, request.seat, request.position.load, limits
-        if self._search and settings == self._settings:
+        assert self._search is not None
+        search = functools.partial(self._search.move_values, starts, moves, _MARGIN)
+        if load == self._load:
             with contextlib.suppress(OutOfNodes):
-                return (yield from self._search.move_values(starts, moves, _MARGIN)), True
-        self._exit_stack.close()
-        self._search = search = open_search(request, limits, horizon)
-        self._exit_stack.push(search)
-        deepest = yield from deepest_pass(
-            search, lambda: search.move_values(starts, moves, _MARGIN)
-        )
-        full_depth = deepest.limit is None
-        self._settings = settings if full_depth else None
-        return deepest.result, full_depth
+                return (yield from search()), True
+        deepest = yield from deepest_pass(self._search, search)
+        self._load = None if deepest.limit else load
+        return deepest.result, not deepest.limit
 
 
 def _at_each_target(move: Move, tied: list[Move]) -> tuple[Move, ...]:

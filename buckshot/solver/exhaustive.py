@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,7 +17,17 @@ from buckshot.compiling import jit
 from buckshot.engine.bits import bit
 from buckshot.engine.calls import legal_moves
 from buckshot.engine.constants import constants_for, new_record
-from buckshot.engine.state import DEALER, MOVER, PLAYER, STATE_WORDS, State, shared, with_shared
+from buckshot.engine.packing import offsets_of
+from buckshot.engine.state import (
+    DEALER,
+    MAX_SEATS,
+    MOVER,
+    PLAYER,
+    STATE_WORDS,
+    State,
+    shared,
+    with_shared,
+)
 from buckshot.engine.tube import is_blind, view_of
 from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts
@@ -27,11 +39,12 @@ from buckshot.model.limits import (
     Limits,
 )
 from buckshot.model.rules import MAX_RELOADS, Rules
+from buckshot.solver.alike_starts import with_places_open
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 from buckshot.solver.kernels import shortcuts, table
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
-from buckshot.solver.kernels.root import evaluate_moves
+from buckshot.solver.kernels.root import evaluate_moves, grow_table
 from buckshot.solver.ranking import TIE
 from buckshot.solver.search import (
     EVERY_MOVE_EXACT,
@@ -41,16 +54,21 @@ from buckshot.solver.search import (
     OutOfNodes,
     Search,
 )
+from buckshot.solver.second_core import SecondCore
+
+T = TypeVar("T")
 
 _WORD_BYTES = 8
 _WORDS_PER_MB = 2**20 // _WORD_BYTES
 # A table that grew larger is let go, to hand its pages back to the system. A browser takes none.
 _MOST_IDLE_WORDS = math.inf if IN_BROWSER else 32 * _WORDS_PER_MB
 _SLICE_NODES = 150_000  # some tens of milliseconds
+_ALONE = contextlib.nullcontext()
+_NODES_ALONE = 4000  # before a second core is worth starting
 
 
 class _Workspace(NamedTuple):
-    work: Any
+    work: Any  # a record in an array, whose fields are far quicker to reach
     words: Any
 
 
@@ -74,15 +92,20 @@ class ExhaustiveSearch(Search):
         work["advised"], work["scripted"] = request.seat, request.scripted
         work["extension_offset"] = offset = 0 if seats == 2 else words // 2
         work["bucket_limit"] = (words - offset) // table.BUCKET_WORDS
-        work["nodes"], work["dealt"] = 0, 0
+        self._dealt = [0] * MAX_SEATS
         for seat in range(seats if request.search_reloads else 0):
-            for item in rules["fixed_deal"][seat, : rules["fixed_deal_size"][seat]]:
-                work["dealt"][seat] |= bit(item)
-        self._most_words = 0
+            dealt = rules["fixed_deal"][seat, : rules["fixed_deal_size"][seat]]
+            self._dealt[seat] = offsets_of(dealt.tolist())
+        work["nodes"], work["dealt"] = 0, self._dealt
+        records = map(np.asarray, (rules, self.horizon.record, work))
+        self._records, self._most_buckets = (*records, self._workspace.words), 0
+        work["buckets"], self._has_second_core = 0, False
         self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if failure in (None, GeneratorExit) and self._most_words <= _MOST_IDLE_WORDS:
+        buckets = max(self._most_buckets, int(self._work["buckets"]))
+        words = buckets * table.BUCKET_WORDS * (2 if self._work["extension_offset"] else 1)
+        if failure in (None, GeneratorExit) and words <= _MOST_IDLE_WORDS:
             self._idle.append(self._workspace)
 
     @staticmethod
@@ -95,6 +118,7 @@ class ExhaustiveSearch(Search):
         arguments = (np.empty((1, STATE_WORDS), np.int64), floats, integers, 0.0, floats)
         records = constants_for(Rules.game(), (1, 1)), CHARGE_SHARE.record, new_record(WORK_FIELDS)
         jit.load(evaluate_moves, *arguments, *map(np.asarray, records), integers)
+        jit.load(grow_table, 0, *map(np.asarray, records), integers)
 
     @property
     def nodes(self) -> int:
@@ -108,8 +132,25 @@ class ExhaustiveSearch(Search):
     def met_reload(self) -> bool:
         return bool(self._work["met_reload"])
 
+    def on_two_cores(self, run: Callable[[], Slices[T]]) -> Slices[T | None]:
+        # A quarter of the limit is so far within it that one core would not have met it either.
+        nodes, releases_lock = self.limits.node_limit // 4, jit.ENABLED and not IN_BROWSER
+        can_share = self.limits.memory > 0 and not self._work["extension_offset"]
+        if not (releases_lock and can_share and nodes >= _SLICE_NODES):
+            return None
+        self.begin(Depth(self.request.search_reloads), nodes)
+        self._has_second_core = True
+        try:
+            return (yield from run())
+        except OutOfNodes:
+            self._work["nodes"] = 0
+            return None
+        finally:
+            self._has_second_core = False
+
     def begin(self, depth: Depth, nodes: int) -> None:
         work = self._work
+        self._most_buckets = max(self._most_buckets, int(work["buckets"]))
         self._reloads, self._last_node = depth.reloads, self.nodes + nodes
         work["items_a_turn"] = depth.items_a_turn
         work["early_healers"] = self._early_healers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
@@ -163,33 +204,47 @@ class ExhaustiveSearch(Search):
         self, starts: Starts, moves: Sequence[int], margin: float = EVERY_MOVE_EXACT
     ) -> Slices[list[float]]:
         # Each slice starts again from the root, and finds the finished subtrees in the table.
+        work = self._work
+        work["shortcuts"] = takes_shortcuts = shortcuts.are_allowed(starts.states[0], self._dealt)
+        if len(starts.states) > 1 and takes_shortcuts and self.request.scripted:
+            starts = with_places_open(starts)
         states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
-        values, work = np.empty(len(moves)), self._work
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
-        records = np.asarray(self._rules), np.asarray(self.horizon.record), np.asarray(work)
-        work["shortcuts"] = shortcuts.are_allowed(states[0], work["dealt"])
-        first_node, size = self.nodes, SHORT_SLICE_NODES
+        values, first_node = np.empty(len(moves)), self.nodes
+        size = _NODES_ALONE if self._has_second_core else SHORT_SLICE_NODES
         while True:
             yield from self.pace()
-            slice_start = self.nodes
-            work["node_limit"] = slice_end = min(self._last_node, slice_start + size)
-            evaluate_moves(*arrays, margin, values, *records, self._workspace.words)
-            self._nodes_in_slice += self.nodes - slice_start
-            used = (
-                int(work["buckets"]) * table.BUCKET_WORDS * (2 if work["extension_offset"] else 1)
-            )
-            self._most_words = max(self._most_words, used)
-            if not work["stopped"]:
+            if self._run_slice(arrays, margin, values, size):
                 return list(values.tolist())
-            # The kernel stops before the end of a slice only when its stacks are full.
-            if not slice_end <= self.nodes < self._last_node:
-                raise OutOfNodes
-            work["stopped"] = work["choice_top"] = 0
             if work["bucket_limit"]:
                 size = self._slice_size(self.nodes - first_node, len(states) * len(moves))
             else:
                 # With no table the next slice repeats this one, so count those states only once.
                 work["nodes"], size = first_node + SHORT_SLICE_NODES, max(2 * size, _SLICE_NODES)
+
+    def _run_slice(
+        self, arrays: tuple[Any, Any, Any], margin: float, values: Any, size: int
+    ) -> bool:
+        """Examine up to `size` states, and return whether that has finished `values`."""
+        work, slice_start = self._work, self.nodes
+        work["node_limit"] = slice_end = min(self._last_node, slice_start + size)
+        # Once the horizon is met, the helper's lines cannot change whether the answer is exact.
+        is_helped = self._has_second_core and size > _NODES_ALONE and self.met_horizon
+        with self._second_core.helping(arrays, size) if is_helped else _ALONE:
+            evaluate_moves(*arrays, margin, values, *self._records)
+            reached = self.nodes
+        self._nodes_in_slice += reached - slice_start
+        if not work["stopped"]:
+            return True
+        # The kernel stops before the end of a slice only when its stacks are full.
+        if reached < slice_end or self.nodes >= self._last_node:
+            raise OutOfNodes
+        work["stopped"] = work["choice_top"] = 0
+        return False
+
+    @functools.cached_property
+    def _second_core(self) -> SecondCore:
+        return SecondCore(self._work, self._records)
 
     def _slice_size(self, searched: int, root_branches: int) -> int:
         """Return how many states the next slice examines, after `searched` in earlier ones.
@@ -198,7 +253,9 @@ class ExhaustiveSearch(Search):
         evicted. Slices grow with both costs, so that a search always makes progress.
         """
         capacity = int(self._work["bucket_limit"]) * table.BUCKET_ENTRIES
-        return max(_SLICE_NODES, root_branches) * (1 + math.isqrt(searched // capacity))
+        # A helper's table is grown for a whole slice, so its first slices are short.
+        usual = min(_SLICE_NODES, 2 * searched) if self._has_second_core else _SLICE_NODES
+        return max(usual, root_branches) * (1 + math.isqrt(searched // capacity))
 
 
 def _workspace(words: int, idle: list[_Workspace]) -> _Workspace:
@@ -215,4 +272,4 @@ def _workspace(words: int, idle: list[_Workspace]) -> _Workspace:
     except MemoryError:
         raise RulesError(f"memory: {words // _WORDS_PER_MB:,} MB is not available") from None
     start = -(block.ctypes.data // _WORD_BYTES) % table.CACHE_LINE_WORDS
-    return _Workspace(new_record(WORK_FIELDS), block[start : start + words])
+    return _Workspace(np.asarray(new_record(WORK_FIELDS)), block[start : start + words])

@@ -29,7 +29,7 @@ def deepest_value(search: Search) -> Slices[float]:
     return (yield from deepest_pass(search, lambda: search.position_value(starts))).result
 
 
-def deepest_pass(search: Search, run: Callable[[], Slices[T]]) -> Slices[Pass[T]]:
+def deepest_pass(search: Search, run: Callable[[], Slices[T]], threads: int = 1) -> Slices[Pass[T]]:
     """Call `run` at full depth within the node limit, or else as deep as half the limit allows."""
     reloads, node_limit = search.request.search_reloads, search.limits.node_limit
 
@@ -42,6 +42,8 @@ def deepest_pass(search: Search, run: Callable[[], Slices[T]]) -> Slices[Pass[T]
         limit = None if depth == Depth(reloads) else search.limit_sentence(depth)
         return Pass(result, limit, search.met_horizon, search.met_reload)
 
+    if threads > 1 and (result := (yield from search.on_two_cores(run))) is not None:
+        return Pass(result, None, search.met_horizon, search.met_reload)
     if full := (yield from attempt(Depth(reloads), node_limit)):
         return full
     quickest, *deeper = search.fallback_depths()

@@ -59,6 +59,12 @@ def _with_deductions(state: State, rules: Constants) -> State:
     return state
 
 
+def best_group(scores: Sequence[float]) -> list[int]:
+    """Return the first of `tied_groups`."""
+    top = max(scores)
+    return [index for index, score in enumerate(scores) if top - score <= TIE]
+
+
 def tied_groups(scores: Sequence[float]) -> list[list[int]]:
     """Return indexes from the highest score down, in groups within TIE of their first.
 

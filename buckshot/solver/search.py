@@ -153,6 +153,14 @@ class Search(contextlib.AbstractContextManager["Search"]):
         `chance` is how likely the state is, in case an unlikely one can be searched less.
         """
 
+    def on_two_cores(self, run: Callable[[], Slices[T]]) -> Slices[T | None]:
+        """Compute `run` at full depth with a second core's help, or None if that is not possible.
+
+        It also gives None well before the node limit, since an answer at the limit must repeat.
+        """
+        yield from ()
+        return None
+
     def focus(self, starts: Starts, move: int) -> Slices[None]:
         """Make `value` search as deeply as it does for the outcomes of this move."""
         yield from ()

@@ -26,7 +26,7 @@ from buckshot.knowledge.starts import Starts
 from buckshot.model.items import Item, ItemEffect
 from buckshot.model.limits import SMALL_TABLE_MEGABYTES, Limits
 from buckshot.model.position import MAX_SHELLS
-from buckshot.solver.ranking import TIE, only_spends, tied_groups
+from buckshot.solver.ranking import TIE, best_group, only_spends, tied_groups
 from buckshot.solver.search import Depth, OutOfNodes, Search
 from buckshot.solver.searches import open_search
 
@@ -65,7 +65,7 @@ def best_index(
     search: Search, starts: Starts, moves: Sequence[int], scores: Sequence[float]
 ) -> Slices[int]:
     """Compute the first index of `ranked_tiers`. Only the highest scores need to be exact."""
-    return (yield from _split(search, starts, moves, tied_groups(scores)[0], max(scores)))[0][0]
+    return (yield from _split(search, starts, moves, best_group(scores), max(scores)))[0][0]
 
 
 def _split(
@@ -204,7 +204,7 @@ def _with_follow_up(
     def from_state(view: State) -> Slices[_Effect]:
         if view not in known:
             options, scores = yield from search.expected_moves(view, 1.0)
-            best = [options[index] for index in tied_groups(scores)[0]]
+            best = [options[index] for index in best_group(scores)]
             effects = yield from map_in_slices(lambda move: after_move({view: 1.0}, move), best)
             known[view] = min(effects)
         return known[view]

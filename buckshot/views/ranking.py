@@ -6,6 +6,7 @@ import contextlib
 from html import escape
 
 from buckshot.common.errors import BuckshotError
+from buckshot.common.jobs.options import cores
 from buckshot.common.slices import Slices
 from buckshot.draw import advice as drawing
 from buckshot.draw import forms
@@ -94,7 +95,7 @@ class RankingView(View):
 
     async def _search(self, request: Request, limits: Limits) -> None:
         await call(lambda _task: search_class(request.opponent_model).compile())
-        with contextlib.closing(advise_in_slices(request, limits)) as search:
+        with contextlib.closing(advise_in_slices(request, limits, threads=cores())) as search:
             advice = await compute(_result_within(search, _SLICES_BEFORE_A_LOOK))
             if advice is None:
                 if not await self._look(request, _FIRST_LOOK):

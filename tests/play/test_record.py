@@ -48,7 +48,7 @@ def test_an_unfinished_round_resumes_as_it_would_have_gone_on(path):
     table.record(["<b>é", "dealer"]).save(path)
     record = Record.load(path)
     assert (record.winner, record.players[0]) == (None, "<b>é")
-    resumed, baseline = record.resume(), make_player("baseline", table.rules).choose
+    resumed, baseline = record.resume(), make_player("baseline", table.rules).take_turn
     for each in (table, resumed):
         list(play_to_end(each, [baseline], ["baseline"]))
     assert table.is_over and table.events() == resumed.events()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -25,7 +24,8 @@ from buckshot.play.players import Player, SeatedPlayer, SolverPlayer, make_playe
 from buckshot.play.round import Choose, Decision, opponent_of, play_to_end
 from buckshot.play.runs import Carry
 from buckshot.play.table import Table, read_seats
-from buckshot.solver.choose import Choice, Chooser
+from buckshot.play.turn import Turn
+from buckshot.solver.choose import Choice
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon, opponent_for, was_fitted_to
 
@@ -100,16 +100,14 @@ class Lineup:
         assert table.winner is not None
         return Played(table.winner, decisions)
 
-    def _choose(
-        self, position: Position, moves: tuple[Move, ...], rng: random.Random, chooser: Chooser
-    ) -> Choice:
-        player = self.players[position.turn]
-        at_start = self.start is not None and position.load == self.start.load
+    def _choose(self, turn: Turn) -> Choice:
+        player = self.players[turn.seat]
+        at_start = self.start is not None and turn.load == self.start.load
         if player.cacheable and (at_start or not self.rules.deals_items):
             # Many rounds reach this position. Its cached move is searched without any round's
             # transposition table, so that it does not depend on which thread gets here first.
-            return self._cached_choice(position, moves)
-        return player.choose(position, moves, rng, chooser)
+            return self._cached_choice(turn.position, turn.moves)
+        return player.take_turn(turn)
 
     @functools.cached_property
     def _cached_choice(self) -> Callable[[Position, tuple[Move, ...]], Choice]:

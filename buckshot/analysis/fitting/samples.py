@@ -97,7 +97,7 @@ class Sampler:
             maxima = [draw_from((1, top), draw) for top in tops]
         pools, empty = dealt_pools(2, maxima, rules), ((),) * self.seats
         draws = dict.fromkeys(list(Seat)[: self.seats], draw)
-        dealt = deal(empty, [_MOST_CARRIED] * self.seats, pools, {}, rules, draws, draw)
+        dealt = deal(empty, [_MOST_CARRIED] * self.seats, pools, {}, rules, draws, lambda: draw)
         seats = [
             SeatState(draw_from((1, top), draw), top, hand[: draw_from((0, _MOST_CARRIED), draw)])
             for top, hand in zip(maxima, dealt, strict=True)

@@ -19,6 +19,7 @@ from buckshot.model.limits import Limits
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.play.players import SolverPlayer
+from buckshot.play.turn import Turn
 from buckshot.solver.advice import Advice
 from buckshot.solver.advise import answer
 from buckshot.solver.choose import Choice, best_move
@@ -111,15 +112,18 @@ def _play(lineups: Sequence[Lineup], seed: tuple[int, int], first_visit: bool) -
 
 
 def _play_round(lineup: Lineup, seed: tuple[int, int]) -> _Round:
-    def choose_alone(position: Position, moves: tuple[Move, ...], *_: object) -> Choice:
+    choices = {}
+
+    def choose_alone(turn: Turn) -> Choice:
         """Search without the round's shared table, as `_best_move_changed` does."""
-        return lineup.players[lineup.seat].choose(position, moves)
+        position = turn.position
+        choices[position] = lineup.players[lineup.seat].choose(position, turn.moves)
+        return choices[position]
 
     table = lineup.table(seed)
     request = table.request(lineup.seat, 0)
     played = lineup.finish(table, choose_alone)
     luck = luck_of(table.steps, request, lineup.limits, lineup.horizon)
-    choices = {made.position: made.choice for made in played.decisions_of(lineup.seat)}
     return _Round(played.winner is lineup.seat, luck, choices)
 
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import get, put
-from buckshot.engine.dealer import dealer_choice, is_scripted, steals_from_player
+from buckshot.engine.dealer import is_scripted, steals_from_player
 from buckshot.engine.effects import play_move
-from buckshot.engine.moves import OWNER, TARGET, is_shot
+from buckshot.engine.hands import MEDICINE
+from buckshot.engine.moves import ITEM, OWNER, TARGET, is_shot
 from buckshot.engine.state import (
     BELIEF,
     DEALER,
     MOVER,
-    PLAYER,
     State,
     is_alive,
     living_count,
@@ -31,8 +31,7 @@ from buckshot.solver.kernels.context import ITEMS_USED, NO_ITEM_LIMIT, PHASE, RE
 from buckshot.solver.kernels.dominance import with_cigarettes_used
 from buckshot.solver.kernels.horizon import horizon_value
 from buckshot.solver.kernels.merging import simplified, with_hands_sorted
-
-_UNCERTAIN = -1
+from buckshot.solver.kernels.named_shells import case_chance, case_count, has_named, in_case
 
 
 @helper
@@ -46,15 +45,12 @@ def state_of(child: Any) -> State:
 
 
 @helper
-def _should_store(state: State, context: Context) -> bool:
-    """Return whether a state is stored in the table.
+def _should_store(state: State) -> bool:
+    """Return False in the later phases of a turn, and when the dealer has a belief.
 
-    Searching is quicker than a lookup in the later phases of a turn, and when the dealer has a
-    belief. The dealer's last shell is not stored under a fitted horizon: such states rarely recur.
+    There a search is quicker than a lookup.
     """
-    on_last_shell = shell_count(state) == 1 and is_dealers_turn(state, context)
-    is_rare = on_last_shell and bool(context.horizon.fitted)
-    return not (shared(state, PHASE) or shared(state, BELIEF) or is_rare)
+    return not (shared(state, PHASE) or shared(state, BELIEF))
 
 
 @helper
@@ -74,20 +70,20 @@ def _push_child(state: State, chance: float, context: Context) -> None:
         child.p1, child.p2, child.p3, child.p4, child.shared = state
         child.low, child.high = 0.0, 1.0
         child.hashed = table.NOT_STORED
-        if _should_store(state, context):
+        if _should_store(state):
             child.hashed = table.hash_of(state)
             table.prefetch_bucket(child.hashed, context)
 
 
 @routine
-def _push_child_not_inlined(state: State, chance: float, context: Context) -> None:
+def push_child_not_inlined(state: State, chance: float, context: Context) -> None:
     _push_child(state, chance, context)
 
 
 @routine
 def push_state(state: State, chance: float, context: Context) -> None:
     """Push a state whose hands may be in any order."""
-    _push_child_not_inlined(with_hands_sorted(state, context), chance, context)
+    push_child_not_inlined(with_hands_sorted(state, context), chance, context)
 
 
 @helper
@@ -129,7 +125,7 @@ def _push_branch_general(
         after = with_hands_sorted(after, context) if steals_from_player(move) else after
     elif context.work.items_a_turn != NO_ITEM_LIMIT:
         after = _with_item_counted(state, move, after, context)
-    _push_child_not_inlined(after, chance, context)
+    push_child_not_inlined(after, chance, context)
 
 
 @routine
@@ -153,14 +149,20 @@ def _push_every_branch(state: State, move: int, weight: float, context: Context)
 
 
 @helper
+def _worse_branch(state: State, move: int, advised: int) -> int:
+    """Guess which of a move's two branches is worse for the advised seat."""
+    if is_shot(move):
+        return int((get(move, TARGET) == advised) == acts_live(state, 1))
+    return int(get(move, ITEM) == MEDICINE and shared(state, MOVER) != advised)
+
+
+@helper
 def push_outcomes(state: State, move: int, weight: float, context: Context) -> None:
     """Push the outcomes of a move that is made with probability `weight`."""
     if branch_count(state, move, context.rules) > 2:
         _push_every_branch(state, move, weight, context)
         return
-    # The worse outcome cuts off sooner, so it goes first: for a shot at the advised seat, live.
-    at_advised = get(move, TARGET) == context.work.advised
-    first = int(is_shot(move) and at_advised == acts_live(state, 1))
+    first = _worse_branch(state, move, context.work.advised)  # It cuts off sooner.
     chance = branch_chance(state, move, first, context.rules)
     if chance > 0.0:
         _push_branch(state, move, first, weight * chance, context)
@@ -173,34 +175,16 @@ def push_outcomes_not_inlined(state: State, move: int, weight: float, context: C
     push_outcomes(state, move, weight, context)
 
 
-@helper
-def _certain_branch(state: State, move: int, context: Context) -> int:
-    """Return a move's only possible branch, or _UNCERTAIN."""
-    if branch_count(state, move, context.rules) > 2:
-        return _UNCERTAIN
-    chance = branch_chance(state, move, 0, context.rules)
-    return 0 if chance == 1.0 else 1 if chance == 0.0 else _UNCERTAIN
-
-
 @routine
-def push_dealer_outcomes(state: State, context: Context) -> None:
-    """Push the outcomes of the dealer's script, playing straight through its certain steps."""
-    while True:
-        move, chance, otherwise = dealer_choice(state, context.rules)
-        if chance == 0.0:
-            move, chance = otherwise, 1.0
-        branch = _certain_branch(state, move, context) if chance == 1.0 else _UNCERTAIN
-        if branch == _UNCERTAIN:
-            break
-        state = step_not_inlined(state, move, branch, context)
-        if steals_from_player(move):
-            state = with_hands_sorted(state, context)
-        if shell_count(state) == 0 or living_count(state) == 1 or shared(state, MOVER) == PLAYER:
-            _push_child_not_inlined(state, 1.0, context)
-            return
-    push_outcomes(state, move, chance, context)
-    if chance < 1.0:
-        push_outcomes_not_inlined(state, otherwise, 1.0 - chance, context)
+def push_cases(state: State, move: int, weight: float, context: Context) -> None:
+    """Do what `push_outcomes` does, in a state that may have named shells."""
+    if not has_named(state):
+        push_outcomes_not_inlined(state, move, weight, context)
+        return
+    for case in range(case_count(state, move, context.rules)):
+        chance = case_chance(state, move, case, context)
+        if chance > 0.0:
+            _push_branch(in_case(state, case), move, case // 2, weight * chance, context)
 
 
 @routine
@@ -219,9 +203,6 @@ def push_reloads(state: State, context: Context) -> None:
 
 @helper
 def look_up(child: Any, context: Context) -> None:
-    """Narrow a child's bounds with what the table knows."""
+    """Set the bounds of a child whose value is open to what the table knows."""
     if child.low < child.high:
-        entry = table.find(state_of(child), child.hashed, context)
-        if entry != table.ABSENT:
-            low, high = table.bounds_at(entry, context)
-            child.low, child.high = max(child.low, low), min(child.high, high)
+        child.low, child.high = table.bounds_of(table.find(state_of(child), child.hashed, context))

@@ -10,7 +10,7 @@ from buckshot.engine.tube import fire_chance
 from buckshot.solver.kernels.children import push_outcomes
 from buckshot.solver.kernels.context import ITEMS_USED, PHASE, Context
 from buckshot.solver.kernels.dominance import dominated_items, useless_items, uses_own_item
-from buckshot.solver.kernels.ordering import move_priority
+from buckshot.solver.kernels.ordering import TOP_PRIORITY, move_priority
 from buckshot.solver.kernels.phases import ANY_TIME, could_have_waited, items_in_phase, phase_after
 from buckshot.solver.kernels.shortcuts import REVEALING_ITEMS
 
@@ -52,7 +52,8 @@ def push_ordered_choices(state: State, hint: int, context: Context) -> None:
         move = work.moves[index]
         if uses_own_item(move, unwanted, state):
             continue
-        priority = 100 if move == hint else move_priority(state, move, fires, useless, context)
+        priority = move_priority(state, move, fires, useless, context)
+        priority = TOP_PRIORITY if move == hint else priority
         place = top
         top += 1
         while place > first and work.choices[place - 1].priority < priority:

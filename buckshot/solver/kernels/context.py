@@ -15,6 +15,8 @@ _counters = Layout(SHARED_BITS)
 RELOADS_LEFT = _counters.take(TO_THE_END.bit_length())  # or TO_THE_END, which never counts down
 ITEMS_USED = _counters.take(3)  # this turn; counted only while a limit on them is set
 PHASE = _counters.take(3)  # see `phases`
+NAMED_LIVE = _counters.take(3)  # see `named_shells`
+NAMED_BLANK = _counters.take(3)
 HOLDS_TIES = _counters.take(1)  # marks the key of a table entry that is a set of moves, not a value
 
 NO_ITEM_LIMIT = ITEMS_USED.largest
@@ -50,21 +52,26 @@ _CHILD = _records(
     ("high", np.float64),
 )
 
-WORK_FIELDS: list[Any] = [
+# What a search shares with its helper thread.
+SETTING_FIELDS: list[Any] = [
     ("advised", np.int64),
     ("scripted", np.int64),  # p2 is the dealer, not a minimiser
     ("items_a_turn", np.int64),  # the most that a choosing seat may use, or NO_ITEM_LIMIT
     ("dealt", np.int64, MAX_SEATS),  # the set of items that a reload deals to each seat
     ("shortcuts", np.int64),  # see `shortcuts`
     ("early_healers", np.int64),  # the set of seats that `with_cigarettes_used` may act for
+    ("extension_offset", np.int64),  # see `table`; 0 with two seats
+    ("buckets", np.int64),  # in use now; a power of two, or 0 before the table is cleared
+    ("bucket_limit", np.int64),
+]
+WORK_FIELDS: list[Any] = [
+    *SETTING_FIELDS,
+    ("is_helper", np.int64),  # see `solver.second_core`
     ("node_limit", np.int64),
     ("stopped", np.int64),
     ("nodes", np.int64),
     ("met_horizon", np.int64),
     ("met_reload", np.int64),
-    ("extension_offset", np.int64),  # see `table`; 0 with two seats
-    ("buckets", np.int64),  # in use now; a power of two, or 0 before the table is cleared
-    ("bucket_limit", np.int64),
     ("entries", np.int64),
     ("features", np.int64, MOST_FEATURES),  # scratch for the horizon
     ("moves", np.int64, MAX_MOVES),  # scratch for the move generator

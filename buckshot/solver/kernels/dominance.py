@@ -2,7 +2,6 @@
 
 from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import bit, contains, get
-from buckshot.engine.dealer import PHONE_MIN_SHELLS
 from buckshot.engine.effects import can_heal, phone_is_silent, play_move
 from buckshot.engine.hands import (
     ADRENALINE,
@@ -18,6 +17,7 @@ from buckshot.engine.hands import (
 )
 from buckshot.engine.moves import ITEM, OWNER, is_shot, use_of
 from buckshot.engine.state import (
+    CUFFED,
     DEALER,
     FLIPPED,
     HAND,
@@ -34,6 +34,7 @@ from buckshot.engine.tube import CHAMBER, has_seen, is_blind, is_one_type, shell
 from buckshot.solver.kernels.availability import may_hold, may_use_any
 from buckshot.solver.kernels.context import RELOADS_LEFT, Context
 from buckshot.solver.kernels.horizon import OURS, THEIRS
+from buckshot.solver.kernels.named_shells import has_named
 from buckshot.solver.kernels.shortcuts import CHARGE_ITEMS, REVEALING_ITEMS, codes_of
 
 _REVEAL_LATER_SHELLS = codes_of(REVEALING_ITEMS & ~bit(GLASS))
@@ -61,13 +62,19 @@ def useless_items(state: State, fires: float, context: Context) -> int:
 
 
 @helper
-def _may_choose_blind(state: State, context: Context) -> bool:
+def shells_at_dealers_turn(state: State) -> int:
+    """Return the most shells that can be left when p1, who is to move, hands over the gun."""
+    return max(shell_count(state) - 1 - of_seat(state, DEALER, CUFFED), 0)
+
+
+@helper
+def may_choose_blind(state: State, context: Context) -> bool:
     """Return whether a seat may yet choose without knowing a shell that another has seen."""
     more_loads = shared(state, RELOADS_LEFT) > 0
     if context.work.scripted:
-        # At least one shell leaves before his turn.
-        may_phone = more_loads or shell_count(state) - 1 >= PHONE_MIN_SHELLS
-        return may_phone and may_use_any(state, DEALER, _REVEAL_LATER_SHELLS, context)
+        # A call matters to p1 only if two shells outlast a shot by each of them.
+        may_matter = more_loads or shells_at_dealers_turn(state) >= 4
+        return may_matter and may_use_any(state, DEALER, _REVEAL_LATER_SHELLS, context)
     # At a table of two, the chamber has left before the other seat moves.
     still_hidden = shared(state, PINNED) & ~(bit(CHAMBER) if context.rules.seats == 2 else 0)
     for seat in range(context.rules.seats):
@@ -92,7 +99,7 @@ def items_safe_to_keep(state: State, context: Context) -> int:
     hand = of_seat(state, mover, HAND)
     if reloads > 0 and hand_size(hand) + reloads * rules.fixed_deal_size[mover] > rules.item_limit:
         return 0
-    if not work.shortcuts or _may_choose_blind(state, context):
+    if not work.shortcuts or may_choose_blind(state, context):
         return 0
     items = int(context.horizon.worth_keeping[OURS if mover == work.advised else THEIRS])
     if shell_count(state) > 1 or reloads > 0 or rules.seats > 2:
@@ -122,7 +129,9 @@ def _use_cigarettes_if_safe(state: State, context: Context) -> State:
     for seat in range(2):
         if may_hold(state, seat, ADRENALINE, context):
             return state
-    if is_blind(state, mover) or may_use_any(state, mover, _OTHER_CHARGE_ITEMS, context):
+    if has_named(state) or is_blind(state, mover):
+        return state
+    if may_use_any(state, mover, _OTHER_CHARGE_ITEMS, context):
         return state
     while _can_use_cigarette(state, context) and contains(
         items_safe_to_keep(state, context), CIGARETTES

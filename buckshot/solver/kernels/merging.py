@@ -1,6 +1,7 @@
 """Shortcuts by merging: drop what cannot change a state's value, so that more states are equal."""
 
 from buckshot.compiling.jit import helper, routine
+from buckshot.engine.bits import below
 from buckshot.engine.hands import ADRENALINE, INVERTER, MEDICINE, filter_hand, holds, in_item_order
 from buckshot.engine.state import (
     BLANK,
@@ -11,8 +12,11 @@ from buckshot.engine.state import (
     LIST_CIGS,
     LIVE,
     MOVER,
+    PINNED,
+    PINNED_LIVE,
     PLAYER,
     RESTRAINT_USED,
+    SEEN,
     SKIPPED,
     State,
     of_seat,
@@ -20,9 +24,11 @@ from buckshot.engine.state import (
     with_seat,
     with_shared,
 )
-from buckshot.engine.tube import is_one_type, keep_pinned, shell_count
+from buckshot.engine.tube import is_blind, is_one_type, keep_pinned, shell_count, unseen_counts
 from buckshot.solver.kernels.availability import may_hold, may_use
 from buckshot.solver.kernels.context import RELOADS_LEFT, Context
+from buckshot.solver.kernels.dominance import may_choose_blind, shells_at_dealers_turn
+from buckshot.solver.kernels.named_shells import has_named, unpinned_offsets, without_named
 from buckshot.solver.kernels.shortcuts import REVEALING_ITEMS, items_where
 
 _USELESS_ON_LAST_SHELL = items_where(lambda traits: traits.useless_on_last_shell)
@@ -86,13 +92,35 @@ def _simplify_last_load(state: State, context: Context) -> State:
 
 
 @helper
+def _with_knowledge_merged(state: State, context: Context) -> State:
+    """On p1's turn, forget what the dealer cannot use, and show p1 what it can work out."""
+    if not (shared(state, PINNED) or has_named(state)):
+        return state
+    shells, left = shell_count(state), shells_at_dealers_turn(state)
+    usable = below(shells) & ~below(shells - left)
+    if left <= 1 or not context.rules.dealer_counts:
+        state, usable = without_named(state), 0
+    state = with_seat(state, DEALER, SEEN, of_seat(state, DEALER, SEEN) & usable)
+    live, blank = unseen_counts(state, PLAYER)
+    if (live and blank) or has_named(state) or is_blind(state, PLAYER):
+        return state
+    if may_choose_blind(state, context):
+        return state
+    live_offsets = shared(state, PINNED_LIVE) | (unpinned_offsets(state) if live else 0)
+    state = with_shared(with_shared(state, PINNED, below(shells)), PINNED_LIVE, live_offsets)
+    return with_seat(state, PLAYER, SEEN, below(shells))
+
+
+@helper
 def simplified(state: State, context: Context) -> State:
     """Return a state of equal value, with what cannot affect that value removed."""
     if is_one_type(state) and context.work.shortcuts:
-        state = state if shared(state, FLIPPED) else keep_pinned(state, 0)
+        state = state if shared(state, FLIPPED) else keep_pinned(without_named(state), 0)
         is_last_load = shared(state, RELOADS_LEFT) == 0
         if is_last_load and not context.horizon.fitted and context.rules.seats == 2:
             state = _simplify_last_load(state, context)
+    elif context.work.scripted and context.work.shortcuts and shared(state, MOVER) == PLAYER:
+        state = _with_knowledge_merged(state, context)
     if (
         shared(state, LIST_CIGS)
         and context.work.shortcuts

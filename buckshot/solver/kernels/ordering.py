@@ -24,6 +24,7 @@ _USE[Item.SAW] = 14, 14, 38, 76
 _USE[Item.BEER] = 20, 44, 44, 20
 _USE[Item.MEDICINE] = 16
 _CERTAIN_KILL = 99
+TOP_PRIORITY = 100
 
 
 @helper

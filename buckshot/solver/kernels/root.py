@@ -1,4 +1,4 @@
-"""The search's one entry point from Python."""
+"""The search's entry points from Python."""
 
 from typing import Any
 
@@ -7,13 +7,13 @@ from buckshot.compiling.jit import helper, inlined, kernel, routine
 from buckshot.engine.calls import state_in_row
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import MOVER, State, shared
-from buckshot.engine.step import branch_chance, branch_count
 from buckshot.engine.tube import fire_chance, view_of
 from buckshot.solver.kernels import table
 from buckshot.solver.kernels.children import push_state, step_not_inlined
 from buckshot.solver.kernels.context import MAX_BETA, MIN_ALPHA, Context
 from buckshot.solver.kernels.dominance import useless_items
-from buckshot.solver.kernels.ordering import move_priority
+from buckshot.solver.kernels.named_shells import case_chance, case_count, in_case
+from buckshot.solver.kernels.ordering import TOP_PRIORITY, move_priority
 from buckshot.solver.kernels.search import mean_value
 
 # Until a move is searched, its value holds this less its priority, so the lowest is tried next.
@@ -42,10 +42,11 @@ def _push_root_children(start: State, move: int, context: Context) -> None:
     if move == NO_MOVE:
         push_state(start, 1.0, context)
         return
-    for branch in range(branch_count(start, move, context.rules)):
-        chance = branch_chance(start, move, branch, context.rules)
+    for case in range(case_count(start, move, context.rules)):
+        chance = case_chance(start, move, case, context)
         if chance > 0.0:
-            push_state(step_not_inlined(start, move, branch, context), chance, context)
+            after = step_not_inlined(in_case(start, case), move, case // 2, context)
+            push_state(after, chance, context)
 
 
 @inlined
@@ -88,8 +89,18 @@ def evaluate_moves(
     floor, view = MIN_ALPHA, state_in_row(starts, 0)
     view = view_of(view, shared(view, MOVER))
     for index in range(len(moves)):
-        values[index] = _UNTRIED - _priority_in(view, moves[index], context)
+        priority = _priority_in(view, moves[index], context)
+        values[index] = _UNTRIED - (TOP_PRIORITY - priority if context.work.is_helper else priority)
     for _ in range(len(moves)):
         index = _index_of_lowest(values)
         values[index] = _move_value(starts, chances, moves[index], floor, context)
         floor = max(floor, values[index] - margin)
+
+
+@kernel
+def grow_table(entries: int, rules: Any, horizon: Any, work: Any, words: Any) -> None:
+    """Make room in the table for this many more entries."""
+    table.make_room(entries, Context(rules[()], horizon[()], work[()], data_pointer(words)))
+
+
+KERNELS = (evaluate_moves, grow_table)

@@ -14,8 +14,7 @@ from buckshot.solver.kernels import table
 from buckshot.solver.kernels.children import (
     is_dealers_turn,
     look_up,
-    push_dealer_outcomes,
-    push_outcomes_not_inlined,
+    push_cases,
     push_reloads,
     state_of,
 )
@@ -28,6 +27,8 @@ from buckshot.solver.kernels.context import (
     STACK_SIZE,
     Context,
 )
+from buckshot.solver.kernels.dealers_turn import push_dealer_outcomes
+from buckshot.solver.kernels.named_shells import has_named, without_named
 from buckshot.solver.kernels.ties import BLIND_TIE, find_ties, load_ties, store_ties
 
 _ROUNDING = 1e-14
@@ -37,6 +38,12 @@ _ROUNDING = 1e-14
 def _round_certain_win(value: float) -> float:
     """Round a certain win to exactly 1, so that it cuts off the search for a better move."""
     return 1.0 if value > 1.0 - _ROUNDING else value
+
+
+@helper
+def _works_backwards(alpha: float, beta: float, context: Context) -> bool:
+    """Return whether this is the helper thread, at a node that needs all of its children."""
+    return bool(context.work.is_helper) and alpha <= MIN_ALPHA and beta >= MAX_BETA
 
 
 @inlined
@@ -49,8 +56,9 @@ def mean_value(first: int, last: int, alpha: float, beta: float, context: Contex
         look_up(child, context)
         lower += child.chance * child.low
         upper += child.chance * child.high
+    backwards = _works_backwards(alpha, beta, context)
     for index in range(first, last):
-        child = children[index]
+        child = children[first + last - 1 - index if backwards else index]
         if upper <= alpha or lower >= beta:
             break
         value = child.low
@@ -81,11 +89,12 @@ def _best_value(
     push_ordered_choices(state, hint, context)
     last = work.choice_top
     best, best_move = (MIN_ALPHA if maximising else MAX_BETA), NO_MOVE
+    backwards = _works_backwards(alpha, beta, context)
     for index in range(first, last):
         # The first move often causes a cutoff, so the rest are expanded only after it.
         if index <= first + 1:
             expand_choices(state, index, index + 1 if index == first else last, context)
-        choice = work.choices[index]
+        choice = work.choices[first + last - index if backwards and index > first else index]
         value = mean_value(choice.first_child, choice.last_child, alpha, beta, context)
         if value > best if maximising else value < best:
             best, best_move = value, choice.move
@@ -105,7 +114,7 @@ def _push_blind_outcomes(state: State, context: Context) -> None:
     The caller's window says nothing about the mover's view, so the view is searched in full.
     """
     work = context.work
-    view = view_of(state, shared(state, MOVER))
+    view = view_of(without_named(state), shared(state, MOVER))
     key = with_shared(view, HOLDS_TIES, 1)
     first, first_child = work.choice_top, work.child_top
     push_every_choice(view, context)
@@ -125,9 +134,7 @@ def _push_blind_outcomes(state: State, context: Context) -> None:
         work.child_top = first_child
     for index in range(first, work.choice_top):
         if work.choices[index].chance > 0.0:
-            push_outcomes_not_inlined(
-                state, work.choices[index].move, work.choices[index].chance, context
-            )
+            push_cases(state, work.choices[index].move, work.choices[index].chance, context)
 
 
 @helper
@@ -142,15 +149,13 @@ def _must_stop(context: Context) -> bool:
 @routine
 def state_value(state: State, hashed: int, alpha: float, beta: float, context: Context) -> float:
     """Return the advised seat's chance in an unfinished round. Ignore it if `work.stopped`."""
-    best_move = NO_MOVE
-    entry = table.find(state, hashed, context)
-    if entry != table.ABSENT:
-        low, high = table.bounds_at(entry, context)
-        if high <= alpha or low == high:
-            return high
-        if low >= beta:
-            return low
-        best_move = table.best_move_at(entry, context)
+    stored = table.find(state, hashed, context)
+    low, high = table.bounds_of(stored)
+    if stored.bound and (high <= alpha or low == high):
+        return high
+    if stored.bound and low >= beta:
+        return low
+    best_move = stored.best_move if stored.bound else NO_MOVE
     if _must_stop(context):
         return 0.0
 
@@ -158,7 +163,7 @@ def state_value(state: State, hashed: int, alpha: float, beta: float, context: C
     nodes_before, first_choice, first_child = work.nodes, work.choice_top, work.child_top
     work.nodes += 1
     reloading, scripted = shell_count(state) == 0, is_dealers_turn(state, context)
-    if reloading or scripted or is_blind(state, shared(state, MOVER)):
+    if reloading or scripted or has_named(state) or is_blind(state, shared(state, MOVER)):
         if reloading:
             push_reloads(state, context)
         elif scripted:

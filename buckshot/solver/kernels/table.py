@@ -4,6 +4,9 @@ A hash selects a bucket of four entries. An entry holds the seats' words and the
 determine the shared word, because each round of hashing is a permutation, so a hit is never wrong.
 The table starts small enough to stay in the processor's cache and doubles in place. At its memory
 limit it evicts the entry of a bucket that took the fewest nodes to compute.
+
+Two threads may use it without a lock. The hash is stored XORed with the result (Hyatt and Mann's
+method), so an entry that is read while half written matches no state.
 """
 
 from typing import NamedTuple
@@ -16,7 +19,7 @@ from buckshot.engine.state import SEAT_BITS, State
 from buckshot.solver.kernels.context import Context
 
 # The words of an entry. With over two seats, p3 and p4 are `work.extension_offset` words later.
-_HASH, _P1, _P2, _PAYLOAD = range(4)
+_CHECK, _P1, _P2, _PAYLOAD = range(4)
 _P3, _P4 = range(2)
 ENTRY_WORDS = 4
 BUCKET_ENTRIES = 4
@@ -34,7 +37,7 @@ _COST = _spare_bits_of_p2.take(5)  # the logarithm of the number of nodes search
 
 # Whether an entry holds a lower bound, an upper bound or the exact value. Zero marks an unused one.
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
-ABSENT = -1
+_ABSENT = -1
 NOT_STORED = -1  # in place of a hash, for a state that is not to be stored
 
 
@@ -42,7 +45,7 @@ class Result(NamedTuple):
     """What is stored for a state. `payload` is its value's bits, or a set of tied moves."""
 
     payload: int
-    bound: int
+    bound: int  # 0 if the table has nothing
     best_move: int  # 0 if the mover had no choice
     nodes: int  # searched to compute it
 
@@ -83,42 +86,37 @@ def prefetch_bucket(hashed: int, context: Context) -> None:
 
 
 @helper
-def _has_seats_of(entry: int, state: State, context: Context) -> bool:
-    table, offset = context.table, context.work.extension_offset
-    differs = ((table[entry + _P1] ^ state.p1) | (table[entry + _P2] ^ state.p2)) & _SEAT
-    if offset:
-        extension = entry + offset
-        differs |= (table[extension + _P3] ^ state.p3) | (table[extension + _P4] ^ state.p4)
-    return bool(differs == 0 and get(table[entry + _P2], _BOUND) != 0)
+def _hash_at(entry: int, context: Context) -> int:
+    table = context.table
+    return int(table[entry + _CHECK] ^ table[entry + _P2] ^ table[entry + _PAYLOAD])
 
 
 @helper
 def _entry_with_hash(hashed: int, context: Context) -> int:
-    """Return the entry with this hash, or ABSENT. Comparing all avoids a mispredicted branch."""
-    start, found = _bucket_start(hashed, context), ABSENT
+    """Return the entry with this hash, or _ABSENT. Comparing all avoids a mispredicted branch."""
+    start, found = _bucket_start(hashed, context), _ABSENT
     for place in range(BUCKET_ENTRIES):
         entry = start + place * ENTRY_WORDS
-        found = entry if context.table[entry + _HASH] == hashed else found
+        found = entry if _hash_at(entry, context) == hashed else found
     return found
 
 
 @helper
-def find(state: State, hashed: int, context: Context) -> int:
-    """Return the index of the state's entry, or ABSENT."""
+def find(state: State, hashed: int, context: Context) -> Result:
+    table, offset, nothing = context.table, context.work.extension_offset, Result(0, 0, 0, 0)
     if hashed == NOT_STORED or context.work.buckets == 0:
-        return ABSENT
+        return nothing
     entry = _entry_with_hash(hashed, context)
-    return entry if entry != ABSENT and _has_seats_of(entry, state, context) else ABSENT
-
-
-@helper
-def best_move_at(entry: int, context: Context) -> int:
-    return get(context.table[entry + _P1], _BEST_MOVE)
-
-
-@helper
-def payload_at(entry: int, context: Context) -> int:
-    return int(context.table[entry + _PAYLOAD])
+    if entry == _ABSENT:
+        return nothing
+    # Each word is read once and checked again, since another thread may have just replaced it.
+    p1, p2, payload = table[entry + _P1], table[entry + _P2], table[entry + _PAYLOAD]
+    differs = table[entry + _CHECK] ^ p2 ^ payload ^ hashed
+    differs |= ((p1 ^ state.p1) | (p2 ^ state.p2)) & _SEAT
+    if offset:
+        extension = entry + offset
+        differs |= (table[extension + _P3] ^ state.p3) | (table[extension + _P4] ^ state.p4)
+    return nothing if differs else Result(payload, get(p2, _BOUND), get(p1, _BEST_MOVE), 0)
 
 
 @routine
@@ -127,7 +125,7 @@ def _double(context: Context) -> None:
     work, table = context.work, context.table
     half = work.buckets * BUCKET_WORDS
     for entry in range(0, half, ENTRY_WORDS):
-        moving = -int(table[entry + _HASH] & work.buckets != 0)  # every bit, or none
+        moving = -int(_hash_at(entry, context) & work.buckets != 0)  # every bit, or none
         for word in range(ENTRY_WORDS):
             table[entry + half + word] = table[entry + word] & moving
             table[entry + word] &= ~moving
@@ -135,6 +133,15 @@ def _double(context: Context) -> None:
         for index in range(work.extension_offset, work.extension_offset + half):
             table[index + half] = table[index]
     work.buckets *= 2
+
+
+@helper
+def make_room(entries: int, context: Context) -> None:
+    """Double the table, up to its limit, until it is at most half full with these entries more."""
+    work = context.work
+    needed = 2 * (work.entries + entries)
+    while work.buckets * BUCKET_ENTRIES < needed and 2 * work.buckets <= work.bucket_limit:
+        _double(context)
 
 
 @helper
@@ -155,17 +162,16 @@ def store(state: State, hashed: int, result: Result, context: Context) -> None:
     work, table = context.work, context.table
     if hashed == NOT_STORED or work.buckets == 0 or work.stopped:
         return
-    half_full = 2 * work.entries > work.buckets * BUCKET_ENTRIES
-    if half_full and 2 * work.buckets <= work.bucket_limit:
-        _double(context)
+    make_room(0, context)
     entry = _entry_with_hash(hashed, context)
-    if entry == ABSENT:
+    if entry == _ABSENT:
         entry = _cheapest_entry(hashed, context)
         work.entries += 1
     cost = min(bit_length(result.nodes), _COST.largest)
-    table[entry + _HASH], table[entry + _PAYLOAD] = hashed, result.payload
+    p2 = put(put(state.p2, _BOUND, result.bound), _COST, cost)
+    table[entry + _CHECK] = hashed ^ p2 ^ result.payload
     table[entry + _P1] = put(state.p1, _BEST_MOVE, result.best_move)
-    table[entry + _P2] = put(put(state.p2, _BOUND, result.bound), _COST, cost)
+    table[entry + _P2], table[entry + _PAYLOAD] = p2, result.payload
     if work.extension_offset:
         extension = entry + work.extension_offset
         table[extension + _P3], table[extension + _P4] = state.p3, state.p4
@@ -179,8 +185,7 @@ def bound_of(value: float, alpha: float, beta: float) -> int:
 
 
 @helper
-def bounds_at(entry: int, context: Context) -> tuple[float, float]:
-    """Return the lower and upper bound on an entry's value."""
-    bound = get(context.table[entry + _P2], _BOUND)
-    value = word_to_float(payload_at(entry, context))
+def bounds_of(result: Result) -> tuple[float, float]:
+    """Return the lower and upper bound on a state's value."""
+    bound, value = result.bound, word_to_float(result.payload)
     return (value if bound & LOWER_BOUND else 0.0), (value if bound & UPPER_BOUND else 1.0)

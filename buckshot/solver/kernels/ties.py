@@ -44,10 +44,10 @@ def find_ties(first: int, maximising: bool, context: Context) -> None:
 def load_ties(key: State, first: int, context: Context) -> bool:
     """Set the stacked choices' chances from the table, and return whether it had them."""
     work = context.work
-    entry = table.find(key, table.hash_of(key), context)
-    if entry == table.ABSENT:
+    stored = table.find(key, table.hash_of(key), context)
+    if not stored.bound:
         return False
-    tied = table.payload_at(entry, context)
+    tied = stored.payload
     for index in range(first, work.choice_top):
         work.choices[index].chance = 1.0 / bit_count(tied) if contains(tied, index - first) else 0.0
     return True

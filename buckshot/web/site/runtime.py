@@ -111,7 +111,7 @@ def _build(sources: Files, tell: Callable[[str], None]) -> Files:
 
     pyodide, numpy = (downloads.fetch(each, tell) for each in (downloads.PYODIDE, downloads.NUMPY))
     tell("compiling the kernels to WebAssembly, and the Python to bytecode")
-    kernels = wasm_files([*calls.KERNELS, root.evaluate_moves, rivals_root.evaluate_moves])
+    kernels = wasm_files([*calls.KERNELS, *root.KERNELS, rivals_root.evaluate_moves])
     packages = sources | dict(_numpy_files(numpy))
     packages |= {f"buckshot/compiling/{name}": data for name, data in kernels.items()}
     with tempfile.TemporaryDirectory() as name, tarfile.open(pyodide) as archive:
