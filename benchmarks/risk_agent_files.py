@@ -10,7 +10,7 @@ from buckshot.risk import Match, match
 from buckshot.risk.toolkit.starters import copy_starters
 
 # About 20,000 actions each. Random games mostly run to the action limit.
-CYCLES = {"attacker_ai.py": 25, "random_ai.py": 3, "greedy_ai.py": 20}
+CYCLES = {"attacker_ai.py": 25, "random_ai.py": 3, "greedy_ai.py": 20, "look_ahead_ai.py": 1}
 TOOLKIT_ACTIONS_A_SECOND = 10_000
 
 
@@ -32,7 +32,7 @@ def main() -> None:
     if hasattr(psutil.Process, "cpu_affinity"):
         psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:1])
     with tempfile.TemporaryDirectory() as folder:
-        starters = copy_starters(folder)
+        starters = [*copy_starters(folder), Path(__file__).with_name("look_ahead_ai.py")]
         timed(starters[0], 1, 1)
         _, start_cpu, start_clock = timed(starters[0], 1, 1)
         print(f"Starting two agents' processes: {start_cpu:.2f} CPU s, left out below")
@@ -41,7 +41,7 @@ def main() -> None:
             result, cpu, clock = timed(path, CYCLES[path.name], 5000)
             actions = sum(game.actions for game in result.games)
             print(
-                f"  {path.name:16}{actions:9,} actions{actions / (cpu - start_cpu):9,.0f} by CPU "
+                f"  {path.name:18}{actions:9,} actions{actions / (cpu - start_cpu):9,.0f} by CPU "
                 f"time{actions / (clock - start_clock):9,.0f} by the clock"
             )
 

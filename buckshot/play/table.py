@@ -49,6 +49,8 @@ class Table(Ledger):
         carry: What the previous round passed on: see `Table.carry`.
     """
 
+    _truth: State  # `state`, with every shell pinned
+
     @recorded
     def __init__(
         self,
@@ -154,7 +156,7 @@ class Table(Ledger):
         return Started(position, seat, unpack(state, rules, maxima, position.load))
 
     def _shuffle(self) -> None:
-        """Draw the type of every shell that is not pinned. `_truth` has them all pinned."""
+        """Draw the type of every shell that is not pinned."""
         pinned, live = shared(self.state, PINNED), shared(self.state, PINNED_LIVE)
         unpinned = [at for at in range(shell_count(self.state)) if not contains(pinned, at)]
         if unpinned:

@@ -12,8 +12,6 @@ from buckshot.risk.actions import Card
 from buckshot.risk.kernels import layout as at
 from buckshot.risk.maps import WILD_PICTURE, Map
 
-_MAX_SETS = 100_000
-
 
 def check_lists(**values: Any) -> None:
     for name, value in values.items():
@@ -62,7 +60,7 @@ def write_hands(array: at.StateArray, hands: Sequence[Sequence[int]], deck: Iter
 
 def write_counters(array: at.StateArray, sets_traded: int, conquered: bool, bonus: int) -> None:
     turn = array[at.TURN]
-    turn[at.SETS_TRADED] = check_number("sets_traded", sets_traded, 0, _MAX_SETS)
+    turn[at.SETS_TRADED] = check_number("sets_traded", sets_traded, 0, at.MAX_SETS)
     turn[at.BONUS_TAKEN] = check_number("bonus_taken", bonus, 0, at.MAX_TROOPS)
     turn[at.CONQUERED] = bool(conquered)
 

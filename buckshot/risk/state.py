@@ -161,14 +161,7 @@ class State:
 
     def actions(self, phase: Phase | None = None) -> list[Action]:
         """Return the legal actions in the toolkit's order, by default for the current phase."""
-        rules, capacity = self._rules, _INITIAL_CAPACITY
-        number = self._array.item(at.TURN, at.PHASE) if phase is None else Phase(phase).value
-        while True:
-            runs, codes = rules._action_buffer(), np.empty(capacity, np.int64)
-            count = play.list_codes(rules._array, self._array, number, runs, codes)
-            if count <= capacity:
-                return list(map(decode_action, codes[:count].tolist()))
-            capacity = count
+        return list(map(decode_action, self._action_codes(phase)))
 
     def outcomes(
         self, action: Action, rng: random.Random | None = None
@@ -213,6 +206,16 @@ class State:
 
     def _seat(self, seat: int) -> int:
         return int(packing.check_number("seat", seat, 0, self.players - 1))
+
+    def _action_codes(self, phase: Phase | None) -> list[int]:
+        rules, capacity = self._rules, _INITIAL_CAPACITY
+        number = self._array.item(at.TURN, at.PHASE) if phase is None else Phase(phase).value
+        while True:
+            runs, codes = rules._action_buffer(), np.empty(capacity, np.int64)
+            count = play.list_codes(rules._array, self._array, number, runs, codes)
+            if count <= capacity:
+                return list(codes[:count].tolist())
+            capacity = count
 
     def _with_array(self, array: at.StateArray) -> State:
         state = object.__new__(State)

@@ -1,8 +1,10 @@
+import random
 from random import Random
 
 import pytest
 
-from buckshot.risk import AGENTS, Game
+from buckshot import PositionError
+from buckshot.risk import AGENTS, Game, Rules
 from buckshot.risk.toolkit import functions as tools
 from buckshot.risk.toolkit.bridge import Bridge
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskPlayer
@@ -159,3 +161,50 @@ def test_a_whole_game_translates_both_ways():
         assert back.engine_action(*there.toolkit_actions([action])) == action
         game.play(action)
     assert game.state.sets_traded
+
+
+@pytest.mark.parametrize("rules", [Rules.toolkit(), Rules.board_game()], ids=["toolkit", "board"])
+def test_looking_two_actions_ahead_gives_the_engines_outcomes(rules):
+    game, rng = Game(rules, players=3, seed=2), Random(2)
+    bridge, phases = Bridge(rules, game.state.cards, "abc"), set()
+    plain = Bridge(rules, game.state.cards, "abc")
+
+    def look(engine, state, depth):
+        actions = tools.getAllowedActions(state)
+        assert fields(actions) == fields(plain.toolkit_actions(engine.actions()))
+        for action in actions[-1:] + rng.sample(actions, min(2, len(actions))) if depth else ():
+            random.seed(depth)
+            states, chances = tools.simulateAction(state, action)
+            outcomes = engine.outcomes(plain.engine_action(action), Random(depth))
+            assert chances == [chance for chance, _ in outcomes]
+            phases.add(action.type)
+            for after, (_, expected) in zip(states, outcomes, strict=True):
+                assert after.to_string() == plain.toolkit_state(expected).to_string()
+                assert bridge.engine_state(after) == expected
+                look(expected, after, depth - 1)
+
+    while not game.is_over and len(game.history) < 700:
+        view = game.state.view(game.state.mover)
+        look(view, bridge.toolkit_state(view), 2)
+        game.play(AGENTS["attacker"](game.state, rng))
+    assert len(phases) == 7
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("owners", [3] * 42),
+        ("owners", [0] * 41),
+        ("armies", [2] * 43),
+        ("current_player", 3),
+        ("cards", [42]),
+        ("last_defender", 42),
+        ("turn_in_number", -1),
+    ],
+)
+def test_a_state_that_an_agent_has_broken_is_refused(state, name, value):
+    state.last_attacker, state.last_defender = 0, 1
+    tools.getAllowedActions(state)
+    setattr(state, name, value)
+    with pytest.raises(PositionError):
+        tools.getAllowedActions(state)

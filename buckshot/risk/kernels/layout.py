@@ -16,6 +16,7 @@ Runs = NDArray[np.int64]
 MAX_SEATS = 8
 MAX_TERRITORIES = 250
 MAX_TROOPS = 10**9
+MAX_SETS = 100_000
 WILD_CARDS = 2
 # A legal game needs at most 11: a player's own five, and six from an eliminated player.
 HAND_SLOTS = 16

@@ -5,22 +5,16 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from buckshot.compiling.jit import helper, kernel, routine
+from buckshot.compiling.jit import brief_kernel, helper, kernel, routine
 from buckshot.risk.kernels import layout as at
 from buckshot.risk.kernels.dice import nth_draw
 from buckshot.risk.kernels.layout import FIRST_CODE, LENGTH, RulesArray, Runs, StateArray
-from buckshot.risk.kernels.rules import ROLL, apply, income, list_runs
+from buckshot.risk.kernels.rules import ROLL, apply, income, is_legal, list_runs, phase_of
 
 RANDOM, ATTACKER = 0, 1
 
 
-@helper
-def _phase(state: StateArray) -> int:
-    # Cast to int64, or numba would compile `list_runs` once for each size of integer.
-    return int(np.int64(state[at.TURN, at.PHASE]))
-
-
-@kernel
+@brief_kernel
 def list_codes(
     rules: RulesArray, state: StateArray, phase: int, runs: Runs, codes: NDArray[np.int64]
 ) -> int:
@@ -33,7 +27,7 @@ def list_codes(
     return count
 
 
-@kernel
+@brief_kernel
 def step(
     rules: RulesArray, state: StateArray, runs: Runs, code: int, losses: int, key: int, index: int
 ) -> bool:
@@ -41,14 +35,13 @@ def step(
 
     Its dice or card come from draw number `index` of the random stream `key`.
     """
-    for run in range(list_runs(rules, state, _phase(state), runs)):
-        if 0 <= code - runs[run, FIRST_CODE] < runs[run, LENGTH]:
-            apply(rules, state, code, losses, nth_draw(key, index))
-            return True
-    return False
+    legal = is_legal(rules, state, code, runs)
+    if legal:
+        apply(rules, state, code, losses, nth_draw(key, index))
+    return legal
 
 
-@kernel
+@brief_kernel
 def income_of(rules: RulesArray, state: StateArray, seat: int) -> int:
     return income(rules, state, seat)
 
@@ -66,7 +59,7 @@ def _foreign_neighbours(rules: RulesArray, state: StateArray, code: int) -> int:
 
 @routine
 def _choose(rules: RulesArray, state: StateArray, runs: Runs, agent: int, draw: int) -> int:
-    phase = _phase(state)
+    phase = phase_of(state)
     count = list_runs(rules, state, phase, runs)
     if agent == ATTACKER and phase == at.ATTACK:
         return int(runs[0, FIRST_CODE])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from buckshot.compiling.jit import helper, routine
 from buckshot.risk.kernels import layout as at
 from buckshot.risk.kernels.dice import ATTACK_DICE, dice, rolled_losses
@@ -27,6 +29,12 @@ MIN_INCOME, TERRITORIES_PER_TROOP = 3, 3
 SET_SIZE, FULL_HAND, TERRITORY_BONUS = 3, 5, 2
 # Passed as the attacker's losses to have the dice rolled.
 ROLL = -1
+
+
+@helper
+def phase_of(state: StateArray) -> int:
+    # Cast to int64, or numba would compile `list_runs` once for each size of integer.
+    return int(np.int64(state[TURN, PHASE]))
 
 
 @helper
@@ -133,6 +141,14 @@ def list_runs(rules: RulesArray, state: StateArray, phase: int, runs: Runs) -> i
             if state[OWNERS, land] == owner:
                 count = _append_run(runs, count, encode(phase, NONE, land, NONE), 1)
     return count
+
+
+@helper
+def is_legal(rules: RulesArray, state: StateArray, code: int, runs: Runs) -> bool:
+    for run in range(list_runs(rules, state, phase_of(state), runs)):
+        if 0 <= code - runs[run, at.FIRST_CODE] < runs[run, at.LENGTH]:
+            return True
+    return False
 
 
 @helper

@@ -23,7 +23,7 @@ import numpy as np
 
 from buckshot.risk.game import Game
 from buckshot.risk.state import State
-from buckshot.risk.toolkit import environment, protocol, source
+from buckshot.risk.toolkit import environment, functions, protocol, source
 from buckshot.risk.toolkit.bridge import Bridge
 
 _POLL_SECONDS = 0.1
@@ -176,6 +176,9 @@ def _open_channel(shows_prints: bool) -> protocol.Channel:
 def _load_kernels() -> None:
     """Load the kernels before the agent's clock starts, and before it can shadow a module."""
     game = Game(seed=0)
+    state = Bridge(game.rules, game.state.cards, "ab").toolkit_state(game.state)
+    [after], _ = functions.simulateAction(state, functions.getAllowedActions(state)[0])
+    functions.getAllowedActions(after)
     game.play(game.state.actions()[0]).income(0)
     # Otherwise every full collection, and the exit, would walk all of numba's objects.
     gc.freeze()

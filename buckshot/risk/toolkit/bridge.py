@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Sequence
-from typing import Any
+import struct
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, cast
+
+import numpy as np
 
 from buckshot.common.errors import IllegalMoveError, PositionError
-from buckshot.risk.actions import Action, Card, Phase
+from buckshot.risk.actions import Action, Card, Phase, decode_action, encode_action
+from buckshot.risk.kernels.layout import NONE, OWNERS
+from buckshot.risk.kernels.look_ahead import read_numbers
+from buckshot.risk.kernels.play import income_of
 from buckshot.risk.maps import Continent, Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State
@@ -34,28 +40,36 @@ TURN_TYPES = {
     Phase.OVER: "GameOver",
 }
 _PHASES_BY_TURN_TYPE = {name: phase for phase, name in TURN_TYPES.items()}
-
-_STATE_CACHE_SIZE = 4096
-_ACTION_CACHE_SIZE = 50_000
+PLACING_PHASES = (Phase.CLAIM, Phase.SET_UP, Phase.PLACE)
 
 
-class _ActionFields(dict[Action, tuple[Any, ...]]):
-    """A cache of each action's `RiskAction` arguments, since a state can have thousands."""
+_CACHE_SIZE = 50_000
 
-    def __init__(self, territories: tuple[str, ...]) -> None:
-        self._names = territories
 
-    def __missing__(self, action: Action) -> tuple[Any, ...]:
-        if len(self) >= _ACTION_CACHE_SIZE:
+class _Cache(dict[Any, Any]):
+    """Remembers a function's results. It is faster than `lru_cache`, and these are hot paths."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self._function = function
+
+    def __missing__(self, key: Any) -> Any:
+        if len(self) >= _CACHE_SIZE:
             self.clear()
-        ends = [None if end is None else self._names[end] for end in (action.target, action.source)]
-        troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
-        parts: Sequence[Any] = action.cards if action.cards else [*ends, troops]
-        fields = self[action] = (TURN_TYPES[action.phase], *parts)
-        return fields
+        result = self[key] = self._function(key)
+        return result
 
 
-_action_fields = functools.lru_cache(maxsize=4)(_ActionFields)
+@functools.lru_cache(maxsize=4)
+def _fields_by_code(territories: tuple[str, ...]) -> _Cache:
+    return _Cache(lambda code: _action_fields(decode_action(code), territories))
+
+
+def _action_fields(action: Action, territories: tuple[str, ...]) -> tuple[Any, ...]:
+    """Return an action's arguments to `RiskAction`."""
+    ends = [None if end is None else territories[end] for end in (action.target, action.source)]
+    troops = 0 if action.phase == Phase.FORTIFY and action.is_pass else action.troops
+    parts: Sequence[Any] = action.cards if action.cards else [*ends, troops]
+    return TURN_TYPES[action.phase], *parts
 
 
 class Bridge:
@@ -66,9 +80,11 @@ class Bridge:
         self.board = _board(rules.map, cards, names)
         self.board._bridge = self
         self._ids = ByName(self.board.territory_to_id)
-        self._fields = _action_fields(rules.map.territories)
-        # A cache: validating a state is slow, and agents mostly pass back states converted here.
-        self._states: dict[tuple[Any, ...], State] = {}
+        self._fields = _fields_by_code(rules.map.territories)
+        self._codes, self.incomes = _Cache(self._code_of), _Cache(self._income)
+        self.runs = rules._action_buffer()
+        # The last state converted, since agents mostly ask about one state many times.
+        self._last: tuple[list[Any], State] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Bridge, (self.rules, self.cards, [player.name for player in self.board.players])
@@ -105,17 +121,40 @@ class Bridge:
             target,
             list(state.deck),
             board,
+            state.bonus_taken,
         )
-        if len(self._states) >= _STATE_CACHE_SIZE:
-            self._states.clear()
-        self._states[state_key(converted)] = state
+        self._last = _numbers(converted), state
         return converted
 
     def engine_state(self, state: RiskState) -> State:
-        return self._states.get(state_key(state)) or self._build_state(state)
+        converted = self.valid_state(state) or self._build_state(state)
+        self._last = self._last or ([], converted)
+        return converted
 
-    def toolkit_actions(self, actions: Sequence[Action]) -> list[RiskAction]:
-        return list(itertools.starmap(RiskAction, map(self._fields.__getitem__, actions)))
+    def valid_state(self, state: RiskState) -> State | None:
+        """Convert a state quickly, by writing over the last one. Return None if that fails."""
+        if self._last is None:
+            return None
+        (last_numbers, last), numbers = self._last, _numbers(state)
+        if numbers == last_numbers:
+            return last
+        array, whole = last._array.copy(), numbers
+        if state.last_attacker is None:  # Only then may a territory be unclaimed.
+            whole = [NONE if number is None else number for number in numbers]
+        try:
+            packed = np.frombuffer(struct.pack(f"{len(whole)}i", *whole), np.int32)
+        except struct.error:
+            return None
+        if not read_numbers(self.rules._array, packed, array):
+            return None
+        self._last = numbers, (converted := last._with_array(array))
+        return converted
+
+    def toolkit_actions(self, actions: Iterable[Action]) -> list[RiskAction]:
+        return self.actions_of_codes(map(encode_action, actions))
+
+    def actions_of_codes(self, codes: Iterable[int]) -> list[RiskAction]:
+        return list(itertools.starmap(RiskAction, map(self._fields.__getitem__, codes)))
 
     def engine_action(self, action: RiskAction) -> Action:
         """Convert a toolkit action, without checking that it is legal."""
@@ -126,6 +165,30 @@ class Bridge:
         if phase is Phase.TRADE:
             return Action(phase, cards=(target, source, troops))
         return Action(phase, self._id(source), self._id(target), troops)
+
+    def simulated_action(self, action: RiskAction) -> Action:
+        """Convert an action, without the fields that the toolkit ignores in its phase."""
+        played = self.engine_action(action)
+        if played.phase in PLACING_PHASES or played.is_pass:
+            return Action(played.phase, target=played.target)
+        return played._replace(troops=None) if played.phase is Phase.ATTACK else played
+
+    def simulated_code(self, action: RiskAction) -> int | None:
+        """Return the code of `simulated_action`, or None if it has none."""
+        fields = action.type, action.to_territory, action.from_territory, action.troops
+        try:
+            return cast(int, self._codes[fields])
+        except (IllegalMoveError, TypeError):
+            return None
+
+    def _code_of(self, fields: tuple[Any, ...]) -> int:
+        return encode_action(self.simulated_action(RiskAction(*fields)))
+
+    def _income(self, owners_and_owner: tuple[tuple[Any, ...], Any]) -> int:
+        owners, owner = owners_and_owner
+        array = np.zeros((OWNERS + 1, len(self.rules.map.territories)), np.int32)
+        array[OWNERS] = [each == owner for each in owners]
+        return int(income_of(self.rules._array, array, 1))
 
     def _id(self, name: str | None) -> int | None:
         try:
@@ -152,6 +215,7 @@ class Bridge:
             sets_traded=state.turn_in_number,
             last_attack=None if source is None or target is None else (source, target),
             conquered=state.players[state.current_player].conquered_territory,
+            bonus_taken=state._bonus_taken,
         )
 
 
@@ -159,6 +223,30 @@ def phase_of(name: str) -> Phase:
     if name not in _PHASES_BY_TURN_TYPE:
         raise IllegalMoveError(f"{name!r:.80} is not one of {', '.join(_PHASES_BY_TURN_TYPE)}")
     return _PHASES_BY_TURN_TYPE[name]
+
+
+def _numbers(state: RiskState) -> list[Any]:
+    """Flatten a state, as `read_numbers` describes."""
+    owners, armies, deck, players = state.owners, state.armies, state.cards, state.players
+    phase = _PHASES_BY_TURN_TYPE.get(state.turn_type)
+    numbers = [
+        len(players),
+        state.current_player,
+        phase,
+        state.turn_in_number,
+        state._bonus_taken,
+        len(owners),
+        len(armies),
+        len(deck),
+        state.last_attacker,
+        state.last_defender,
+        *owners,
+        *armies,
+        *deck,
+    ]
+    for each in players:
+        numbers += each.free_armies, each.conquered_territory, len(each.cards), *each.cards
+    return numbers
 
 
 def state_key(state: RiskState) -> tuple[Any, ...]:

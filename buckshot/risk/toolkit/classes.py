@@ -79,7 +79,7 @@ class RiskPlayer:
         self.cards.append(card)
 
     def copy_player(self) -> RiskPlayer:
-        cards = list(self.cards)
+        cards = [*self.cards]
         return RiskPlayer(self.name, self.id, self.free_armies, self.conquered_territory, cards)
 
     def to_string(self) -> str:
@@ -230,20 +230,22 @@ class RiskState:
     last_defender: int | None
     cards: list[int]
     board: RiskBoard
+    _bonus_taken: int = 0  # The toolkit has no cap on it, and so no such field.
 
     def copy_state(self) -> RiskState:
         """Return a copy of everything but the board, which is shared."""
         return RiskState(
-            [player.copy_player() for player in self.players],
-            list(self.armies),
-            list(self.owners),
+            [*map(RiskPlayer.copy_player, self.players)],
+            [*self.armies],
+            [*self.owners],
             self.current_player,
             self.turn_type,
             self.turn_in_number,
             self.last_attacker,
             self.last_defender,
-            list(self.cards),
+            [*self.cards],
             self.board,
+            self._bonus_taken,
         )
 
     def print_state(self) -> None:

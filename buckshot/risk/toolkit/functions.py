@@ -8,28 +8,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy as np
-
 from buckshot.common.errors import IllegalMoveError
 from buckshot.risk.actions import Action, Phase
 from buckshot.risk.game import Game
-from buckshot.risk.kernels.layout import OWNERS
-from buckshot.risk.kernels.play import income_of
 from buckshot.risk.maps import Map
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State
-from buckshot.risk.toolkit.bridge import Bridge
+from buckshot.risk.toolkit.bridge import PLACING_PHASES, Bridge
 from buckshot.risk.toolkit.classes import RiskAction, RiskBoard, RiskState
+from buckshot.risk.toolkit.successors import Successors, quick_successors
 
 # The `random` module as a generator, which the match seeds for each game.
 _GLOBAL_RANDOM: Any = random
-_PLACING_PHASES = (Phase.CLAIM, Phase.SET_UP, Phase.PLACE)
 
 
 def _action_lister(phase: Phase | None) -> Callable[[RiskState], list[RiskAction]]:
     def list_actions(state: RiskState) -> list[RiskAction]:
         bridge = Bridge.of(state.board)
-        return bridge.toolkit_actions(bridge.engine_state(state).actions(phase))
+        return bridge.actions_of_codes(bridge.engine_state(state)._action_codes(phase))
 
     return list_actions
 
@@ -44,11 +40,14 @@ getOccupyActions = _action_lister(Phase.OCCUPY)
 getFortifyActions = _action_lister(Phase.FORTIFY)
 
 
-def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
+def simulateAction(state: RiskState, action: RiskAction) -> Successors:
     """Return the successors and their probabilities. As in the toolkit, it may be illegal."""
     bridge = Bridge.of(state.board)
-    before = bridge.engine_state(state)
-    played = _without_unused_fields(bridge.engine_action(action))
+    return quick_successors(bridge, state, action) or _simulate_in_full(bridge, state, action)
+
+
+def _simulate_in_full(bridge: Bridge, state: RiskState, action: RiskAction) -> Successors:
+    before, played = bridge.engine_state(state), bridge.simulated_action(action)
     if played.phase is Phase.OCCUPY and before.last_attack != (played.source, played.target):
         before = before.replace(last_attack=(played.source, played.target))
     if before.phase is not played.phase:
@@ -64,7 +63,7 @@ def simulateAction(state: RiskState, action: RiskAction) -> tuple[list[RiskState
     return _successors(outcomes, state.board)
 
 
-def simulateAttack(state: RiskState, action: RiskAction) -> tuple[list[RiskState], list[float]]:
+def simulateAttack(state: RiskState, action: RiskAction) -> Successors:
     """Do as `simulateAction` does, except that a pass leaves the phase as it was."""
     successors, chances = simulateAction(state, action)
     if action.type == "Attack" and action.from_territory is None:
@@ -76,7 +75,7 @@ def _can_simulate(state: State, action: Action) -> bool:
     """Return whether the action has the fields that its phase needs, and trades held cards."""
     if action.phase is Phase.TRADE:
         return Counter(action.cards) <= Counter(state.hands[state.mover])
-    if action.phase in _PLACING_PHASES:
+    if action.phase in PLACING_PHASES:
         return action.target is not None
     has_troops = action.phase is Phase.ATTACK or action.troops is not None
     return action.source is not None and has_troops
@@ -84,7 +83,7 @@ def _can_simulate(state: State, action: Action) -> bool:
 
 def _simulate_illegal(
     state: RiskState, action: RiskAction, before: State, played: Action
-) -> tuple[list[RiskState], list[float]]:
+) -> Successors:
     if played.phase is Phase.ATTACK and before.troops[played.source or 0] < 2:
         return [state.copy_state()], [1.0]  # The attacker has no die to roll.
     if played.phase is Phase.PLACE:
@@ -103,19 +102,10 @@ def _simulate_illegal(
     return successors, chances
 
 
-def _successors(
-    outcomes: list[tuple[float, State]], board: RiskBoard
-) -> tuple[list[RiskState], list[float]]:
+def _successors(outcomes: list[tuple[float, State]], board: RiskBoard) -> Successors:
     bridge = Bridge.of(board)
     states = [bridge.toolkit_state(after, board) for _, after in outcomes]
     return states, [chance for chance, _ in outcomes]
-
-
-def _without_unused_fields(action: Action) -> Action:
-    """Return the action without the fields that the toolkit ignores in its phase."""
-    if action.phase in _PLACING_PHASES or action.is_pass:
-        return Action(action.phase, target=action.target)
-    return action._replace(troops=None) if action.phase is Phase.ATTACK else action
 
 
 def getReinforcementNum(state: RiskState, player_id: int) -> int:
@@ -123,10 +113,8 @@ def getReinforcementNum(state: RiskState, player_id: int) -> int:
 
     Some agents pass a `RiskPlayer`, which owns nothing and so gets the least income.
     """
-    rules = Bridge.of(state.board).rules
-    array = np.zeros((OWNERS + 1, len(rules.map.territories)), np.int32)
-    array[OWNERS] = [owner == player_id for owner in state.owners]
-    return int(income_of(rules._array, array, 1))
+    income: int = Bridge.of(state.board).incomes[tuple(state.owners), player_id]
+    return income
 
 
 def isCardSet(state: RiskState, c1: int, c2: int, c3: int) -> bool:
