@@ -66,11 +66,11 @@ def in_kernel() -> None:
 
 def compare_batches() -> None:
     """Play each batch in a new process, so that its peak memory is measured separately."""
-    print("  rounds  seconds  CPU seconds  outside the search  peak MB")
+    print("  rounds  seconds  CPU seconds  peak MB")
     for rounds in (SHORT_BATCH, 10 * SHORT_BATCH):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            seconds, cpu, searching, peak = pool.submit(cost_of, rounds, "don", 2).result()
-        print(f"{rounds:8,} {seconds:8.1f} {cpu:12.1f} {cpu - searching:19.1f} {peak:8.0f}")
+            seconds, cpu, peak = pool.submit(cost_of, rounds, "don", 2).result()
+        print(f"{rounds:8,} {seconds:8.1f} {cpu:12.1f} {peak:8.0f}")
 
 
 def main() -> None:

@@ -1,21 +1,12 @@
 """A real JupyterLab in a real Chromium. A missing browser is a failure, and no skip."""
 
-import json
-import os
-import secrets
-import socket
-import subprocess
-import sys
-import time
-import urllib.request
-from dataclasses import dataclass
-from pathlib import Path
+import functools
 
-import nbformat
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.lab import running_lab
 from buckshot import BuckshotError, cli
 from buckshot.notebooks.refresh import find_browser
 from buckshot.web.site.runtime import check_tools
@@ -23,76 +14,11 @@ from buckshot.web.site.runtime import check_tools
 # Generous, because the first search may have to compile the solver.
 TIMEOUT_SECONDS = 120
 
-LAB_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},
-}
-
-
-@dataclass
-class Lab:
-    url: str
-    token: str
-    folder: Path
-
-    def request(self, path, method="GET"):
-        headers = {"Authorization": f"token {self.token}"}
-        request = urllib.request.Request(f"{self.url}/{path}", headers=headers, method=method)
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(request, timeout=30) as response:
-            return json.loads(response.read() or "null")
-
-    def is_running(self):
-        try:
-            return bool(self.request("api/status"))
-        except OSError:
-            return False
-
-
-def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
-
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
-    """A JupyterLab on 127.0.0.1, apart from the user's own settings and workspaces."""
-    home, folder = tmp_path_factory.mktemp("jupyter"), tmp_path_factory.mktemp("notebooks")
-    for plugin, settings in LAB_SETTINGS.items():
-        file = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(settings), encoding="utf-8")
-    port = free_port()
-    server = Lab(f"http://127.0.0.1:{port}", secrets.token_hex(16), folder)
-    environment = os.environ | {
-        "JUPYTER_TOKEN": server.token,
-        "JUPYTER_CONFIG_DIR": str(home / "config"),
-        "JUPYTER_DATA_DIR": str(home / "data"),
-        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
-        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
-        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
-    }
-    command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-        *("--ip=127.0.0.1", f"--port={port}", "--ServerApp.port_retries=0"),
-        *("--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"),
-    ]
-    log = home / "server.log"
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=output, stderr=output
-        )
-    try:
-        deadline = time.monotonic() + TIMEOUT_SECONDS
-        while not server.is_running():
-            if process.poll() is not None or time.monotonic() > deadline:
-                pytest.fail(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")
-            time.sleep(0.2)
+    with running_lab(*map(tmp_path_factory.mktemp, ("jupyter", "notebooks"))) as server:
         yield server
-    finally:
-        process.terminate()
-        process.wait(timeout=30)
 
 
 # Not for the whole session: while Playwright runs, its thread can start no other event loop.
@@ -145,24 +71,9 @@ def lab_command(page):
 
 
 @pytest.fixture
-def run_cells(lab, page, lab_command):
+def run_cells(lab, page):
     """Open a new notebook with these code cells in `page`, and run them all."""
-
-    def run(*sources):
-        name = f"test-{secrets.token_hex(4)}"
-        notebook = nbformat.v4.new_notebook(
-            cells=[nbformat.v4.new_code_cell(source) for source in sources],
-            metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-        )
-        nbformat.write(notebook, lab.folder / f"{name}.ipynb")
-        page.goto(f"{lab.url}/lab/workspaces/{name}/tree/{name}.ipynb?token={lab.token}")
-        page.wait_for_function(
-            """() => window.jupyterapp?.shell.currentWidget
-                ?.sessionContext?.session?.kernel?.status === "idle" """
-        )
-        lab_command("notebook:run-all-cells")
-
-    yield run
+    yield functools.partial(lab.run_cells, page)
     page.goto("about:blank")
     for session in lab.request("api/sessions"):
         lab.request(f"api/sessions/{session['id']}", "DELETE")

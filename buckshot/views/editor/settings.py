@@ -1,5 +1,6 @@
 """The editor's form: the rule set, who is advised against whom, the rule flags and the dealer."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from html import escape
@@ -35,9 +36,8 @@ def settings_markup(request: Request, refused: Mapping[str, str]) -> str:
         ),
         forms.menu("Reloads searched", ("setting", "reloads"), _reload_counts(request), reloads),
     ]
-    return div("bs-fields bs-menus", *menus) + _rule_panel(
-        rules, refused, seats == 2 and not rules.multiplayer
-    )
+    panel = _rule_panel(rules, tuple(refused.items()), seats == 2 and not rules.multiplayer)
+    return div("bs-fields bs-menus", *menus) + panel
 
 
 def with_workable_settings(request: Request) -> tuple[Request, list[str]]:
@@ -89,8 +89,9 @@ def _reload_counts(request: Request) -> dict[str, str]:
     )
 
 
-def _rule_panel(rules: Rules, refused: Mapping[str, str], has_dealer: bool) -> str:
-    changes = rules.changes()
+@functools.lru_cache(maxsize=16)  # Each edit is drawn twice or more, and few change a rule.
+def _rule_panel(rules: Rules, texts: tuple[tuple[str, str], ...], has_dealer: bool) -> str:
+    changes, refused = rules.changes(), dict(texts)
     flags = (
         forms.field(
             RULE_NAMES[name],
@@ -103,7 +104,7 @@ def _rule_panel(rules: Rules, refused: Mapping[str, str], has_dealer: bool) -> s
     summary = f"Rules ({len(changes)} changed)" if changes else "Rules"
     reset = forms.text_button("Reset the rules", "reset_rules", enabled=bool(changes or refused))
     as_code = tag("code", "bs-caption", escape(repr(rules)))
-    dealer = dealer_fields(dealer_texts(rules) | dict(refused), ("setting", "rule"), refused)
+    dealer = dealer_fields(dealer_texts(rules) | refused, ("setting", "rule"), refused)
     fields = div("bs-fields bs-rules", *flags) + dealer * has_dealer
     return forms.details(summary, fields, div("bs-row", reset, as_code))
 

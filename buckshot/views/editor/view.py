@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import deque
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -170,11 +171,10 @@ class EditorView(View):
                 self.show(request)
 
     def markup(self) -> str:
-        request = self.request
         return screen(
             "bs-editor",
             self._line_region(),
-            region("bs-editor-table", request_markup(request, TableControls(request))),
+            _table_region(self.request),
             self.ranking.markup(),
             self.explanation.markup(),
             self._settings_region(),
@@ -271,3 +271,8 @@ class EditorView(View):
             forms.error_list(errors),
             div("bs-row", *(text("bs-note", note) for note in self._notes), role="alert"),
         )
+
+
+@functools.lru_cache(maxsize=16)  # It is drawn again with each ranking.
+def _table_region(request: Request) -> str:
+    return region("bs-editor-table", request_markup(request, TableControls(request)))

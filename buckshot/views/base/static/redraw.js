@@ -76,6 +76,8 @@ function patchChildren(parent, wantedParent) {
 }
 
 function patchElement(element, wanted) {
+  // What has been typed in a field is no part of the comparison.
+  if (element.isEqualNode(wanted) && !element.matches(FIELDS) && !element.querySelector(FIELDS)) return;
   if (element.dataset.figure && wanted.dataset.figure) {
     element.dataset.figure = wanted.dataset.figure; // The rest of this element is plotly's.
     return;
@@ -89,7 +91,7 @@ function patchElement(element, wanted) {
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
   patchChildren(element, wanted);
-  if (element.matches("input, select, textarea") && !unsent.has(element)) {
+  if (element.matches(FIELDS) && !unsent.has(element)) {
     if (element.type === "checkbox") element.checked = checked;
     else if (element.value !== value) element.value = value;
   }
