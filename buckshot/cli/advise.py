@@ -35,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(seat=None)  # So that a link's seat gives way only to a typed one.
     options.add_json(parser)
     options.add_search(parser)
+    options.add_threads(parser)
     options.add_rules(parser)
 
 
@@ -62,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
     from buckshot.cli.first_look import advise_with_first_look
 
-    advice = advise_with_first_look(**asked)
+    advice = advise_with_first_look(**asked, threads=args.threads)
     print(json.dumps(advice.to_dict()) if args.json else advice.report(full=args.assumptions))
     return 0
 
@@ -77,7 +78,7 @@ def _advise_file(rules: Rules, args: argparse.Namespace) -> int:
     if args.out is not None:
         check_csv_name(args.out)
     kept, bad = [], 0
-    search = {"seat": args.seat, **options.search(args)}
+    search = {"seat": args.seat, "threads": args.threads, **options.search(args)}
     try:
         for row in advise_rows(file.rows, rules, advise_with_first_look, **search):
             if args.out is not None:

@@ -32,6 +32,7 @@ def advise_with_first_look(
     seat: Seat,
     opponent: str | None = None,
     reloads: int | None = None,
+    threads: int | None = None,
     **limits: int,
 ) -> Advice:
     """Return what `advise` does for these arguments."""
@@ -53,7 +54,9 @@ def advise_with_first_look(
                 steps += 1
                 advance(resumed=False)
 
-        search = advise_in_slices(request, chosen, threads=cores(), on_start=searches.append)
+        search = advise_in_slices(
+            request, chosen, threads=threads or cores(), on_start=searches.append
+        )
         return run_slices(search, after_slice)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -72,18 +72,22 @@ def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
 
 def after_branch(state: State, move: int, branch: int, rules: Constants) -> State:
     """Do what `step` does."""
-    return State._make(_step(*state, move, branch, np.asarray(rules))[1:])
+    return _state_of(_step(*state, move, branch, np.asarray(rules))[1:])
 
 
 def only_outcome(state: State, move: int, rules: Constants) -> Outcome | None:
     """Return the outcome of a move that can turn out only one way, or else None."""
     branch, *after = _step(*state, move, _ONLY_BRANCH, np.asarray(rules))
-    return None if branch == _ONLY_BRANCH else Outcome(branch, 1.0, State._make(after))
+    return None if branch == _ONLY_BRANCH else Outcome(int(branch), 1.0, _state_of(after))
 
 
 def after_load(state: State, live: int, blank: int, is_first: bool, rules: Constants) -> State:
     """Do what `begin_load` does."""
-    return State._make(_begin_load(*state, live, blank, int(is_first), np.asarray(rules)))
+    return _state_of(_begin_load(*state, live, blank, int(is_first), np.asarray(rules)))
+
+
+def _state_of(words: Sequence[int]) -> State:
+    return State(*map(int, words))  # Without numba, they may be numpy's integers.
 
 
 def load_kernels() -> None:

@@ -5,6 +5,8 @@ A *slot mask* has the lowest bit of some slots set. A set of items has one bit f
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from buckshot.compiling.intrinsics import bit_count, lowest_bit
 from buckshot.compiling.jit import helper
 from buckshot.engine.bits import below, bit, contains
@@ -31,6 +33,8 @@ REMOTE = int(Item.REMOTE)
 RESTRAINTS = 2**HANDCUFFS | 2**JAMMER
 
 _LOW_BIT_OF_EACH_SLOT = 0x11111111
+_TYPES_OF_CODE = 2 ** np.arange(ITEM_CODES) & ~(2**NO_ITEM)
+_TYPES_IN_TWO_SLOTS = np.bitwise_or.outer(_TYPES_OF_CODE, _TYPES_OF_CODE).ravel()
 
 
 @helper
@@ -87,9 +91,9 @@ def hand_size(hand: int) -> int:
 def item_types(hand: int) -> int:
     """Return the set of items in a hand."""
     types = 0
-    for slot in range(HAND_SIZE):
-        types |= bit(item_at(hand, slot))
-    return types & ~bit(NO_ITEM)
+    for slot in range(0, HAND_SIZE, 2):
+        types |= _TYPES_IN_TWO_SLOTS[(hand >> (slot * SLOT_BITS)) & (ITEM_CODES**2 - 1)]
+    return int(types)
 
 
 @helper

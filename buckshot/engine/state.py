@@ -97,10 +97,8 @@ def is_alive(state: State, seat: int) -> bool:
 
 @helper
 def living_count(state: State) -> int:
-    count = 0
-    for seat in range(MAX_SEATS):
-        count += int(is_alive(state, seat))
-    return count
+    first_pair = int(get(state.p1, CHARGES) > 0) + int(get(state.p2, CHARGES) > 0)
+    return first_pair + int(get(state.p3, CHARGES) > 0) + int(get(state.p4, CHARGES) > 0)
 
 
 @helper

@@ -8,7 +8,7 @@ A shell's `live` argument is 1 or 0, and always means its type before any invers
 
 from buckshot.compiling.intrinsics import bit_count
 from buckshot.compiling.jit import helper
-from buckshot.engine.bits import bit, contains, shifted_down
+from buckshot.engine.bits import below, bit, contains, get, shifted_down
 from buckshot.engine.state import (
     BLANK,
     FLIPPED,
@@ -29,7 +29,7 @@ CHAMBER = 0
 
 @helper
 def shell_count(state: State) -> int:
-    return shared(state, LIVE) + shared(state, BLANK)
+    return get(state.shared, LIVE) + get(state.shared, BLANK)
 
 
 @helper
@@ -131,3 +131,15 @@ def unseen_counts(state: State, seat: int) -> tuple[int, int]:
     seen = of_seat(state, seat, SEEN)
     seen_live = bit_count(seen & shared(state, PINNED_LIVE))
     return shared(state, LIVE) - seen_live, shared(state, BLANK) - (bit_count(seen) - seen_live)
+
+
+@helper
+def with_deduced_shells(state: State, seat: int) -> State:
+    """Show `seat` every shell, if those that it has not seen are all of one type."""
+    live, blank = unseen_counts(state, seat)
+    if live and blank:
+        return state
+    every = below(shell_count(state))
+    unseen_live = every & ~of_seat(state, seat, SEEN) if live else 0
+    state = with_shared(state, PINNED_LIVE, shared(state, PINNED_LIVE) | unseen_live)
+    return with_seat(with_shared(state, PINNED, every), seat, SEEN, every)

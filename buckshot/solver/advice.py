@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from buckshot.model.moves import Move
@@ -44,7 +44,7 @@ class Advice:
         value: The advised seat's chance of being the last alive.
         mover: Who acts first, which is not `position.turn` if that seat is cuffed.
         moves: The mover's choices, best first. Empty when no seat has a choice to make.
-        states: How many states the search examined.
+        states: How many states the search examined. On two cores it varies a little.
         exact: No limit was met, and no line was valued by the horizon.
         limit: A sentence on the limit that was reached and the fallback used, or None.
         assumptions: The assumptions behind the values, in two or three lines.
@@ -62,7 +62,7 @@ class Advice:
     value: float
     mover: Seat
     moves: tuple[RankedMove, ...]
-    states: int
+    states: int = field(compare=False)
     exact: bool
     limit: str | None
     assumptions: str

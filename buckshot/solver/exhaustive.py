@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -64,6 +63,7 @@ _WORDS_PER_MB = 2**20 // _WORD_BYTES
 _MOST_IDLE_WORDS = math.inf if IN_BROWSER else 32 * _WORDS_PER_MB
 _SLICE_NODES = 150_000  # some tens of milliseconds
 _ALONE = contextlib.nullcontext()
+_HELPED_DIGITS = 12  # The last digits of a sum depend on which thread added it up.
 _NODES_ALONE = 4000  # before a second core is worth starting
 
 
@@ -100,6 +100,7 @@ class ExhaustiveSearch(Search):
         records = map(np.asarray, (rules, self.horizon.record, work))
         self._records, self._most_buckets = (*records, self._workspace.words), 0
         work["buckets"], self._has_second_core = 0, False
+        self._helper: SecondCore | None = None
         self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
@@ -146,7 +147,7 @@ class ExhaustiveSearch(Search):
             self._work["nodes"] = 0
             return None
         finally:
-            self._has_second_core = False
+            self._has_second_core, self._helper = False, None
 
     def begin(self, depth: Depth, nodes: int) -> None:
         work = self._work
@@ -215,7 +216,7 @@ class ExhaustiveSearch(Search):
         while True:
             yield from self.pace()
             if self._run_slice(arrays, margin, values, size):
-                return list(values.tolist())
+                return list((values.round(_HELPED_DIGITS) if self._helper else values).tolist())
             if work["bucket_limit"]:
                 size = self._slice_size(self.nodes - first_node, len(states) * len(moves))
             else:
@@ -230,7 +231,9 @@ class ExhaustiveSearch(Search):
         work["node_limit"] = slice_end = min(self._last_node, slice_start + size)
         # Once the horizon is met, the helper's lines cannot change whether the answer is exact.
         is_helped = self._has_second_core and size > _NODES_ALONE and self.met_horizon
-        with self._second_core.helping(arrays, size) if is_helped else _ALONE:
+        if is_helped and not self._helper:
+            self._helper = SecondCore(work, self._records)
+        with self._helper.helping(arrays, size) if self._helper and is_helped else _ALONE:
             evaluate_moves(*arrays, margin, values, *self._records)
             reached = self.nodes
         self._nodes_in_slice += reached - slice_start
@@ -241,10 +244,6 @@ class ExhaustiveSearch(Search):
             raise OutOfNodes
         work["stopped"] = work["choice_top"] = 0
         return False
-
-    @functools.cached_property
-    def _second_core(self) -> SecondCore:
-        return SecondCore(self._work, self._records)
 
     def _slice_size(self, searched: int, root_branches: int) -> int:
         """Return how many states the next slice examines, after `searched` in earlier ones.

@@ -12,7 +12,7 @@ from buckshot.engine.effects import pay_for, phone_is_silent
 from buckshot.engine.hands import GLASS, PHONE
 from buckshot.engine.moves import ITEM, OWNER
 from buckshot.engine.state import BLANK, FLIPPED, LIVE, MOVER, PINNED, State, shared
-from buckshot.engine.tube import has_seen, reveal, shell_count, unseen_counts
+from buckshot.engine.tube import shell_count, with_deduced_shells
 from buckshot.knowledge.starts import Starts
 from buckshot.model.items import Item
 from buckshot.solver.search import Search
@@ -48,14 +48,8 @@ def _is_certainly_informative(move: int, state: State, rules: Constants) -> bool
 
 def _with_deductions(state: State, rules: Constants) -> State:
     """Show each seat its unseen shells, if they must all be of one type."""
-    if shared(state, FLIPPED):
-        return state
-    for seat in range(rules["seats"]):
-        live, blank = unseen_counts(state, seat)
-        if live == 0 or blank == 0:
-            for offset in range(shell_count(state)):
-                if not has_seen(state, seat, offset):
-                    state = reveal(state, seat, offset, int(live > 0))
+    for seat in range(0 if shared(state, FLIPPED) else rules["seats"]):
+        state = with_deduced_shells(state, seat)
     return state
 
 

@@ -32,7 +32,7 @@ class SecondCore:
         """Search these starts, chances and moves, during a block that examines `nodes` states."""
         main, own, bucket_limit = self._main, self._own, int(self._main["bucket_limit"])
         # Doubling moves the entries, so it is done beforehand.
-        grow_table(nodes, *self._records)
+        grow_table(nodes // 2, *self._records)
         main["bucket_limit"] = main["buckets"]
         for name, *_ in SETTING_FIELDS:
             own[name] = main[name]

@@ -11,16 +11,7 @@ from buckshot.engine.bits import get
 from buckshot.engine.calls import legal_moves, outcomes
 from buckshot.engine.constants import Constants
 from buckshot.engine.moves import ITEM, is_shot, shot_at
-from buckshot.engine.state import (
-    CHARGES,
-    MAX_SEATS,
-    MOVER,
-    State,
-    is_alive,
-    living_count,
-    of_seat,
-    shared,
-)
+from buckshot.engine.state import CHARGES, MAX_SEATS, MOVER, State, is_alive, living_count, shared
 from buckshot.engine.tube import shell_count, view_of
 from buckshot.knowledge.starts import Starts
 from buckshot.model.items import Item, ItemEffect
@@ -140,9 +131,7 @@ def _effect(view: State, move: int, rules: Constants) -> _Effect:
 
 def _change(before: State, after: State) -> _Effect:
     mover = shared(before, MOVER)
-    had, has = (
-        [of_seat(state, seat, CHARGES) for seat in range(MAX_SEATS)] for state in (before, after)
-    )
+    had, has = ([get(word, CHARGES) for word in state[:MAX_SEATS]] for state in (before, after))
     own_had, own_has = had.pop(mover), has.pop(mover)
     rivals_out = has.count(0) - had.count(0)
     return _Effect(own_has == 0, max(own_had - own_has, 0), -rivals_out, sum(has) - sum(had))

@@ -16,7 +16,7 @@ import json
 import buckshot as bs
 
 def advice(line, rules, options):
-    found = bs.advise(line, bs.Rules.from_dict(rules), memory=128, **options)
+    found = bs.advise(line, bs.Rules.from_dict(rules), memory=128, threads=1, **options)
     moves = {str(row.move): row.value for row in found.moves}
     return {"value": found.value, "states": found.states, **moves}
 
@@ -77,8 +77,7 @@ def test_openings_among_rivals(both, seats):
         table = bs.Table(bs.Rules.game("mp"), seats=seats, seed=seed)
         line, options = str(table.view(table.mover)), {"seat": str(table.mover)}
         page, python = both("advice", line, {"mode": "mp"}, options)
-        # The network adds in single precision, in an order that depends on the processor.
-        assert page["value"] == pytest.approx(python["value"], abs=1e-4), line
+        assert page == pytest.approx(python, abs=1e-9), line
 
 
 def test_the_deepest_recursion_fits_the_browser_s_stack(both):

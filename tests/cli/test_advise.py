@@ -68,8 +68,9 @@ def test_json_for_a_position_worked_by_hand(buckshot):
 def test_search_options_reach_the_solver(buckshot, setting):
     [(name, value)] = setting.items()
     flag = "--" + name.replace("_", "-")
-    out = buckshot("advise", LINE, *QUICK, "--memory", 16, flag, value).out
-    assert out == f"{bs.advise(LINE, bs.Rules.classic(), memory=16, **{'reloads': 0} | setting)}\n"
+    out = buckshot("advise", LINE, *QUICK, "--memory", 16, "--threads", 1, flag, value).out
+    options = {"reloads": 0, "memory": 16, "threads": 1} | setting
+    assert out == f"{bs.advise(LINE, bs.Rules.classic(), **options)}\n"
     assert out != buckshot("advise", LINE, *QUICK).out
 
 

@@ -29,7 +29,7 @@ def shown(ranking):
 def test_a_newer_request_cancels_the_older_whose_answer_is_never_shown(ranking, shown, monkeypatch):
     events = []
 
-    def old_one_is_slow(request, limits):
+    def old_one_is_slow(request, limits, **_):
         try:
             while request == OLD:
                 events.append("searching")
@@ -56,7 +56,7 @@ def test_a_slow_search_first_shows_a_look_that_says_what_it_left_out(
     own_sights = "p1=2/2[mg] p2=2/2 tube=2L3B known=p1:3L"
     request, looked_at = make_request(f"{own_sights} known=p2:2? phoned=p2@{calls}"), set()
 
-    def slow_unless_limited(request, limits):
+    def slow_unless_limited(request, limits, **_):
         if limits != ADVICE_LIMITS:
             looked_at.add(request.position)
         else:
@@ -91,7 +91,7 @@ def test_each_move_has_a_bar_with_its_chance_and_loss(ranking):
 
 
 def test_compiling_and_failure_are_both_reported(ranking, monkeypatch):
-    def fails(*_):
+    def fails(*_, **options):
         yield
         raise MemoryError("no room")
 

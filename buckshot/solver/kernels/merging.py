@@ -13,7 +13,6 @@ from buckshot.engine.state import (
     LIVE,
     MOVER,
     PINNED,
-    PINNED_LIVE,
     PLAYER,
     RESTRAINT_USED,
     SEEN,
@@ -24,11 +23,17 @@ from buckshot.engine.state import (
     with_seat,
     with_shared,
 )
-from buckshot.engine.tube import is_blind, is_one_type, keep_pinned, shell_count, unseen_counts
+from buckshot.engine.tube import (
+    is_blind,
+    is_one_type,
+    keep_pinned,
+    shell_count,
+    with_deduced_shells,
+)
 from buckshot.solver.kernels.availability import may_hold, may_use
 from buckshot.solver.kernels.context import RELOADS_LEFT, Context
 from buckshot.solver.kernels.dominance import may_choose_blind, shells_at_dealers_turn
-from buckshot.solver.kernels.named_shells import has_named, unpinned_offsets, without_named
+from buckshot.solver.kernels.named_shells import has_named, without_named
 from buckshot.solver.kernels.shortcuts import REVEALING_ITEMS, items_where
 
 _USELESS_ON_LAST_SHELL = items_where(lambda traits: traits.useless_on_last_shell)
@@ -101,14 +106,11 @@ def _with_knowledge_merged(state: State, context: Context) -> State:
     if left <= 1 or not context.rules.dealer_counts:
         state, usable = without_named(state), 0
     state = with_seat(state, DEALER, SEEN, of_seat(state, DEALER, SEEN) & usable)
-    live, blank = unseen_counts(state, PLAYER)
-    if (live and blank) or has_named(state) or is_blind(state, PLAYER):
+    deduced = with_deduced_shells(state, PLAYER)
+    if deduced.p1 == state.p1 or has_named(state) or is_blind(state, PLAYER):
         return state
-    if may_choose_blind(state, context):
-        return state
-    live_offsets = shared(state, PINNED_LIVE) | (unpinned_offsets(state) if live else 0)
-    state = with_shared(with_shared(state, PINNED, below(shells)), PINNED_LIVE, live_offsets)
-    return with_seat(state, PLAYER, SEEN, below(shells))
+    # Seeing a shell also shows whether the dealer has, which a later blind choice could use.
+    return state if may_choose_blind(state, context) else deduced
 
 
 @helper
