@@ -90,9 +90,14 @@ def _state_of(words: Sequence[int]) -> State:
     return State(*map(int, words))  # Without numba, they may be numpy's integers.
 
 
+def example_rules() -> Any:
+    """Return some rules as a kernel takes them, to load it with."""
+    return np.asarray(constants_for(Rules.game(), (1, 1)))
+
+
 def load_kernels() -> None:
     """Compile these kernels or read them from disk, replacing any damaged file."""
-    state, rules = State(0, 0, 0, 0, 0), np.asarray(constants_for(Rules.game(), (1, 1)))
+    state, rules = State(0, 0, 0, 0, 0), example_rules()
     jit.load(_legal_moves, *state, 0, rules, np.empty(0, np.int64))
     jit.load(_step, *state, 0, 0, rules)
     jit.load(_begin_load, *state, 0, 0, 0, rules)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from buckshot.common.slices import Slices, run_slices
+from buckshot.compiling import jit
 from buckshot.engine import calls
 from buckshot.engine.dealer import NO_MOVE
 from buckshot.engine.state import State
@@ -19,6 +20,7 @@ from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT
+from buckshot.solver.kernels.move_effects import move_effect
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -94,6 +96,7 @@ class Search(contextlib.AbstractContextManager["Search"]):
                 notice = "buckshot: compiling the solver, once (about half a minute)..."
                 print(notice, file=sys.stderr)
             calls.load_kernels()
+            jit.load(move_effect, *State(0, 0, 0, 0, 0), 0, calls.example_rules())
             cls._load_kernel()
             cls._is_loaded = True
 

@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from buckshot.common.slices import Slices, map_in_slices
-from buckshot.engine.bits import get
 from buckshot.engine.calls import legal_moves, outcomes
-from buckshot.engine.constants import Constants
-from buckshot.engine.moves import ITEM, is_shot, shot_at
-from buckshot.engine.state import CHARGES, MAX_SEATS, MOVER, State, is_alive, living_count, shared
+from buckshot.engine.moves import is_shot, shot_at
+from buckshot.engine.state import MOVER, State, is_alive, living_count, shared
 from buckshot.engine.tube import shell_count, view_of
 from buckshot.knowledge.starts import Starts
-from buckshot.model.items import Item, ItemEffect
 from buckshot.model.limits import SMALL_TABLE_MEGABYTES, Limits
 from buckshot.model.position import MAX_SHELLS
+from buckshot.solver.kernels.move_effects import change_between, move_effect
 from buckshot.solver.ranking import TIE, best_group, only_spends, tied_groups
 from buckshot.solver.search import Depth, OutOfNodes, Search
 from buckshot.solver.searches import open_search
@@ -25,12 +25,6 @@ _FOLLOW_UP_NODES = 20_000
 _DIGITS = 9
 _NO_ITEMS = 0
 _OUTLIVES_THE_LOAD = MAX_SHELLS + 1
-# Most ties are among these, and their outcomes need not be listed.
-_HARMLESS_ITEMS = frozenset(
-    item
-    for item in Item
-    if item.traits.effect in (ItemEffect.REVEALS_SHELLS, ItemEffect.CHECKED_BY_NAME)
-)
 
 
 class _Effect(NamedTuple):
@@ -118,23 +112,11 @@ def _mean(weighted: list[tuple[float, _Effect]]) -> _Effect:
 
 
 def _mean_effect(search: Search, views: dict[State, float], move: int) -> Slices[_Effect]:
-    rules = search.request.constants
-    effects = yield from search.map_paced(lambda view: _effect(view, move, rules), views)
-    return _mean(list(zip(views.values(), effects, strict=True)))
-
-
-def _effect(view: State, move: int, rules: Constants) -> _Effect:
-    if get(move, ITEM) in _HARMLESS_ITEMS:
-        return _Effect()
-    return _mean([(p, _change(view, after)) for _, p, after in outcomes(view, move, rules)])
-
-
-def _change(before: State, after: State) -> _Effect:
-    mover = shared(before, MOVER)
-    had, has = ([get(word, CHARGES) for word in state[:MAX_SEATS]] for state in (before, after))
-    own_had, own_has = had.pop(mover), has.pop(mover)
-    rivals_out = has.count(0) - had.count(0)
-    return _Effect(own_has == 0, max(own_had - own_has, 0), -rivals_out, sum(has) - sum(had))
+    rules = np.asarray(search.request.constants)
+    effects = yield from search.map_paced(lambda view: move_effect(*view, move, rules), views)
+    return _mean(
+        [(p, _Effect(*each[:-1])) for p, each in zip(views.values(), effects, strict=True)]
+    )
 
 
 def _lifetimes(
@@ -203,7 +185,7 @@ def _with_follow_up(
         for view, weight in states.items():
             yield from search.pace()
             for _, chance, after in outcomes(view, move, rules):
-                weighted.append((weight * chance, _change(view, after)))
+                weighted.append((weight * chance, _Effect(*change_between(view, after))))
                 same_mover = shared(after, MOVER) == shared(view, MOVER)
                 if same_mover and not is_shot(move) and not _has_stopped(after):
                     weighted.append((weight * chance, (yield from from_state(after))))

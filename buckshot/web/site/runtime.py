@@ -22,6 +22,7 @@ from buckshot.common.errors import BuckshotError
 from buckshot.compiling import jit
 from buckshot.engine import calls
 from buckshot.solver.kernels import root
+from buckshot.solver.kernels.move_effects import move_effect
 from buckshot.solver.rivals import root as rivals_root
 from buckshot.solver.searches import compile_kernels
 from buckshot.views.base.view import View
@@ -111,7 +112,7 @@ def _build(sources: Files, tell: Callable[[str], None]) -> Files:
 
     pyodide, numpy = (downloads.fetch(each, tell) for each in (downloads.PYODIDE, downloads.NUMPY))
     tell("compiling the kernels to WebAssembly, and the Python to bytecode")
-    kernels = wasm_files([*calls.KERNELS, *root.KERNELS, rivals_root.evaluate_moves])
+    kernels = wasm_files([*calls.KERNELS, *root.KERNELS, move_effect, rivals_root.evaluate_moves])
     packages = sources | dict(_numpy_files(numpy))
     packages |= {f"buckshot/compiling/{name}": data for name, data in kernels.items()}
     with tempfile.TemporaryDirectory() as name, tarfile.open(pyodide) as archive:
