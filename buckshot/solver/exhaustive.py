@@ -11,6 +11,7 @@ import numpy as np
 
 from buckshot.common.errors import RulesError
 from buckshot.common.formatting import counted
+from buckshot.common.jobs.options import can_start_thread
 from buckshot.common.slices import Slices
 from buckshot.compiling import jit
 from buckshot.engine.bits import bit
@@ -231,7 +232,7 @@ class ExhaustiveSearch(Search):
         work["node_limit"] = slice_end = min(self._last_node, slice_start + size)
         # Once the horizon is met, the helper's lines cannot change whether the answer is exact.
         is_helped = self._has_second_core and size > _NODES_ALONE and self.met_horizon
-        if is_helped and not self._helper:
+        if is_helped and not self._helper and can_start_thread():
             self._helper = SecondCore(work, self._records)
         with self._helper.helping(arrays, size) if self._helper and is_helped else _ALONE:
             evaluate_moves(*arrays, margin, values, *self._records)

@@ -63,3 +63,11 @@ def test_a_cancelled_search_leaves_no_thread(helped_states):
 def test_a_bad_number_of_threads_is_refused():
     with pytest.raises(bs.BuckshotError, match="threads"):
         bs.advise(HEADLINE, threads=0)
+
+
+def test_where_no_thread_can_start_the_search_goes_on_alone(helped_states, monkeypatch):
+    def refuse(_thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert bs.advise(LONG, threads=2).complete and not helped_states

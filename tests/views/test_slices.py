@@ -154,9 +154,9 @@ def test_a_stopped_refit_resumes_and_gives_the_blocking_fit(runner, small_slices
 
 
 def test_a_tie_among_the_many_views_of_another_seat_is_broken_in_steps(runner, monkeypatch):
-    listed, outcomes = [], tie_break.outcomes
+    listed, effect = [], tie_break.move_effect
     monkeypatch.setattr(
-        tie_break, "outcomes", lambda *step: listed.append(len(runner.states)) or outcomes(*step)
+        tie_break, "move_effect", lambda *step: listed.append(len(runner.states)) or effect(*step)
     )
     line = "p1=1/2 p2=4/4[saw,cuff] tube=4L4B turn=p2 known=p2:0L phoned=p2@8,8,8"
     ranking = RankingView(runner)
