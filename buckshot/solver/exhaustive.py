@@ -11,7 +11,6 @@ import numpy as np
 
 from buckshot.common.errors import RulesError
 from buckshot.common.formatting import counted
-from buckshot.common.jobs.options import can_start_thread
 from buckshot.common.slices import Slices
 from buckshot.compiling import jit
 from buckshot.engine.bits import bit
@@ -54,7 +53,7 @@ from buckshot.solver.search import (
     OutOfNodes,
     Search,
 )
-from buckshot.solver.second_core import SecondCore
+from buckshot.solver.second_core import helping
 
 T = TypeVar("T")
 
@@ -65,7 +64,7 @@ _MOST_IDLE_WORDS = math.inf if IN_BROWSER else 32 * _WORDS_PER_MB
 _SLICE_NODES = 150_000  # some tens of milliseconds
 _ALONE = contextlib.nullcontext()
 _HELPED_DIGITS = 12  # The last digits of a sum depend on which thread added it up.
-_NODES_ALONE = 4000  # before a second core is worth starting
+_NODES_ALONE = 2500  # before a second core is worth starting
 
 
 class _Workspace(NamedTuple):
@@ -100,8 +99,7 @@ class ExhaustiveSearch(Search):
         work["nodes"], work["dealt"] = 0, self._dealt
         records = map(np.asarray, (rules, self.horizon.record, work))
         self._records, self._most_buckets = (*records, self._workspace.words), 0
-        work["buckets"], self._has_second_core = 0, False
-        self._helper: SecondCore | None = None
+        work["buckets"], self._has_second_core, self._was_helped = 0, False, False
         self.begin(Depth(request.search_reloads), NO_NODE_LIMIT)
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
@@ -148,7 +146,7 @@ class ExhaustiveSearch(Search):
             self._work["nodes"] = 0
             return None
         finally:
-            self._has_second_core, self._helper = False, None
+            self._has_second_core = self._was_helped = False
 
     def begin(self, depth: Depth, nodes: int) -> None:
         work = self._work
@@ -217,7 +215,7 @@ class ExhaustiveSearch(Search):
         while True:
             yield from self.pace()
             if self._run_slice(arrays, margin, values, size):
-                return list((values.round(_HELPED_DIGITS) if self._helper else values).tolist())
+                return list((values.round(_HELPED_DIGITS) if self._was_helped else values).tolist())
             if work["bucket_limit"]:
                 size = self._slice_size(self.nodes - first_node, len(states) * len(moves))
             else:
@@ -232,9 +230,8 @@ class ExhaustiveSearch(Search):
         work["node_limit"] = slice_end = min(self._last_node, slice_start + size)
         # Once the horizon is met, the helper's lines cannot change whether the answer is exact.
         is_helped = self._has_second_core and size > _NODES_ALONE and self.met_horizon
-        if is_helped and not self._helper and can_start_thread():
-            self._helper = SecondCore(work, self._records)
-        with self._helper.helping(arrays, size) if self._helper and is_helped else _ALONE:
+        self._was_helped |= is_helped
+        with helping(arrays, self._records, size) if is_helped else _ALONE:
             evaluate_moves(*arrays, margin, values, *self._records)
             reached = self.nodes
         self._nodes_in_slice += reached - slice_start
@@ -254,7 +251,7 @@ class ExhaustiveSearch(Search):
         """
         capacity = int(self._work["bucket_limit"]) * table.BUCKET_ENTRIES
         # A helper's table is grown for a whole slice, so its first slices are short.
-        usual = min(_SLICE_NODES, 2 * searched) if self._has_second_core else _SLICE_NODES
+        usual = min(_SLICE_NODES, 4 * searched) if self._has_second_core else _SLICE_NODES
         return max(usual, root_branches) * (1 + math.isqrt(searched // capacity))
 
 

@@ -18,35 +18,40 @@ from buckshot.solver.kernels.context import SETTING_FIELDS, WORK_FIELDS
 from buckshot.solver.kernels.root import evaluate_moves, grow_table
 from buckshot.solver.search import EVERY_MOVE_EXACT
 
+# A new record's pages take longer to touch than a short search does.
+_idle_records: list[Any] = []
 
-class SecondCore:
-    """The helper of the search that has this `work`, and passes these `records` to the kernel."""
 
-    def __init__(self, work: Any, records: tuple[Any, ...]) -> None:
-        self._main, self._records = work, records
-        self._own = np.asarray(new_record(WORK_FIELDS))
-        self._own["is_helper"] = 1
-
-    @contextlib.contextmanager
-    def helping(self, arrays: tuple[Any, Any, Any], nodes: int) -> Iterator[None]:
-        """Search these starts, chances and moves, during a block that examines `nodes` states."""
-        main, own, bucket_limit = self._main, self._own, int(self._main["bucket_limit"])
-        # Doubling moves the entries, so it is done beforehand.
-        grow_table(nodes // 2, *self._records)
-        main["bucket_limit"] = main["buckets"]
-        for name, *_ in SETTING_FIELDS:
-            own[name] = main[name]
-        own["nodes"] = own["entries"] = own["stopped"] = own["choice_top"] = 0
-        own["node_limit"] = 2 * nodes
-        (rules, horizon, _, words), values = self._records, np.empty(len(arrays[-1]))
-        arguments = *arrays, EVERY_MOVE_EXACT, values, rules, horizon, own, words
-        thread = threading.Thread(None, evaluate_moves, "buckshot search", arguments)
+@contextlib.contextmanager
+def helping(arrays: tuple[Any, ...], records: tuple[Any, ...], nodes: int) -> Iterator[None]:
+    """Help a block that examines `nodes` states, with these first and last kernel arguments."""
+    rules, horizon, main, words = records
+    grow_table(nodes // 2, *records)  # Doubling moves the entries, so it is done beforehand.
+    bucket_limit, main["bucket_limit"] = int(main["bucket_limit"]), main["buckets"]
+    own, values = _record_like(main, node_limit=2 * nodes), np.empty(len(arrays[-1]))
+    arguments = *arrays, EVERY_MOVE_EXACT, values, rules, horizon, own, words
+    thread = threading.Thread(None, evaluate_moves, "buckshot search", arguments)
+    with contextlib.suppress(RuntimeError):  # Where no thread can start, the search goes on alone.
         thread.start()
-        try:
-            yield
-        finally:
-            own["stopped"] = 1
+    try:
+        yield
+    finally:
+        own["stopped"] = 1
+        if thread.is_alive():
             thread.join()
-            main["bucket_limit"] = bucket_limit
-            main["nodes"] += own["nodes"]
-            main["entries"] += own["entries"]
+        main["bucket_limit"] = bucket_limit
+        main["nodes"] += own["nodes"]
+        main["entries"] += own["entries"]
+        _idle_records.append(own)
+
+
+def _record_like(main: Any, node_limit: int) -> Any:
+    try:
+        own = _idle_records.pop()
+    except IndexError:
+        own = np.asarray(new_record(WORK_FIELDS))
+    for name, *_ in SETTING_FIELDS:
+        own[name] = main[name]
+    own["nodes"] = own["entries"] = own["stopped"] = own["choice_top"] = 0
+    own["is_helper"], own["node_limit"] = 1, node_limit
+    return own

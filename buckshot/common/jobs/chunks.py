@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from buckshot.common.jobs.checkpoints import Checkpoint, ChunkStore
-from buckshot.common.jobs.options import JobOptions, can_start_thread
+from buckshot.common.jobs.options import JobOptions
 from buckshot.common.jobs.progress import Advance, reporting
 from buckshot.common.slices import Slices, run_slices
 
@@ -106,7 +106,7 @@ def _steps(
     with reporting(options.progress, len(chunks)) as advance:
         if options.executor is not None:
             yield from _run_on(options.executor, options.workers, work, chunks, store, advance)
-        elif options.workers > 1 and can_start_thread():
+        elif options.workers > 1 and _can_start_thread():
             with _thread_pool(options.workers) as pool:
                 yield from _run_on(pool, options.workers, work, chunks, store, advance)
         else:
@@ -182,3 +182,11 @@ def _thread_pool(workers: int) -> Iterator[Executor]:
     finally:
         cancelled.set()
         pool.shutdown(wait=False)
+
+
+def _can_start_thread() -> bool:
+    try:
+        threading.Thread().start()
+    except RuntimeError:  # As in Pyodide.
+        return False
+    return True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import threading
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
@@ -64,11 +63,3 @@ def cores() -> int:
     """Return the number of cores that this process may use."""
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
-
-
-def can_start_thread() -> bool:
-    try:
-        threading.Thread().start()
-    except RuntimeError:  # As in Pyodide.
-        return False
-    return True
