@@ -1,17 +1,17 @@
 """How fast agent files play RISK: `python -m benchmarks.risk_agent_files`."""
 
-import tempfile
 import time
 from pathlib import Path
 
 import psutil
 
 from buckshot.risk import Match, match
-from buckshot.risk.toolkit.starters import copy_starters
+from buckshot.risk.toolkit import starters
 
 # About 20,000 actions each. Random games mostly run to the action limit.
 CYCLES = {"attacker_ai.py": 25, "random_ai.py": 3, "greedy_ai.py": 20, "look_ahead_ai.py": 1}
 TOOLKIT_ACTIONS_A_SECOND = 10_000
+LOOK_AHEAD = Path(__file__).with_name("look_ahead_ai.py")
 
 
 def cpu_seconds() -> float:
@@ -31,19 +31,16 @@ def timed(path: Path, cycles: int, action_limit: int) -> tuple[Match, float, flo
 def main() -> None:
     if hasattr(psutil.Process, "cpu_affinity"):
         psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:1])
-    with tempfile.TemporaryDirectory() as folder:
-        starters = [*copy_starters(folder), Path(__file__).with_name("look_ahead_ai.py")]
-        timed(starters[0], 1, 1)
-        _, start_cpu, start_clock = timed(starters[0], 1, 1)
-        print(f"Starting two agents' processes: {start_cpu:.2f} CPU s, left out below")
-        print(f"Actions a second on one core (the toolkit: {TOOLKIT_ACTIONS_A_SECOND:,})")
-        for path in starters:
-            result, cpu, clock = timed(path, CYCLES[path.name], 5000)
-            actions = sum(game.actions for game in result.games)
-            print(
-                f"  {path.name:18}{actions:9,} actions{actions / (cpu - start_cpu):9,.0f} by CPU "
-                f"time{actions / (clock - start_clock):9,.0f} by the clock"
-            )
+    paths = [*sorted(Path(starters.__file__).parent.glob("*_ai.py")), LOOK_AHEAD]
+    timed(LOOK_AHEAD, 1, 1)
+    _, start_cpu, start_clock = timed(LOOK_AHEAD, 1, 1)
+    print(f"Starting two agents' processes: {start_cpu:.2f} CPU s, left out below")
+    print(f"Microseconds an action on one core (the toolkit: {1e6 / TOOLKIT_ACTIONS_A_SECOND:.0f})")
+    for path in paths:
+        result, cpu, clock = timed(path, CYCLES[path.name], 5000)
+        scale = 1e6 / sum(game.actions for game in result.games)
+        by_cpu, by_clock = scale * (cpu - start_cpu), scale * (clock - start_clock)
+        print(f"  {path.name:18}{by_cpu:7,.0f} by CPU time{by_clock:7,.0f} by the clock")
 
 
 if __name__ == "__main__":

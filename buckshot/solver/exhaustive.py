@@ -234,7 +234,7 @@ class ExhaustiveSearch(Search):
         with helping(arrays, self._records, size) if is_helped else _ALONE:
             evaluate_moves(*arrays, margin, values, *self._records)
             reached = self.nodes
-        self._nodes_in_slice += reached - slice_start
+        self._nodes_in_slice += self.nodes - slice_start
         if not work["stopped"]:
             return True
         # The kernel stops before the end of a slice only when its stacks are full.
