@@ -1,5 +1,6 @@
 """The static site, used as a visitor would, from a sub-path of a plain host."""
 
+import gzip
 import re
 import shutil
 
@@ -40,6 +41,11 @@ def address(deployed, page):
 def expect_answer(page, advice):
     expect(page.locator(".bs-ranking")).to_have_attribute("data-state", "done")
     expect(page.locator(".bs-ranking .bs-above")).to_contain_text(percent(advice.value))
+
+
+def test_it_is_a_download_of_under_ten_megabytes(site_folder):
+    files = (path for path in site_folder.rglob("*") if path.is_file())
+    assert sum(len(gzip.compress(path.read_bytes())) for path in files) < 10**7
 
 
 def test_a_link_opens_its_position_and_an_edit_cancels_a_slow_search(page, address):

@@ -33,8 +33,11 @@ SCRIPT, STYLES = "screens.js", "screens.css"
 
 # The installed packages that go to the browser, each with the folders in it that do not.
 _PACKAGES = {
-    "buckshot": ("cli", "data", "notebooks", "publish", "risk", "studies", "tournament", "widgets"),
-    "buckshot.data": ("batches", "maps", "studies"),
+    "buckshot": (
+        *("cli", "data", "envs", "notebooks", "publish"),
+        *("risk", "studies", "tournament", "widgets"),
+    ),
+    "buckshot.data": ("batches", "maps", "results", "studies"),
     "chardet": ("cli",),
     "lazy_loader": ("tests",),
     "platformdirs": (),
