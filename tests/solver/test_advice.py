@@ -104,8 +104,8 @@ def test_values_do_not_depend_on_the_table(opponent):
 
 
 def test_a_full_table_evicts_and_changes_no_value():
-    roomy = bs.advise(HEADLINE, CLASSIC, opponent="dealer", reloads=1)
-    cramped = bs.advise(HEADLINE, CLASSIC, opponent="dealer", reloads=1, memory=1)
+    roomy = bs.advise(HEADLINE, CLASSIC, opponent="dealer", reloads=1, threads=1)
+    cramped = bs.advise(HEADLINE, CLASSIC, opponent="dealer", reloads=1, threads=1, memory=1)
     assert cramped.states > roomy.states
     assert values(cramped) == pytest.approx(values(roomy), abs=1e-12)
 
