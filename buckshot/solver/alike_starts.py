@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 
 from buckshot.engine.state import DEALER, MOVER, PINNED_LIVE, PLAYER, SEEN, State, of_seat, shared
-from buckshot.engine.tube import keep_pinned
+from buckshot.engine.tube import is_one_type, keep_pinned
 from buckshot.knowledge.starts import Starts
 from buckshot.solver.kernels.context import NAMED_BLANK, NAMED_LIVE
 from buckshot.solver.kernels.named_shells import add_named, unpinned_offsets
@@ -15,9 +15,10 @@ from buckshot.solver.kernels.named_shells import add_named, unpinned_offsets
 def with_places_open(starts: Starts) -> Starts:
     """Replace every even spread of the dealer's shells with one state of `kernels.named_shells`.
 
-    On his own turn they stay as they are, since his script reads the chamber's place.
+    On his own turn they stay as they are, since his script reads the chamber's place. So do those
+    of a tube of one type, whose eight named shells would not fit the count.
     """
-    if shared(starts.states[0], MOVER) == DEALER:
+    if shared(starts.states[0], MOVER) == DEALER or is_one_type(starts.states[0]):
         return starts
     spreads: defaultdict[State, dict[State, float]] = defaultdict(dict)
     for state, chance in zip(starts.states, starts.chances, strict=True):

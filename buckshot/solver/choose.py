@@ -104,10 +104,10 @@ class Chooser:
 
     def _best_of(self, starts: Starts, moves: list[int], values: list[float]) -> int:
         assert self._search is not None
-        first, *others = best_group(values)
-        return moves[
-            run_slices(best_index(self._search, starts, moves, values)) if others else first
-        ]
+        best, *tied = best_group(values)
+        if tied:
+            best = run_slices(best_index(self._search, starts, moves, values))
+        return moves[best]
 
     def _evaluate(
         self, starts: Starts, moves: list[int], load: int

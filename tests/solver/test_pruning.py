@@ -73,3 +73,12 @@ def test_leaving_the_place_of_his_calls_open_changes_no_value(dealer, monkeypatc
         assert values_of(advice) == pytest.approx(values_of(bs.advise(line, rules)), abs=1e-10), (
             line
         )
+
+
+@pytest.mark.parametrize("tube", ["0L8B", "0L8B inverted", "8L0B", "1L7B"])
+def test_a_dealer_may_know_every_shell(tube, monkeypatch):
+    known = "known=p2:0?,1?,2?,3?,4?,5?,6? phoned=p2@8"
+    line = f"p1=2/3[inv,beer] p2=3/3[inv,saw] tube={tube} {known}"
+    merged = bs.advise(line)
+    monkeypatch.setattr(shortcuts, "ENABLED", False)
+    assert values_of(merged) == pytest.approx(values_of(bs.advise(line)), abs=1e-10)
