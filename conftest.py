@@ -1,5 +1,6 @@
 """Set-up shared by the tests and the notebooks."""
 
+import gc
 import os
 import signal
 import tempfile
@@ -23,8 +24,9 @@ def pytest_configure(config):
     folder = tempfile.TemporaryDirectory(prefix="buckshot-data-")
     config.add_cleanup(folder.cleanup)
     os.environ["BUCKSHOT_DATA_DIR"] = folder.name
-    # This run has read its options, and a pytest that a test starts must not inherit them.
-    os.environ.pop("PYTEST_ADDOPTS", None)
+    # A pytest that a test starts must not inherit this run's options, but parallel workers must.
+    if not config.getoption("numprocesses", None):
+        os.environ.pop("PYTEST_ADDOPTS", None)
     # A shell's background job inherits an ignored SIGINT, which would hang the tests of Ctrl-C.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -68,3 +70,11 @@ def job_folder(tmp_path, monkeypatch, compiled_kernels):
     """Return a temporary folder for checkpoints. The kernels still load from the usual cache."""
     monkeypatch.setenv("BUCKSHOT_CACHE_DIR", str(tmp_path))
     return tmp_path / "jobs"
+
+
+@pytest.fixture
+def interruptible():
+    """Set aside hypothesis's garbage-collection callback, in which a Ctrl-C would be lost."""
+    callbacks, gc.callbacks[:] = gc.callbacks[:], []
+    yield
+    gc.callbacks[:] = callbacks

@@ -104,7 +104,7 @@ def test_a_failure_reaches_the_caller():
         list(run_chunks(lambda chunk: 1 / chunk, [1, 0]))
 
 
-def test_ctrl_c_stops_the_chunk_that_is_running():
+def test_ctrl_c_stops_the_chunk_that_is_running(interruptible):
     stopped = threading.Event()
 
     def work(chunk):

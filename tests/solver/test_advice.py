@@ -117,7 +117,7 @@ def test_another_thread_can_cancel_a_search():
         bs.advise(ENDLESS_SEARCH, bs.Rules.classic("mp"), node_limit=10**15, cancel=cancel)
 
 
-def test_an_interrupt_stops_the_compiled_search(compiled_kernels):
+def test_an_interrupt_stops_the_compiled_search(compiled_kernels, interruptible):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         bs.advise(ENDLESS_SEARCH, bs.Rules.classic("mp"), node_limit=10**15)
