@@ -32,5 +32,5 @@ def stream(seed: Seed, purpose: str, *keys: int) -> random.Random:
     Use only its `random()`: Python keeps that sequence the same in every version, unlike `choice`.
     """
     parts = seed if isinstance(seed, tuple) else (seed,)
-    name = [*(f"{part:x}" for part in parts), purpose, *(str(int(key)) for key in keys)]
-    return random.Random("/".join(name))
+    name = "%x/" * len(parts) + "%s" + "/%d" * len(keys)
+    return random.Random(name % (*parts, purpose, *keys))

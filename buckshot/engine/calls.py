@@ -15,12 +15,11 @@ from buckshot.engine.effects import MAX_BRANCHES
 from buckshot.engine.hands import ITEM_CODES
 from buckshot.engine.moves import MAX_MOVES, list_legal_moves
 from buckshot.engine.state import STATE_WORDS, State
-from buckshot.engine.step import branch_chance, branch_count, step
+from buckshot.engine.step import UNCERTAIN, branch_chance, branch_count, certain_branch, step
 from buckshot.engine.turns import begin_load
 from buckshot.model.rules import Rules
 
 ALL_ITEMS = 2**ITEM_CODES - 1
-_ONLY_BRANCH = -1
 
 
 class Outcome(NamedTuple):
@@ -71,18 +70,18 @@ def outcomes(state: State, move: int, rules: Constants) -> list[Outcome]:
 
 
 def after_branch(state: State, move: int, branch: int, rules: Constants) -> State:
-    """Do what `step` does."""
+    """Return the state after a legal move takes a possible branch."""
     return _state_of(_step(*state, move, branch, np.asarray(rules))[1:])
 
 
 def only_outcome(state: State, move: int, rules: Constants) -> Outcome | None:
     """Return the outcome of a move that can turn out only one way, or else None."""
-    branch, *after = _step(*state, move, _ONLY_BRANCH, np.asarray(rules))
-    return None if branch == _ONLY_BRANCH else Outcome(int(branch), 1.0, _state_of(after))
+    branch, *after = _step(*state, move, UNCERTAIN, np.asarray(rules))
+    return None if branch == UNCERTAIN else Outcome(int(branch), 1.0, _state_of(after))
 
 
 def after_load(state: State, live: int, blank: int, is_first: bool, rules: Constants) -> State:
-    """Do what `begin_load` does."""
+    """Return the state with its empty tube filled, and a seat to move. No items are dealt."""
     return _state_of(_begin_load(*state, live, blank, int(is_first), np.asarray(rules)))
 
 
@@ -148,11 +147,10 @@ def _outcomes(
 def _step(
     p1: int, p2: int, p3: int, p4: int, shared: int, move: int, branch: int, boxed: Any
 ) -> tuple[int, ...]:
-    """Return the branch, and the state after it. _ONLY_BRANCH stays so if there are several."""
+    """Return the branch, and the state after it. UNCERTAIN asks for the only branch, if any."""
     state, rules = State(p1, p2, p3, p4, shared), boxed[()]
-    for each in range(branch_count(state, move, rules) if branch == _ONLY_BRANCH else 0):
-        branch = each if branch_chance(state, move, each, rules) == 1.0 else branch
-    after = state if branch == _ONLY_BRANCH else step(state, move, branch, rules)
+    branch = certain_branch(state, move, rules) if branch == UNCERTAIN else branch
+    after = state if branch == UNCERTAIN else step(state, move, branch, rules)
     return branch, after.p1, after.p2, after.p3, after.p4, after.shared
 
 

@@ -50,6 +50,7 @@ _FIELDS: list[Any] = [
     ("dealer_keeps_aim", np.int64),  # after a beer
     ("dealer_keeps_belief", np.int64),
     ("dealer_attacks", np.float64, (MAX_SHELLS + 1, MAX_SHELLS + 1)),  # by live and blank count
+    ("ties_by_survival", np.int64),
     ("restraint", np.int64),  # handcuffs or jammer, whichever these rules allow
     ("first_after_reload", np.int64),  # a seat, or NOBODY to leave the turn where it is
     ("loads_in_sequence", np.int64),
@@ -79,6 +80,7 @@ def constants_for(rules: Rules, maxima: tuple[int, ...]) -> Constants:
     record.maximum[:seats] = maxima
     record.dealer_chair = DEALER if seats == 2 and not rules.multiplayer else NOBODY
     _write_dealer(record, rules)
+    record.ties_by_survival = rules.tie_break == "survival"
     record.restraint = JAMMER if rules.multiplayer else HANDCUFFS
     record.first_after_reload = {"keep": NOBODY, "p1": PLAYER, "dealer": DEALER}[rules.reload_turn]
 

@@ -7,6 +7,8 @@ from buckshot.engine.effects import move_branch_chance, move_branch_count, play_
 from buckshot.engine.state import State
 from buckshot.engine.tube import CHAMBER, draw_chance
 
+UNCERTAIN = -1
+
 
 @helper
 def branch_count(state: State, move: int, rules: Constants) -> int:
@@ -19,6 +21,15 @@ def branch_chance(state: State, move: int, branch: int, rules: Constants) -> flo
     if draws_chamber_unseen(move):
         return draw_chance(state, CHAMBER, branch)
     return move_branch_chance(state, move, branch, rules)
+
+
+@helper
+def certain_branch(state: State, move: int, rules: Constants) -> int:
+    """Return a move's only possible branch, or UNCERTAIN. A phone's call is always UNCERTAIN."""
+    if branch_count(state, move, rules) > 2:
+        return UNCERTAIN
+    chance = branch_chance(state, move, 0, rules)
+    return 0 if chance == 1.0 else 1 if chance == 0.0 else UNCERTAIN
 
 
 @helper

@@ -46,9 +46,10 @@ class Sights:
         shells, left = shell_count(step.before), shell_count(step.after)
         if mover == fields.DEALER and not is_thought(step.move):
             self._plan = plan_after(self._plan, step.before, step.move, step.after, rules)
-        if left < shells:
+        if not left:
+            self.clear()
+        elif left < shells:
             self._looked = list(map(shifted_down, self._looked))
-            self._calls = [calls if left else () for calls in self._calls]
             self._flip_settled = self._made_live = False
         elif item == GLASS:
             self._looked[mover] |= bit(CHAMBER)
@@ -60,9 +61,11 @@ class Sights:
         elif shared(step.before, fields.FLIPPED) and settles_flip(step.move):
             self._flip_settled = True
 
-    def may_have_seen(self, seat: int) -> bool:
-        """Return whether a seat has looked at a shell that is left, or phoned in this load."""
-        return bool(self._looked[seat] or self._calls[seat])
+    def clear(self) -> None:
+        """Empty the record, as the last shell of a load does."""
+        self._looked, self._calls = [0] * len(self._looked), [()] * len(self._calls)
+        self._flip_settled = self._made_live = False
+        self._plan = None
 
     def view(
         self,

@@ -9,7 +9,7 @@ from typing import Self
 from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.engine import calls
 from buckshot.engine.deals import Hands
-from buckshot.engine.hands import in_item_order, with_item
+from buckshot.engine.hands import in_item_order, pack_hand
 from buckshot.engine.packing import constants_of, pack, unpack_hand, unpack_move
 from buckshot.engine.state import (
     DEALER,
@@ -83,12 +83,6 @@ class Ledger:
     def hands(self) -> Hands:
         return tuple(unpack_hand(of_seat(self.state, seat, HAND)) for seat in range(self.seats))
 
-    @property
-    def hides_nothing_from_player(self) -> bool:
-        """Whether p1 is to move against the dealer, and can tell that it sees all of `state`."""
-        is_players_turn = self.opponent == SCRIPTED_DEALER and not self.dealer_to_move
-        return is_players_turn and not self._sights.may_have_seen(DEALER)
-
     def request(self, seat: Seat, reloads: int | None = None) -> Request:
         """Return a valid request for advice on the round as `seat` sees it now."""
         return make_request(self.view(seat), self.rules, self.opponent, seat, reloads)
@@ -151,11 +145,7 @@ class Ledger:
 
     def enter_step(self, move: int, branch: int, after: State) -> None:
         """Record a move that the caller has validated."""
-        step = Step(self.state, move, branch, after, self.load)
-        self._sights.watch(step, self.constants)
-        self.steps.append(step)
-        self._history.append(step)
-        self._set_state(after)
+        self._enter_steps([Step(self.state, move, branch, after, self.load)])
 
     def enter_load(self, live: int, blank: int, dealt: Hands) -> None:
         """Load the empty tube and deal the items."""
@@ -163,6 +153,16 @@ class Ledger:
         self.load += 1
         self._set_state(self._with_deal(state, dealt))
         self._history.append(Loaded(self.load, live, blank, dealt))
+
+    def _enter_steps(self, steps: list[Step]) -> None:
+        self.steps += steps
+        self._history += steps
+        self._set_state(steps[-1].after)
+        if shell_count(self.state):
+            for step in steps:
+                self._sights.watch(step, self.constants)
+        else:
+            self._sights.clear()
 
     def _set_state(self, state: State) -> None:
         self.state = state
@@ -175,8 +175,8 @@ class Ledger:
     def _with_deal(self, state: State, dealt: Hands) -> State:
         for seat in range(self.seats):
             hand = of_seat(state, seat, HAND)
-            for item in dealt[seat] if dealt else ():
-                hand = with_item(hand, int(item))
+            if dealt:
+                hand = pack_hand(unpack_hand(hand) + dealt[seat])
             # A hand's order matters only to the dealer. Otherwise sort it, as the search does.
             hand = hand if self.opponent == SCRIPTED_DEALER else in_item_order(hand)
             state = with_seat(state, seat, HAND, hand)

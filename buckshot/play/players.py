@@ -90,9 +90,6 @@ class SolverPlayer(SeatedPlayer):
         return make_request(position, self.rules, self.opponent, seat, self.reloads)
 
     def take_turn(self, turn: Turn) -> Choice:
-        # Building a position and packing it again takes longer than most of a round's searches.
-        if (state := turn.state) and turn.chooser.can_go_on(turn.rules):
-            return turn.chooser.go_on(state, turn.load)
         return self.choose(turn.position, turn.moves, chooser=turn.chooser)
 
     def choose(

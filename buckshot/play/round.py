@@ -10,14 +10,24 @@ from buckshot.common.errors import IllegalMoveError, RulesError
 from buckshot.common.streams import Seed
 from buckshot.common.usage import recorded
 from buckshot.engine.deals import draw_from
+from buckshot.engine.packing import unpack_move
+from buckshot.knowledge.request import Request
 from buckshot.model.limits import PLAYER_LIMITS, Limits
 from buckshot.model.opponents import MINIMISER, RIVALS, SCRIPTED_DEALER
 from buckshot.model.position import Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
-from buckshot.play.players import Player, make_player, player_error, player_name, scripted_dealer
+from buckshot.play.players import (
+    Player,
+    SeatedPlayer,
+    SolverPlayer,
+    make_player,
+    player_error,
+    player_name,
+    scripted_dealer,
+)
 from buckshot.play.runs import Carry
-from buckshot.play.table import Table
+from buckshot.play.table import Table, fast_forward
 from buckshot.play.turn import Turn
 from buckshot.solver.choose import Choice, Chooser
 
@@ -97,44 +107,69 @@ def play_round(
     limits = Limits(node_limit, PLAYER_LIMITS.memory)
     names = tuple(map(player_name, players))
     seated = [
-        make_player(player, table.rules, table.opponent, reloads=reloads, limits=limits).take_turn
+        make_player(player, table.rules, table.opponent, reloads=reloads, limits=limits)
         for player in players
     ]
+    decisions = play_to_end(table, [player.take_turn for player in seated], names, seated[0])
     quotes = tuple(
         Quote(seat, step, choice.value)
-        for seat, step, choice in play_to_end(table, seated, names)
+        for seat, step, choice in decisions
         if choice.value is not None
     )
     return Round(table, names, quotes)
 
 
 def play_to_end(
-    table: Table, players: Sequence[Choose], names: Sequence[str]
+    table: Table, players: Sequence[Choose], names: Sequence[str], p1: SeatedPlayer | None = None
 ) -> Iterator[Decision]:
-    """Play a table to its end, and yield each player's decision once its move is made."""
+    """Play a table to its end, and yield each player's decision once its move is made.
+
+    Give `p1` if that player is behind `players[0]`. A solver that faces the dealer then makes most
+    of its moves in `fast_forward`, which is quicker and chooses the same.
+    """
     last_load = table.load + MOST_LOADS
     with Chooser() as chooser:
         turn = Turn(table, chooser)
+        is_fast = _open_for_fast_forward(table, p1, chooser)
         while not table.is_over:
             if table.load > last_load:
                 raise RulesError(
                     f"the round with seed {table.seed} did not end in {MOST_LOADS} loads"
                 )
+            quotes, goes_on = fast_forward(table, chooser) if is_fast else ([], False)
+            for index, value in quotes:
+                step = table.steps[index]
+                yield Decision(Seat.P1, index, Choice(unpack_move(step.move, step.before), value))
+            if goes_on:
+                continue
             if table.dealer_to_move:
                 table.advance_dealer()
-                continue
-            seat, step = table.mover, len(table.steps)
-            choice = players[seat](turn)
-            if choice.targets:
-                pick = draw_from((0, len(choice.targets) - 1), turn.rng.random)
-                choice = choice._replace(move=choice.targets[pick])
-            try:
-                code = table.find_move(choice.move) if choice.code is None else choice.code
-            except IllegalMoveError as error:
-                what = f"chose an illegal move: {error}"
-                raise player_error(names[seat], turn.position, what) from None
-            table.play_code(code)
-            yield Decision(seat, step, choice)
+            else:
+                yield _take_turn(table, turn, players[table.mover], names[table.mover])
+
+
+def _open_for_fast_forward(table: Table, p1: SeatedPlayer | None, chooser: Chooser) -> bool:
+    """If `fast_forward` can stand in for p1 at this table, open its search and return True."""
+    # A subclass may choose otherwise, and with no items a search's depth depends on the position.
+    if type(p1) is not SolverPlayer or p1.rules != table.rules or not p1.rules.deals_items:
+        return False
+    request = Request(table.started.position, p1.rules, p1.opponent, Seat.P1, p1.reloads)
+    if table.opponent != SCRIPTED_DEALER or not request.scripted:
+        return False
+    chooser.open(request, p1.limits, p1.horizon)
+    return True
+
+
+def _take_turn(table: Table, turn: Turn, player: Choose, name: str) -> Decision:
+    seat, step, choice = table.mover, len(table.steps), player(turn)
+    if choice.targets:
+        pick = draw_from((0, len(choice.targets) - 1), turn.rng.random)
+        choice = choice._replace(move=choice.targets[pick])
+    try:
+        table.play(choice.move)
+    except IllegalMoveError as error:
+        raise player_error(name, turn.position, f"chose an illegal move: {error}") from None
+    return Decision(seat, step, choice)
 
 
 def opponent_of(players: Sequence[Player | str], rules: Rules) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
 from dataclasses import dataclass, replace
 
 from buckshot.engine.deals import Drift, Hands
@@ -99,19 +99,25 @@ def empty_table(
     usual = rules.for_seats(seats).charges
     charges = charges or usual[1]
     spans = (rules.for_seat(seat, seats).charges for seat in range(seats))
-    return table_with(
-        [
-            charges if (low, high) == usual else max(low, high - max(usual[1] - charges, 0))
-            for low, high in spans
-        ],
-        carry,
+    each = (
+        charges if (low, high) == usual else max(low, high - max(usual[1] - charges, 0))
+        for low, high in spans
     )
+    return table_with(tuple(each), carry)
 
 
-def table_with(charges: Sequence[int], carry: Carry) -> Position:
-    """Return the table before a round's first load, with each seat on these charges."""
-    states = tuple(map(SeatState, charges, charges, carry.hands or [()] * len(charges)))
-    return Position(states, turn=carry.first or Seat.P1, list_cigs=carry.list_cigs)
+def table_with(charges: tuple[int, ...], carry: Carry, first: Seat = Seat.P1) -> Position:
+    """Return the table before a round's first load. `first` moves, unless `carry` names a seat."""
+    turn = first if carry.first is None else carry.first
+    if carry.hands or carry.list_cigs:
+        seats = map(SeatState, charges, charges, carry.hands or [()] * len(charges))
+        return Position(tuple(seats), turn=turn, list_cigs=carry.list_cigs)
+    return _cleared_table(charges, turn)
+
+
+@functools.lru_cache(maxsize=256)
+def _cleared_table(charges: tuple[int, ...], turn: Seat) -> Position:
+    return Position(tuple(map(SeatState, charges, charges)), turn=turn)
 
 
 def round_name(mode: str, number: int) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from buckshot.common import settings
@@ -13,17 +14,29 @@ from buckshot.engine import calls, deals
 from buckshot.engine.bits import below, contains, get, put
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.deals import Draw, draw_from, draw_weighted
-from buckshot.engine.hands import NO_ITEM
+from buckshot.engine.hands import NO_ITEM, PHONE
 from buckshot.engine.moves import ITEM, OWNER, is_shot
 from buckshot.engine.packing import offsets_of, unpack
-from buckshot.engine.state import LIVE, MOVER, PINNED, PINNED_LIVE, State, is_alive, shared
+from buckshot.engine.state import (
+    DEALER,
+    LIVE,
+    MOVER,
+    PINNED,
+    PINNED_LIVE,
+    PLAYER,
+    State,
+    is_alive,
+    shared,
+)
+from buckshot.engine.step import UNCERTAIN
 from buckshot.engine.tube import shell_count
 from buckshot.knowledge.request import choose_opponent, make_request
 from buckshot.knowledge.starts import starts_of
+from buckshot.knowledge.steps import Step
 from buckshot.model.events import Event, Started
 from buckshot.model.items import Item
 from buckshot.model.moves import Move
-from buckshot.model.position import SEATS, Position
+from buckshot.model.position import MAX_SHELLS, SEATS, Position
 from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
@@ -31,6 +44,7 @@ from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, table_with
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
+    from buckshot.solver.choose import Chooser
 
 read_seats = settings.whole(2, len(Seat))
 
@@ -50,6 +64,7 @@ class Table(Ledger):
     """
 
     _truth: State  # `state`, with every shell pinned
+    _dealer_has_no_secret = False  # this table dealt the load, and he has not phoned in it
 
     @recorded
     def __init__(
@@ -78,23 +93,15 @@ class Table(Ledger):
         self._supply = deals.Supply(
             self._seated_rules, self.maxima, self._draw, self.carried.deck, drift
         )
-        self._shuffle()
+        if shell_count(self.state) or self.is_over:
+            self._shuffle()
         self._reload_if_empty()
 
     def play(self, move: Move | str) -> None:
         """Make the mover's move. An illegal one changes nothing."""
         if self.dealer_to_move:
             raise IllegalMoveError(f"cannot {move}: it is the dealer's turn (call play_dealer)")
-        self.play_code(self.find_move(move))
-
-    def play_code(self, move: int) -> None:
-        """Make a move that the caller has validated, given as the engine's code."""
-        real = calls.only_outcome(self._truth, move, self.constants) or self._draw_outcome(move)
-        self._count_theft(move)
-        self._truth = real.state
-        after = calls.after_branch(self.state, move, real.branch, self.constants)
-        self.enter_step(move, real.branch, after)
-        self._reload_if_empty()
+        self._play_code(self.find_move(move))
 
     def play_dealer(self) -> tuple[Event, ...]:
         """Make one move for the dealer, and return its events, with his private thoughts."""
@@ -111,8 +118,8 @@ class Table(Ledger):
             chances = dict(calls.dealer_moves(self.state, self.constants))
             move, *others = chances
             if others:
-                move = draw_weighted([*chances], [*chances.values()], self._coin(NO_ITEM))
-            self.play_code(move)
+                move = draw_weighted([*chances], [*chances.values()], self._coin(DEALER, NO_ITEM))
+            self._play_code(move)
             if not is_thought(move):
                 return
 
@@ -132,22 +139,35 @@ class Table(Ledger):
         now = f"won by {self.winner}" if self.is_over else f"{self.mover} to move"
         return f"<Table: {self.rules!r}, seed {self.seed}, load {self.load}, {now}>"
 
+    def _play_code(self, move: int) -> None:
+        real = calls.only_outcome(self._truth, move, self.constants) or self._draw_outcome(move)
+        self._dealer_has_no_secret &= not (self.dealer_to_move and get(move, ITEM) == PHONE)
+        after = calls.after_branch(self.state, move, real.branch, self.constants)
+        self._advance([Step(self.state, move, real.branch, after, self.load)], real.state)
+
+    def _advance(self, steps: list[Step], truth: State) -> None:
+        for step in steps if self._seated_rules.counter_drift else ():
+            if not is_shot(step.move):
+                self._count_theft(step.move, shared(step.before, MOVER))
+        self._truth = truth
+        self._enter_steps(steps)
+        self._reload_if_empty()
+
     def _draw(self, purpose: str, *keys: int) -> Draw:
         return stream(self.seed, purpose, *keys).random
 
-    def _coin(self, item: int) -> Draw:
-        """Return the random stream of this mover, item and load. No other use advances it."""
-        key = shared(self.state, MOVER), item
+    def _coin(self, seat: int, item: int) -> Draw:
+        """Return the random stream of this seat, item and load. No other use advances it."""
+        key = seat, item
         if key not in self._coins:
             self._coins[key] = self._draw("coin", self.load, *key)
         return self._coins[key]
 
     def _new_round(self, seats: int) -> Position:
-        draw, carried = self._draw("round"), self.carried
+        draw = self._draw("round")
         charges = deals.starting_charges(seats, self._seated_rules, draw)
         first = Seat(draw_from((0, seats - 1), draw) if self._seated_rules.random_first_turn else 0)
-        table = table_with(charges, carried)
-        return table.replace(turn=first) if carried.first is None else table
+        return table_with(tuple(charges), self.carried, first)
 
     def _sample_start(self, position: Position, rules: Rules, opponent: str, seat: Seat) -> Started:
         starts = starts_of(make_request(position, rules, opponent, seat, reloads=0))
@@ -158,31 +178,63 @@ class Table(Ledger):
     def _shuffle(self) -> None:
         """Draw the type of every shell that is not pinned."""
         pinned, live = shared(self.state, PINNED), shared(self.state, PINNED_LIVE)
-        unpinned = [at for at in range(shell_count(self.state)) if not contains(pinned, at)]
+        shells = shell_count(self.state)
+        unpinned = [at for at in range(shells) if not (pinned and contains(pinned, at))]
         if unpinned:
             order = deals.shuffled(unpinned, self._draw("shuffle", self.load))
             live |= offsets_of(order[: shared(self.state, LIVE) - live.bit_count()])
         *seats, word = self.state
-        word = put(put(word, PINNED, below(shell_count(self.state))), PINNED_LIVE, live)
+        word = put(put(word, PINNED, below(shells)), PINNED_LIVE, live)
         self._truth = State._make((*seats, word))
         self._coins: dict[tuple[int, int], Draw] = {}
 
     def _draw_outcome(self, move: int) -> calls.Outcome:
         possible = calls.outcomes(self._truth, move, self.constants)
         chances = [outcome.chance for outcome in possible]
-        return draw_weighted(possible, chances, self._coin(get(move, ITEM)))
+        return draw_weighted(possible, chances, self._coin(self.mover, get(move, ITEM)))
 
-    def _count_theft(self, move: int) -> None:
-        if not is_shot(move) and (owner := get(move, OWNER)) != self.mover:
-            self._supply.count_theft(Item(get(move, ITEM)), self.mover, Seat(owner))
+    def _count_theft(self, move: int, mover: int) -> None:
+        if (owner := get(move, OWNER)) != mover:
+            self._supply.count_theft(Item(get(move, ITEM)), Seat(mover), Seat(owner))
 
     def _reload_if_empty(self) -> None:
         if shell_count(self.state) or self.is_over:
             return
-        living = (seat for seat in SEATS if is_alive(self.state, seat))
+        living = (seat for seat in SEATS[: self.seats] if is_alive(self.state, seat))
         load, dealt = self._supply.draw(self.load + 1, self.hands, living)
         self.enter_load(load.live, load.blank, dealt)
         self._shuffle()
+        self._dealer_has_no_secret = True
+
+
+def fast_forward(table: Table, chooser: Chooser) -> tuple[list[tuple[int, float]], bool]:
+    """Play the solver's moves for p1 and the dealer's script in a kernel, as far as it can go.
+
+    Return the index in `table.steps` and the quote of each of p1's moves, and whether to call this
+    again at once. If not, the next move has to be made in the usual way.
+    """
+    if not table._dealer_has_no_secret:
+        return [], False
+    toss = table._coin(DEALER, NO_ITEM)
+    coins = [toss() for _ in range(MAX_SHELLS)]  # A shell leaves the tube between two tosses.
+    line = chooser.play_on(table.state, table._truth, coins, table.load)
+    table._coins[DEALER, NO_ITEM] = chain(coins[line.coins_used :], iter(toss, None)).__next__
+    state, load, first = table.state, table.load, len(table.steps)
+    steps: list[Step] = []
+    quotes, to_draw = [], None
+    for move, branch, value, *after in line.steps:
+        if shared(state, MOVER) == PLAYER:
+            quotes.append((first + len(steps), value))
+        if branch == UNCERTAIN:
+            to_draw = move
+        else:
+            steps.append(Step(state, move, branch, State(*after), load))
+            state = steps[-1].after
+    if steps:
+        table._advance(steps, line.truth)
+    if to_draw is not None:
+        table._play_code(to_draw)
+    return quotes, to_draw is not None or table.load > load or table.is_over
 
 
 def _seat_count(seats: int | None, start: Position | None, carry: Carry) -> int:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import random
 
 from buckshot.common.streams import stream
-from buckshot.engine.state import State
 from buckshot.model.moves import Move
 from buckshot.model.position import Position
 from buckshot.model.seats import Seat
@@ -15,7 +13,9 @@ from buckshot.solver.choose import Chooser
 
 
 class Turn:
-    """The mover's side of a table, whoever the mover now is. Each part is built when it is read.
+    """What the seat that is to move may know and use.
+
+    One serves a whole round, since each property reads the table as it is at that moment.
 
     Attributes:
         chooser: Lets the round's searches share a transposition table.
@@ -23,7 +23,7 @@ class Turn:
 
     def __init__(self, table: Table, chooser: Chooser) -> None:
         self._table, self.chooser, self.rules = table, chooser, table.rules
-        self._generator = functools.cache(functools.partial(stream, table.seed, "player"))
+        self._generators: dict[Seat, random.Random] = {}
 
     @property
     def seat(self) -> Seat:
@@ -44,9 +44,6 @@ class Turn:
     @property
     def rng(self) -> random.Random:
         """The seat's own generator, for the whole round."""
-        return self._generator(self.seat)
-
-    @property
-    def state(self) -> State | None:
-        """`position` as the engine's state, if p1 faces a dealer who has kept no secret."""
-        return self._table.state if self._table.hides_nothing_from_player else None
+        if self.seat not in self._generators:
+            self._generators[self.seat] = stream(self._table.seed, "player", self.seat)
+        return self._generators[self.seat]

@@ -8,20 +8,19 @@ from typing import Any, NamedTuple
 
 from buckshot.common.errors import PositionError
 from buckshot.common.slices import Slices, run_slices
-from buckshot.engine.calls import legal_moves
 from buckshot.engine.packing import unpack_move
 from buckshot.engine.state import MOVER, State, shared
 from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts, starts_of
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.moves import Move
-from buckshot.model.rules import Rules
 from buckshot.solver.choices import choices, most_starts
+from buckshot.solver.exhaustive import ExhaustiveSearch, Line
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.ranking import TIE, best_group
-from buckshot.solver.search import OutOfNodes, Search
+from buckshot.solver.search import Depth, OutOfNodes, Search
 from buckshot.solver.searches import open_search
 from buckshot.solver.tie_break import best_index
 
@@ -36,14 +35,12 @@ class Choice(NamedTuple):
         value: The win chance that the player quotes for it, or None if it quotes none.
         complete: False if the search behind the quote met a limit.
         targets: If other seats expect it to pick evenly among tied targets, the move at each.
-        code: The engine's code for the move, if it was chosen in the table's own state.
     """
 
     move: Move
     value: float | None = None
     complete: bool = True
     targets: tuple[Move, ...] = ()
-    code: int | None = None
 
 
 class Chooser:
@@ -73,6 +70,15 @@ class Chooser:
         moves, first = choices(request, starts), starts.states[0]
         if not moves or shared(first, MOVER) != request.seat:
             raise PositionError(f"{request.seat} has no move to choose in {request.position}")
+        search = self.open(request, limits, horizon)
+        values, complete = run_slices(self._evaluate(starts, moves, request.position.load))
+        move = unpack_move(moves[run_slices(best_index(search, starts, moves, values))], first)
+        tied = (unpack_move(moves[index], first) for index in best_group(values))
+        targets = _at_each_target(move, list(tied)) if request.has_rivals else ()
+        return Choice(move, max(values), complete and not starts.calls_ignored, targets)
+
+    def open(self, request: Request, limits: Limits, horizon: Horizon | None) -> Search:
+        """Return a search for this request's rules and seat: the open one, if it has the same."""
         horizon = choose_horizon(request, horizon)
         model = request.rules, request.opponent_model, request.search_reloads, horizon
         settings = *model, request.seat, limits
@@ -80,34 +86,21 @@ class Chooser:
             self._exit_stack.close()
             self._search = self._exit_stack.push(open_search(request, limits, horizon))
             self._settings, self._load = settings, None
-        values, complete = run_slices(self._evaluate(starts, moves, request.position.load))
-        move = unpack_move(self._best_of(starts, moves, values), first)
-        tied = (unpack_move(moves[index], first) for index in best_group(values))
-        targets = _at_each_target(move, list(tied)) if request.has_rivals else ()
-        return Choice(move, max(values), complete and not starts.calls_ignored, targets)
+        return self._search
 
-    def can_go_on(self, rules: Rules) -> bool:
-        """Return whether `go_on` can serve a table that has these rules, and the dealer."""
-        if not self._search:
-            return False
-        request = self._search.request
-        # With no items, the depth depends on the position.
-        return request.scripted and request.rules is rules and rules.deals_items
+    def play_on(self, state: State, truth: State, coins: list[float], load: int) -> Line:
+        """Run `ExhaustiveSearch.play_on` in the open search, which must be against the dealer.
 
-    def go_on(self, state: State, load: int) -> Choice:
-        """Do what the last `best_move` did, in a later state of its round that hides nothing."""
-        assert self._search is not None
-        starts, moves = Starts([state], [1.0]), legal_moves(state, self._search.request.constants)
-        values, complete = run_slices(self._evaluate(starts, moves, load))
-        best = self._best_of(starts, moves, values)
-        return Choice(unpack_move(best, state), max(values), complete, code=best)
-
-    def _best_of(self, starts: Starts, moves: list[int], values: list[float]) -> int:
-        assert self._search is not None
-        best, *tied = best_group(values)
-        if tied:
-            best = run_slices(best_index(self._search, starts, moves, values))
-        return moves[best]
+        It gets only a quarter of the node limit. A search that may meet the limit is left to
+        `best_move`, so that its answer does not depend on which of the two was asked.
+        """
+        search = self._search
+        assert isinstance(search, ExhaustiveSearch)
+        if load != self._load:
+            search.begin(Depth(search.request.search_reloads), search.limits.node_limit // 4)
+        line = search.play_on(state, truth, coins)
+        self._load = None if line.met_limit else load
+        return line
 
     def _evaluate(
         self, starts: Starts, moves: list[int], load: int

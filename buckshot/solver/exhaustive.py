@@ -14,19 +14,10 @@ from buckshot.common.formatting import counted
 from buckshot.common.slices import Slices
 from buckshot.compiling import jit
 from buckshot.engine.bits import bit
-from buckshot.engine.calls import legal_moves
-from buckshot.engine.constants import constants_for, new_record
+from buckshot.engine.calls import example_rules, legal_moves
+from buckshot.engine.constants import new_record
 from buckshot.engine.packing import offsets_of
-from buckshot.engine.state import (
-    DEALER,
-    MAX_SEATS,
-    MOVER,
-    PLAYER,
-    STATE_WORDS,
-    State,
-    shared,
-    with_shared,
-)
+from buckshot.engine.state import DEALER, MOVER, PLAYER, STATE_WORDS, State, shared, with_shared
 from buckshot.engine.tube import is_blind, view_of
 from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts
@@ -37,13 +28,13 @@ from buckshot.model.limits import (
     SMALL_TABLE_MEGABYTES,
     Limits,
 )
-from buckshot.model.rules import MAX_RELOADS, Rules
+from buckshot.model.rules import MAX_RELOADS
 from buckshot.solver.alike_starts import with_places_open
 from buckshot.solver.horizon import CHARGE_SHARE, Horizon
 from buckshot.solver.kernels import shortcuts, table
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
-from buckshot.solver.kernels.root import evaluate_moves, grow_table
+from buckshot.solver.kernels.root import enter_search, grow_table
 from buckshot.solver.ranking import TIE
 from buckshot.solver.search import (
     EVERY_MOVE_EXACT,
@@ -64,7 +55,18 @@ _MOST_IDLE_WORDS = math.inf if IN_BROWSER else 32 * _WORDS_PER_MB
 _SLICE_NODES = 150_000  # some tens of milliseconds
 _ALONE = contextlib.nullcontext()
 _HELPED_DIGITS = 12  # The last digits of a sum depend on which thread added it up.
+_MOST_NODES_IN_A_LINE = 2_000_000  # under a second, since Ctrl-C waits for the kernel
+_NO_VALUES, _NO_MOVES = np.empty(0), np.empty(0, np.int64)
 _NODES_ALONE = 2500  # before a second core is worth starting
+
+
+class Line(NamedTuple):
+    """What `play_on` played, and the true state after it."""
+
+    steps: list[tuple[Any, ...]]  # the fields of `kernels.context.PLAYED_STEP`
+    truth: State
+    coins_used: int
+    met_limit: bool
 
 
 class _Workspace(NamedTuple):
@@ -92,11 +94,10 @@ class ExhaustiveSearch(Search):
         work["advised"], work["scripted"] = request.seat, request.scripted
         work["extension_offset"] = offset = 0 if seats == 2 else words // 2
         work["bucket_limit"] = (words - offset) // table.BUCKET_WORDS
-        self._dealt = [0] * MAX_SEATS
+        work["nodes"] = work["dealt"] = 0
         for seat in range(seats if request.search_reloads else 0):
             dealt = rules["fixed_deal"][seat, : rules["fixed_deal_size"][seat]]
-            self._dealt[seat] = offsets_of(dealt.tolist())
-        work["nodes"], work["dealt"] = 0, self._dealt
+            work["dealt"][seat] = offsets_of(dealt.tolist())
         records = map(np.asarray, (rules, self.horizon.record, work))
         self._records, self._most_buckets = (*records, self._workspace.words), 0
         work["buckets"], self._has_second_core, self._was_helped = 0, False, False
@@ -110,15 +111,15 @@ class ExhaustiveSearch(Search):
 
     @staticmethod
     def is_compiled() -> bool:
-        return jit.is_ready(evaluate_moves)
+        return jit.is_ready(enter_search)
 
     @staticmethod
     def _load_kernel() -> None:
         integers, floats = np.empty(0, np.int64), np.empty(0)
         arguments = (np.empty((1, STATE_WORDS), np.int64), floats, integers, 0.0, floats)
-        records = constants_for(Rules.game(), (1, 1)), CHARGE_SHARE.record, new_record(WORK_FIELDS)
-        jit.load(evaluate_moves, *arguments, *map(np.asarray, records), integers)
-        jit.load(grow_table, 0, *map(np.asarray, records), integers)
+        records = example_rules(), *map(np.asarray, (CHARGE_SHARE.record, new_record(WORK_FIELDS)))
+        jit.load(enter_search, *arguments, *records, integers)
+        jit.load(grow_table, 0, *records, integers)
 
     @property
     def nodes(self) -> int:
@@ -152,7 +153,7 @@ class ExhaustiveSearch(Search):
         work = self._work
         self._most_buckets = max(self._most_buckets, int(work["buckets"]))
         self._reloads, self._last_node = depth.reloads, self.nodes + nodes
-        work["items_a_turn"] = depth.items_a_turn
+        work["reloads"], work["items_a_turn"] = depth
         work["early_healers"] = self._early_healers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
         for name in ("buckets", "choice_top", "child_top", "stopped", "met_horizon", "met_reload"):
             work[name] = 0
@@ -205,7 +206,7 @@ class ExhaustiveSearch(Search):
     ) -> Slices[list[float]]:
         # Each slice starts again from the root, and finds the finished subtrees in the table.
         work = self._work
-        work["shortcuts"] = takes_shortcuts = shortcuts.are_allowed(starts.states[0], self._dealt)
+        work["shortcuts"] = takes_shortcuts = shortcuts.are_allowed(starts.states[0], work["dealt"])
         if len(starts.states) > 1 and takes_shortcuts and self.request.scripted:
             starts = with_places_open(starts)
         states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
@@ -222,6 +223,15 @@ class ExhaustiveSearch(Search):
                 # With no table the next slice repeats this one, so count those states only once.
                 work["nodes"], size = first_node + SHORT_SLICE_NODES, max(2 * size, _SLICE_NODES)
 
+    def play_on(self, state: State, truth: State, coins: list[float]) -> Line:
+        """Play p1's best moves and the dealer's script: see `kernels.play_on`."""
+        work, states = self._work, np.array((state, truth), np.int64)
+        work["shortcuts"] = shortcuts.are_allowed(state, work["dealt"])
+        work["node_limit"] = min(self._last_node, self.nodes + _MOST_NODES_IN_A_LINE)
+        enter_search(states, np.array(coins), _NO_MOVES, TIE, _NO_VALUES, *self._records)
+        steps, truth = work["played"][: work["steps_played"]].tolist(), State(*states[1].tolist())
+        return Line(steps, truth, int(work["coins_used"]), bool(work["stopped"]))
+
     def _run_slice(
         self, arrays: tuple[Any, Any, Any], margin: float, values: Any, size: int
     ) -> bool:
@@ -232,7 +242,7 @@ class ExhaustiveSearch(Search):
         is_helped = self._has_second_core and size > _NODES_ALONE and self.met_horizon
         self._was_helped |= is_helped
         with helping(arrays, self._records, size) if is_helped else _ALONE:
-            evaluate_moves(*arrays, margin, values, *self._records)
+            enter_search(*arrays, margin, values, *self._records)
             reached = self.nodes
         self._nodes_in_slice += self.nodes - slice_start
         if not work["stopped"]:

@@ -7,27 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from buckshot.common.slices import Slices
-from buckshot.engine.bits import get
-from buckshot.engine.moves import ITEM, OWNER
-from buckshot.engine.state import MOVER, shared
 from buckshot.knowledge.starts import Starts
-from buckshot.model.items import Item
 from buckshot.solver.kernels.move_effects import move_effect
 from buckshot.solver.search import Search
 
 TIE = 1e-9
 
-_MAY_DO_NOTHING = frozenset(int(item) for item in Item if item.traits.may_do_nothing)
-
 
 def only_spends(search: Search, starts: Starts, move: int) -> Slices[bool]:
-    """Find whether every outcome of a move is the same state, less one of the mover's items."""
-    first, rules = starts.states[0], search.request.constants
-    if get(move, ITEM) not in _MAY_DO_NOTHING or get(move, OWNER) != shared(first, MOVER):
-        return False
+    """Find whether a move does nothing but use up one of the mover's items, in every start."""
+    rules = np.asarray(search.request.constants)
     for start in starts.states:
         yield from search.pace()
-        if move_effect(*start, move, np.asarray(rules))[-1]:
+        if not move_effect(*start, move, rules)[-1]:
             return False
     return True
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from buckshot.engine.constants import new_record
 from buckshot.solver.kernels.context import SETTING_FIELDS, WORK_FIELDS
-from buckshot.solver.kernels.root import evaluate_moves, grow_table
+from buckshot.solver.kernels.root import enter_search, grow_table
 from buckshot.solver.search import EVERY_MOVE_EXACT
 
 # A new record's pages take longer to touch than a short search does.
@@ -24,13 +24,19 @@ _idle_records: list[Any] = []
 
 @contextlib.contextmanager
 def helping(arrays: tuple[Any, ...], records: tuple[Any, ...], nodes: int) -> Iterator[None]:
-    """Help a block that examines `nodes` states, with these first and last kernel arguments."""
+    """Run a helper thread for as long as the `with` block, in which the main search runs a slice.
+
+    Args:
+        arrays: The starts, their chances and the moves, as the kernel takes them.
+        records: The main search's rules, horizon, work record and table.
+        nodes: The size of the slice.
+    """
     rules, horizon, main, words = records
     grow_table(nodes // 2, *records)  # Doubling moves the entries, so it is done beforehand.
     bucket_limit, main["bucket_limit"] = int(main["bucket_limit"]), main["buckets"]
     own, values = _record_like(main, node_limit=2 * nodes), np.empty(len(arrays[-1]))
     arguments = *arrays, EVERY_MOVE_EXACT, values, rules, horizon, own, words
-    thread = threading.Thread(None, evaluate_moves, "buckshot search", arguments)
+    thread = threading.Thread(None, enter_search, "buckshot search", arguments)
     with contextlib.suppress(RuntimeError):  # Where no thread can start, the search goes on alone.
         thread.start()
     try:

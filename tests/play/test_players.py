@@ -1,13 +1,10 @@
 import pickle
-from random import Random
 
 import pytest
 
 from buckshot import PlayerError, Position, Rules, RulesError, Table, advise, play_round
-from buckshot.knowledge.starts import starts_of
 from buckshot.model.limits import Limits
 from buckshot.play.players import PLAYER_NAMES, make_player
-from buckshot.play.turn import Turn
 from buckshot.solver.choose import Chooser
 
 
@@ -127,24 +124,3 @@ def test_a_bad_line_up_is_refused(players):
 def test_a_round_that_cannot_end_is_stopped():
     with pytest.raises(RulesError, match="did not end"):
         play_round([lambda *_: "use Beer"] * 2, Rules.game(loads="1L0B", item_pool="beer"))
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [Rules.game(), Rules.game("story3"), Rules.game(reload_turn="keep", dealer_coin="fair")],
-    ids=repr,
-)
-def test_a_state_given_in_place_of_a_position_is_just_what_the_position_says(rules):
-    given = 0
-    for seed in range(60):
-        table, rng = Table(rules, seed=seed), Random(seed)
-        turn = Turn(table, Chooser())
-        while not table.is_over:
-            if table.dealer_to_move:
-                table.advance_dealer()
-                continue
-            if turn.state is not None:
-                assert starts_of(table.request(turn.seat)).states == [turn.state]
-                given += 1
-            table.play(rng.choice(turn.moves))
-    assert given > 300

@@ -13,13 +13,13 @@ HEADLINE = "p1=2/4[saw,mg] p2=4/4[beer,cuff] tube=2L3B"
 @pytest.fixture
 def helped_states(monkeypatch):
     """How many states the helper examined in each of its slices."""
-    counts, search = [], second_core.evaluate_moves
+    counts, search = [], second_core.enter_search
 
     def counting(*arguments):
         search(*arguments)
         counts.append(int(arguments[-2]["nodes"]))
 
-    monkeypatch.setattr(second_core, "evaluate_moves", counting)
+    monkeypatch.setattr(second_core, "enter_search", counting)
     return counts
 
 

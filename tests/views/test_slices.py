@@ -32,7 +32,7 @@ class CountingRunner(SerialRunner):
     def __init__(self, monkeypatch):
         super().__init__()
         self.states, self.tables = [], []
-        kernel = exhaustive.evaluate_moves
+        kernel = exhaustive.enter_search
 
         def counted(*arguments):
             *_, work, words = arguments
@@ -41,7 +41,7 @@ class CountingRunner(SerialRunner):
             self.states[-1] += int(work["nodes"]) - before
             self.tables.append(words.nbytes // 2**20)
 
-        monkeypatch.setattr(exhaustive, "evaluate_moves", counted)
+        monkeypatch.setattr(exhaustive, "enter_search", counted)
 
     def step(self):
         self.states.append(0)

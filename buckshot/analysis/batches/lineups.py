@@ -93,8 +93,8 @@ class Lineup:
         stop_if_cancelled()
         players: list[Choose] = [self._choose] * len(self.players)
         players[self.seat] = own_player or self._choose
-        decisions = []
-        for decision in play_to_end(table, players, self.names):
+        p1, decisions = None if own_player else self.players[Seat.P1], []
+        for decision in play_to_end(table, players, self.names, p1):
             stop_if_cancelled()
             decisions.append(decision)
         assert table.winner is not None

@@ -105,7 +105,7 @@ def play_batch(
 ) -> Batch:
     """Play a batch with a lineup that is already built."""
     rounds, seed = read_job(rounds, seed)
-    work = functools.partial(_play_chunk, lineup, seed, bool(luck))
+    work = functools.partial(_play_chunk, lineup, seed, bool(luck), bool(keep))
     chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), job, checkpoint=checkpoint)
     winners, calibration = bytearray(), CalibrationTally(seed)
     first_quotes = adjusted = Moments()
@@ -146,11 +146,13 @@ def play_batch(
     )
 
 
-def _play_chunk(lineup: Lineup, seed: int, luck: bool, numbers: range) -> list[_Summary]:
-    return [_play_round(lineup, (seed, number), luck) for number in numbers]
+def _play_chunk(
+    lineup: Lineup, seed: int, luck: bool, keep: bool, numbers: range
+) -> list[_Summary]:
+    return [_play_round(lineup, (seed, number), luck, keep) for number in numbers]
 
 
-def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool) -> _Summary:
+def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool, keep: bool) -> _Summary:
     table = lineup.table(seed)
     request = table.request(lineup.seat, 0) if luck else None
     played = lineup.finish(table)
@@ -160,5 +162,5 @@ def _play_round(lineup: Lineup, seed: tuple[int, int], luck: bool) -> _Summary:
         quotes=[[choice.value for choice in own if choice.value is not None] for own in choices],
         limited_searches=sum(not choice.complete for own in choices for choice in own),
         luck=luck_of(table.steps, request, lineup.limits, lineup.horizon) if request else 0.0,
-        moves=SEPARATOR.join(str(each.choice.move) for each in played.decisions),
+        moves=SEPARATOR.join(str(each.choice.move) for each in played.decisions) if keep else "",
     )

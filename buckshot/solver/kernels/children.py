@@ -8,6 +8,7 @@ from typing import Any
 
 from buckshot.compiling.jit import helper, routine
 from buckshot.engine.bits import get, put
+from buckshot.engine.constants import Constants
 from buckshot.engine.dealer import is_scripted, steals_from_player
 from buckshot.engine.effects import play_move
 from buckshot.engine.hands import MEDICINE
@@ -92,19 +93,19 @@ def _two_seats_of(state: State) -> State:
 
 
 @helper
-def _step_two_seats(state: State, move: int, branch: int, context: Context) -> State:
+def _step_two_seats(state: State, move: int, branch: int, rules: Constants) -> State:
     """Apply `step` with two seats. Masking off the others lets the compiler drop their code."""
     state = with_shared(_two_seats_of(state), MOVER, shared(state, MOVER) % 2)
     move = put(put(move, OWNER, get(move, OWNER) % 2), TARGET, get(move, TARGET) % 2)
-    return _two_seats_of(step(state, move, branch, context.rules))
+    return _two_seats_of(step(state, move, branch, rules))
 
 
 @routine
-def step_not_inlined(state: State, move: int, branch: int, context: Context) -> State:
+def step_not_inlined(state: State, move: int, branch: int, rules: Constants) -> State:
     """Apply `step` without inlining it. Inlined in a loop, it computes every effect up front."""
-    if context.rules.seats == 2:
-        return _step_two_seats(state, move, branch, context)
-    return play_move(state, move, branch, context.rules)
+    if rules.seats == 2:
+        return _step_two_seats(state, move, branch, rules)
+    return play_move(state, move, branch, rules)
 
 
 @helper
@@ -119,7 +120,7 @@ def _with_item_counted(before: State, move: int, after: State, context: Context)
 def _push_branch_general(
     state: State, move: int, branch: int, chance: float, context: Context
 ) -> None:
-    after = step_not_inlined(state, move, branch, context)
+    after = step_not_inlined(state, move, branch, context.rules)
     if is_scripted(move):
         # After a theft he may have no adrenaline left, and then p1's hand can be sorted.
         after = with_hands_sorted(after, context) if steals_from_player(move) else after
@@ -137,7 +138,7 @@ def _push_branch(state: State, move: int, branch: int, chance: float, context: C
     ):
         _push_branch_general(state, move, branch, chance, context)
     else:
-        _push_child(_step_two_seats(state, move, branch, context), chance, context)
+        _push_child(_step_two_seats(state, move, branch, context.rules), chance, context)
 
 
 @routine

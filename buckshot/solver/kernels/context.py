@@ -28,6 +28,7 @@ MAX_BETA = 2.0
 # A search stops, as at a node limit, when a stack has less room left than one node may need.
 STACK_SIZE = 2**16
 STACK_MARGIN = 512
+MOST_PLAYED = 64  # steps in one call of `play_on`
 MOST_FEATURES = 256  # that `horizon.list_features` writes for one state
 
 
@@ -51,6 +52,12 @@ _CHILD = _records(
     ("low", np.float64),  # the bounds on its value that are known so far
     ("high", np.float64),
 )
+PLAYED_STEP = _records(
+    ("move", np.int64),
+    ("branch", np.int64),
+    ("value", np.float64),  # that p1 quoted, if the move is p1's
+    *((word, np.int64) for word in State._fields),  # the state after it
+)
 
 # What a search shares with its helper thread.
 SETTING_FIELDS: list[Any] = [
@@ -67,6 +74,7 @@ SETTING_FIELDS: list[Any] = [
 WORK_FIELDS: list[Any] = [
     *SETTING_FIELDS,
     ("is_helper", np.int64),  # see `solver.second_core`
+    ("reloads", np.int64),  # to search through
     ("node_limit", np.int64),
     ("stopped", np.int64),
     ("nodes", np.int64),
@@ -75,6 +83,10 @@ WORK_FIELDS: list[Any] = [
     ("entries", np.int64),
     ("features", np.int64, MOST_FEATURES),  # scratch for the horizon
     ("moves", np.int64, MAX_MOVES),  # scratch for the move generator
+    ("root_moves", np.int64, MAX_MOVES),  # scratch for `best_move`
+    ("steps_played", np.int64),  # these three are the results of `play_on`
+    ("coins_used", np.int64),
+    ("played", PLAYED_STEP, MOST_PLAYED),
     ("choice_top", np.int64),  # the first free index of each stack
     ("child_top", np.int64),
     ("choices", _CHOICE, STACK_SIZE),

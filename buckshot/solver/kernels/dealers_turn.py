@@ -8,7 +8,7 @@ from buckshot.engine.effects import phone_reading
 from buckshot.engine.hands import PHONE
 from buckshot.engine.moves import ITEM, shot_at
 from buckshot.engine.state import DEALER, MOVER, PINNED, PLAYER, State, living_count, shared
-from buckshot.engine.step import branch_chance, branch_count
+from buckshot.engine.step import UNCERTAIN, certain_branch
 from buckshot.engine.tube import CHAMBER, keep_pinned, pin, shell_count
 from buckshot.solver.kernels.availability import may_use
 from buckshot.solver.kernels.children import (
@@ -29,17 +29,6 @@ from buckshot.solver.kernels.named_shells import (
     unpinned_offsets,
     with_named_placed,
 )
-
-_UNCERTAIN = -1
-
-
-@helper
-def _certain_branch(state: State, move: int, context: Context) -> int:
-    """Return a move's only possible branch, or _UNCERTAIN."""
-    if branch_count(state, move, context.rules) > 2:
-        return _UNCERTAIN
-    chance = branch_chance(state, move, 0, context.rules)
-    return 0 if chance == 1.0 else 1 if chance == 0.0 else _UNCERTAIN
 
 
 @helper
@@ -62,7 +51,7 @@ def _push_call(state: State, move: int, weight: float, context: Context) -> None
             continue
         chance = weight * case_chance(state, move, case, context)
         if chance > 0.0:
-            after = step_not_inlined(state, move, case // 2, context)
+            after = step_not_inlined(state, move, case // 2, context.rules)
             if is_open:
                 after = add_named(keep_pinned(after, ~unpinned), live, 1 - case % 2)
                 chance *= bit_count(unpinned)
@@ -76,10 +65,10 @@ def _push_script(state: State, weight: float, context: Context) -> None:
         move, chance, otherwise = dealer_choice(with_named_placed(state), context.rules)
         if chance == 0.0:
             move, chance = otherwise, 1.0
-        branch = _certain_branch(state, move, context) if chance == 1.0 else _UNCERTAIN
-        if branch == _UNCERTAIN:
+        branch = certain_branch(state, move, context.rules) if chance == 1.0 else UNCERTAIN
+        if branch == UNCERTAIN:
             break
-        state = step_not_inlined(state, move, branch, context)
+        state = step_not_inlined(state, move, branch, context.rules)
         if steals_from_player(move):
             state = with_hands_sorted(state, context)
         has_stopped = shell_count(state) == 0 or living_count(state) == 1

@@ -2,13 +2,17 @@
 
 from typing import Any
 
-from buckshot.compiling.jit import brief_kernel, helper
+from buckshot.compiling.jit import brief_kernel, helper, routine
 from buckshot.engine.constants import Constants
 from buckshot.engine.effects import pay_for
-from buckshot.engine.moves import is_shot
 from buckshot.engine.state import CHARGES, FLIPPED, MAX_SEATS, MOVER, State, of_seat, shared
-from buckshot.engine.step import branch_chance, branch_count, step
+from buckshot.engine.step import branch_chance, branch_count
 from buckshot.engine.tube import with_deduced_shells
+from buckshot.solver.kernels.children import step_not_inlined
+from buckshot.solver.kernels.dominance import uses_own_item
+from buckshot.solver.kernels.shortcuts import items_where
+
+_MAY_DO_NOTHING = items_where(lambda traits: traits.may_do_nothing)
 
 
 @helper
@@ -30,23 +34,38 @@ def _with_deductions(state: State, rules: Constants) -> State:
     return state
 
 
+@routine
+def mean_change(state: State, move: int, rules: Constants) -> tuple[float, float, float, float]:
+    """Return the mean of `change_between` over a move's outcomes."""
+    death = lost = rivals = charges = 0.0
+    for branch in range(branch_count(state, move, rules)):
+        chance = branch_chance(state, move, branch, rules)
+        if chance > 0.0:
+            change = change_between(state, step_not_inlined(state, move, branch, rules))
+            death, lost = death + chance * change[0], lost + chance * change[1]
+            rivals, charges = rivals + chance * change[2], charges + chance * change[3]
+    return death, lost, rivals, charges
+
+
+@routine
+def is_wasted(state: State, move: int, rules: Constants) -> bool:
+    """Return whether every outcome of a move is the same state, less one of the mover's items."""
+    if not uses_own_item(move, _MAY_DO_NOTHING, state):
+        return False
+    spent = _with_deductions(pay_for(state, move), rules)
+    for branch in range(branch_count(state, move, rules)):
+        if branch_chance(state, move, branch, rules) > 0.0:
+            after = step_not_inlined(state, move, branch, rules)
+            if _with_deductions(after, rules) != spent:
+                return False
+    return True
+
+
 @brief_kernel
 def move_effect(
     p1: int, p2: int, p3: int, p4: int, word: int, move: int, boxed: Any
 ) -> tuple[float, float, float, float, int]:
-    """Return the mean of `change_between`, and how many outcomes do more than spend the item.
-
-    It takes its arguments as the kernels of `engine.calls` do.
-    """
-    state, rules = State(p1, p2, p3, p4, word), boxed[()]
-    death = lost = rivals = charges = 0.0
-    spent, useful = _with_deductions(state if is_shot(move) else pay_for(state, move), rules), 0
-    for branch in range(branch_count(state, move, rules)):
-        chance = branch_chance(state, move, branch, rules)
-        if chance > 0.0:
-            after = step(state, move, branch, rules)
-            change = change_between(state, after)
-            death, lost = death + chance * change[0], lost + chance * change[1]
-            rivals, charges = rivals + chance * change[2], charges + chance * change[3]
-            useful += int(_with_deductions(after, rules) != spent)
-    return death, lost, rivals, charges, useful
+    """Return `mean_change` and `is_wasted`. It takes arguments as those of `engine.calls` do."""
+    state = State(p1, p2, p3, p4, word)
+    death, lost, rivals, charges = mean_change(state, move, boxed[()])
+    return death, lost, rivals, charges, int(is_wasted(state, move, boxed[()]))
