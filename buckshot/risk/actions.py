@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from buckshot.common.errors import IllegalMoveError
 from buckshot.risk.kernels import layout as at
 from buckshot.risk.maps import Map
-
-_CACHE_SIZE = 50_000
+from buckshot.risk.memo import Memo
 
 
 class Phase(enum.IntEnum):
@@ -80,23 +79,15 @@ def _territory_name(map: Map, land: int | None) -> str:
     return map.territories[land or 0] if known else f"territory {land}"
 
 
-class _ActionsByCode(dict[int, Action]):
-    """A cache of decoded actions. It is faster than `lru_cache`, and this is a hot path."""
-
-    def __missing__(self, code: int) -> Action:
-        if len(self) >= _CACHE_SIZE:
-            self.clear()
-        phase, *parts = at.decode(code)
-        source, target, troops = (None if part == at.NONE else part for part in parts)
-        if phase == at.TRADE and source is not None:
-            action = Action(Phase.TRADE, cards=tuple(parts))
-        else:
-            action = Action(PHASES[phase], source, target, troops)
-        self[code] = action
-        return action
+def _decode(code: int) -> Action:
+    phase, *parts = at.decode(code)
+    source, target, troops = (None if part == at.NONE else part for part in parts)
+    if phase == at.TRADE and source is not None:
+        return Action(Phase.TRADE, cards=tuple(parts))
+    return Action(PHASES[phase], source, target, troops)
 
 
-decode_action = _ActionsByCode().__getitem__
+decode_action = Memo(_decode).__getitem__
 
 
 def encode_action(action: Action) -> int:

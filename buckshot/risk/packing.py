@@ -19,6 +19,11 @@ def check_lists(**values: Any) -> None:
             raise PositionError(f"{name}: expected a list, not {value!r:.80}")
 
 
+def empty_array(game_map: Map, seats: int) -> at.StateArray:
+    columns = max(len(game_map.territories) + at.WILD_CARDS, at.HAND_SLOTS)
+    return np.zeros((at.HANDS + seats, columns), np.int32)
+
+
 def board_array(
     game_map: Map, owners: Sequence[int | None], troops: Sequence[int], reserves: Sequence[int]
 ) -> at.StateArray:
@@ -26,7 +31,7 @@ def board_array(
     size, seats = len(game_map.territories), len(reserves)
     if not 2 <= seats <= at.MAX_SEATS:
         raise PositionError(f"reserves: expected one for each of 2 to 8 seats, not {seats}")
-    array = np.zeros((at.HANDS + seats, max(size + at.WILD_CARDS, at.HAND_SLOTS)), np.int32)
+    array = empty_array(game_map, seats)
     array[at.TURN, at.SEATS] = seats
     array[at.RESERVES, :seats] = _check_numbers("reserves", reserves, 0, at.MAX_TROOPS)
     if len(owners) != size or len(troops) != size:

@@ -235,12 +235,11 @@ class State:
         if not rolls:
             return [(1.0, best)]
         troops = self._array[at.TROOPS]
-        attack, defence = dice.dice(troops[action.source] - 1, troops[action.target])
-        ways = dice.WAYS[attack, defence].tolist() if defence else [dice.THROWS]
+        ends = troops[action.source], troops[action.target]
         return [
-            (count / dice.THROWS, after(action, lost, 0, 0) if lost else best)
-            for lost, count in enumerate(ways)
-            if count
+            (chance, after(action, lost, 0, 0) if lost else best)
+            for lost in range(dice.DEFENCE_DICE + 1)
+            if (chance := dice.loss_chance(*ends, lost))
         ]
 
     def _after_unchecked(self, action: Action, losses: int, key: int, index: int) -> State:

@@ -39,6 +39,15 @@ def dice(attackers: int, defenders: int) -> tuple[int, int]:
 
 
 @helper
+def loss_chance(source_troops: int, target_troops: int, losses: int) -> float:
+    """Return the chance that one roll from a territory costs the attacker this many troops."""
+    if target_troops == 0 or losses > DEFENCE_DICE:
+        return 1.0 if losses == 0 else 0.0
+    attack, defence = dice(source_troops - 1, target_troops)
+    return float(WAYS[attack, defence, losses] / THROWS)
+
+
+@helper
 def rolled_losses(attack: int, defence: int, draw: int) -> int:
     """Return the attacker's losses in the throw that the random number `draw` selects."""
     throw = draw % THROWS

@@ -6,7 +6,7 @@ from typing import Any
 
 from buckshot.compiling.jit import brief_kernel, helper
 from buckshot.risk.kernels import layout as at
-from buckshot.risk.kernels.dice import THROWS, WAYS, dice
+from buckshot.risk.kernels.dice import loss_chance
 from buckshot.risk.kernels.layout import MAX_TROOPS, NONE, TURN, RulesArray, Runs, StateArray
 from buckshot.risk.kernels.rules import apply, is_legal
 
@@ -82,27 +82,27 @@ def preview(
 ) -> tuple[Any, ...]:
     """Play an action on a copy in `after`, in the action's own phase, and return what can change.
 
-    The results are the number of outcomes, this one's chance, the action's two territories and the
-    turn. There are no outcomes if it is illegal, places a troop that is lacking, or moves a card.
+    The results are this outcome's chance, whether the attacker could lose more, the action's two
+    territories and the turn. The chance is 0 if the action is illegal, places a troop that is
+    lacking, or moves a card.
     """
     for row in range(len(before)):
         for column in range(before.shape[1]):
             after[row, column] = before[row, column]
     phase, source, target, _ = at.decode(code)
-    turn, mover, outcomes, chance = after[TURN], before[TURN, at.MOVER], 1, 1.0
+    turn, troops, mover = after[TURN], after[at.TROOPS], before[TURN, at.MOVER]
     turn[at.PHASE] = phase
     lacks_troop = phase == at.PLACE and before[at.RESERVES, mover] == 0
-    if not is_legal(rules, after, code, runs) or lacks_troop:
-        outcomes = 0
-    else:
-        if phase == at.ATTACK and target != NONE and before[at.TROOPS, target] > 0:
-            attack, defence = dice(before[at.TROOPS, source] - 1, before[at.TROOPS, target])
-            outcomes, chance = min(attack, defence) + 1, WAYS[attack, defence, losses] / THROWS
+    chance = 1.0 if is_legal(rules, after, code, runs) and not lacks_troop else 0.0
+    has_more = False
+    if chance and phase == at.ATTACK and target != NONE:
+        chance = loss_chance(troops[source], troops[target], losses)
+        has_more = loss_chance(troops[source], troops[target], losses + 1) > 0
+    if chance:
         apply(rules, after, code, losses, code)  # Any draw will do, since no card is kept.
-        outcomes = outcomes if _has_same_cards(before, after) else 0
-    if outcomes == 0:
-        source = target = NONE
-    troops, reserves, next_mover = after[at.TROOPS], after[at.RESERVES], turn[at.MOVER]
+    if not (chance and _has_same_cards(before, after)):
+        chance, source, target = 0.0, NONE, NONE
+    reserves, next_mover = after[at.RESERVES], turn[at.MOVER]
     ends = source, troops[source], target, troops[target], after[at.OWNERS, target]
     counters = turn[at.PHASE], turn[at.CONQUERED] != 0, turn[at.BONUS_TAKEN]
-    return outcomes, chance, ends, (next_mover, *counters, reserves[mover], reserves[next_mover])
+    return chance, has_more, ends, (next_mover, *counters, reserves[mover], reserves[next_mover])

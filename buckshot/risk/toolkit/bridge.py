@@ -5,17 +5,19 @@ from __future__ import annotations
 import functools
 import itertools
 import struct
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, cast
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.risk.actions import Action, Card, Phase, decode_action, encode_action
-from buckshot.risk.kernels.layout import NONE, OWNERS
+from buckshot.risk.kernels.layout import MAX_SEATS, NONE, OWNERS
 from buckshot.risk.kernels.look_ahead import read_numbers
 from buckshot.risk.kernels.play import income_of
 from buckshot.risk.maps import Continent, Map
+from buckshot.risk.memo import Memo
+from buckshot.risk.packing import empty_array
 from buckshot.risk.rules import Rules
 from buckshot.risk.state import State
 from buckshot.risk.toolkit.classes import (
@@ -43,25 +45,9 @@ _PHASES_BY_TURN_TYPE = {name: phase for phase, name in TURN_TYPES.items()}
 PLACING_PHASES = (Phase.CLAIM, Phase.SET_UP, Phase.PLACE)
 
 
-_CACHE_SIZE = 50_000
-
-
-class _Cache(dict[Any, Any]):
-    """Remembers a function's results. It is faster than `lru_cache`, and these are hot paths."""
-
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._function = function
-
-    def __missing__(self, key: Any) -> Any:
-        if len(self) >= _CACHE_SIZE:
-            self.clear()
-        result = self[key] = self._function(key)
-        return result
-
-
 @functools.lru_cache(maxsize=4)
-def _fields_by_code(territories: tuple[str, ...]) -> _Cache:
-    return _Cache(lambda code: _action_fields(decode_action(code), territories))
+def _fields_by_code(territories: tuple[str, ...]) -> Memo[int, tuple[Any, ...]]:
+    return Memo(lambda code: _action_fields(decode_action(code), territories))
 
 
 def _action_fields(action: Action, territories: tuple[str, ...]) -> tuple[Any, ...]:
@@ -81,8 +67,8 @@ class Bridge:
         self.board._bridge = self
         self._ids = ByName(self.board.territory_to_id)
         self._fields = _fields_by_code(rules.map.territories)
-        self._codes, self.incomes = _Cache(self._code_of), _Cache(self._income)
-        self.runs = rules._action_buffer()
+        self._codes, self.incomes = Memo(self._code_of), Memo(self._income)
+        self.runs, self.scratch = rules._action_buffer(), empty_array(rules.map, MAX_SEATS)
         # The last state converted, since agents mostly ask about one state many times.
         self._last: tuple[list[Any], State] | None = None
 
@@ -177,7 +163,7 @@ class Bridge:
         """Return the code of `simulated_action`, or None if it has none."""
         fields = action.type, action.to_territory, action.from_territory, action.troops
         try:
-            return cast(int, self._codes[fields])
+            return self._codes[fields]
         except (IllegalMoveError, TypeError):
             return None
 

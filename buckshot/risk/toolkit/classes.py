@@ -235,7 +235,7 @@ class RiskState:
     def copy_state(self) -> RiskState:
         """Return a copy of everything but the board, which is shared."""
         return RiskState(
-            [*map(RiskPlayer.copy_player, self.players)],
+            [player.copy_player() for player in self.players],
             [*self.armies],
             [*self.owners],
             self.current_player,

@@ -113,8 +113,7 @@ def getReinforcementNum(state: RiskState, player_id: int) -> int:
 
     Some agents pass a `RiskPlayer`, which owns nothing and so gets the least income.
     """
-    income: int = Bridge.of(state.board).incomes[tuple(state.owners), player_id]
-    return income
+    return Bridge.of(state.board).incomes[tuple(state.owners), player_id]
 
 
 def isCardSet(state: RiskState, c1: int, c2: int, c3: int) -> bool:

@@ -21,12 +21,14 @@ def quick_successors(bridge: Bridge, state: RiskState, action: RiskAction) -> Su
     before, code = bridge.valid_state(state), bridge.simulated_code(action)
     if before is None or code is None:
         return None
-    arrays = bridge.rules._array, before._array, before._array.copy(), bridge.runs
+    rules, array = bridge.rules._array, before._array
     states: list[RiskState] = []
-    chances, count = [], 1
-    while len(states) < count:
-        count, chance, ends, turn = preview(*arrays, code, len(states))
-        if not count:
+    chances, has_more = [], True
+    while has_more:
+        chance, has_more, ends, turn = preview(
+            rules, array, bridge.scratch, bridge.runs, code, len(states)
+        )
+        if not chance:
             return None
         source, source_troops, target, target_troops, owner = ends
         mover, phase, conquered, bonus, old_reserve, reserve = turn
