@@ -41,10 +41,11 @@ from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, table_with
+from buckshot.solver.choose import Chooser
+from buckshot.solver.exhaustive import LineStart
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
-    from buckshot.solver.choose import Chooser
 
 read_seats = settings.whole(2, len(Seat))
 
@@ -64,7 +65,7 @@ class Table(Ledger):
     """
 
     _truth: State  # `state`, with every shell pinned
-    _dealer_has_no_secret = False  # this table dealt the load, and he has not phoned in it
+    _dealer_may_know_more = True  # he has phoned in this load, or the table began within it
 
     @recorded
     def __init__(
@@ -141,7 +142,7 @@ class Table(Ledger):
 
     def _play_code(self, move: int) -> None:
         real = calls.only_outcome(self._truth, move, self.constants) or self._draw_outcome(move)
-        self._dealer_has_no_secret &= not (self.dealer_to_move and get(move, ITEM) == PHONE)
+        self._dealer_may_know_more |= self.dealer_to_move and get(move, ITEM) == PHONE
         after = calls.after_branch(self.state, move, real.branch, self.constants)
         self._advance([Step(self.state, move, real.branch, after, self.load)], real.state)
 
@@ -204,7 +205,7 @@ class Table(Ledger):
         load, dealt = self._supply.draw(self.load + 1, self.hands, living)
         self.enter_load(load.live, load.blank, dealt)
         self._shuffle()
-        self._dealer_has_no_secret = True
+        self._dealer_may_know_more = False
 
 
 def fast_forward(table: Table, chooser: Chooser) -> tuple[list[tuple[int, float]], bool]:
@@ -213,11 +214,10 @@ def fast_forward(table: Table, chooser: Chooser) -> tuple[list[tuple[int, float]
     Return the index in `table.steps` and the quote of each of p1's moves, and whether to call this
     again at once. If not, the next move has to be made in the usual way.
     """
-    if not table._dealer_has_no_secret:
-        return [], False
     toss = table._coin(DEALER, NO_ITEM)
     coins = [toss() for _ in range(MAX_SHELLS)]  # A shell leaves the tube between two tosses.
-    line = chooser.play_on(table.state, table._truth, coins, table.load)
+    start = LineStart(table.state, table._truth, coins, table._dealer_may_know_more)
+    line = chooser.play_on(start, table.load)
     table._coins[DEALER, NO_ITEM] = chain(coins[line.coins_used :], iter(toss, None)).__next__
     state, load, first = table.state, table.load, len(table.steps)
     steps: list[Step] = []

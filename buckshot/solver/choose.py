@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from buckshot.common.errors import PositionError
 from buckshot.common.slices import Slices, run_slices
 from buckshot.engine.packing import unpack_move
-from buckshot.engine.state import MOVER, State, shared
+from buckshot.engine.state import MOVER, shared
 from buckshot.knowledge.request import Request
 from buckshot.knowledge.starts import Starts, starts_of
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.moves import Move
 from buckshot.solver.choices import choices, most_starts
-from buckshot.solver.exhaustive import ExhaustiveSearch, Line
+from buckshot.solver.exhaustive import ExhaustiveSearch, Line, LineStart
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
 from buckshot.solver.passes import deepest_pass
@@ -88,7 +88,7 @@ class Chooser:
             self._settings, self._load = settings, None
         return self._search
 
-    def play_on(self, state: State, truth: State, coins: list[float], load: int) -> Line:
+    def play_on(self, start: LineStart, load: int) -> Line:
         """Run `ExhaustiveSearch.play_on` in the open search, which must be against the dealer.
 
         It gets only a quarter of the node limit. A search that may meet the limit is left to
@@ -98,7 +98,7 @@ class Chooser:
         assert isinstance(search, ExhaustiveSearch)
         if load != self._load:
             search.begin(Depth(search.request.search_reloads), search.limits.node_limit // 4)
-        line = search.play_on(state, truth, coins)
+        line = search.play_on(start)
         self._load = None if line.met_limit else load
         return line
 

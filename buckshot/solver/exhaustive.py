@@ -60,6 +60,15 @@ _NO_VALUES, _NO_MOVES = np.empty(0), np.empty(0, np.int64)
 _NODES_ALONE = 2500  # before a second core is worth starting
 
 
+class LineStart(NamedTuple):
+    """What `play_on` needs to know of a table."""
+
+    state: State
+    truth: State  # the same, with every shell pinned
+    coins: list[float]  # the next random numbers of the dealer's coin
+    dealer_may_know_more: bool  # than p1, about a shell past the chamber
+
+
 class Line(NamedTuple):
     """What `play_on` played, and the true state after it."""
 
@@ -223,12 +232,13 @@ class ExhaustiveSearch(Search):
                 # With no table the next slice repeats this one, so count those states only once.
                 work["nodes"], size = first_node + SHORT_SLICE_NODES, max(2 * size, _SLICE_NODES)
 
-    def play_on(self, state: State, truth: State, coins: list[float]) -> Line:
+    def play_on(self, start: LineStart) -> Line:
         """Play p1's best moves and the dealer's script: see `kernels.play_on`."""
-        work, states = self._work, np.array((state, truth), np.int64)
-        work["shortcuts"] = shortcuts.are_allowed(state, work["dealt"])
+        work, states = self._work, np.array((start.state, start.truth), np.int64)
+        work["shortcuts"] = shortcuts.are_allowed(start.state, work["dealt"])
+        work["dealer_may_know_more"] = start.dealer_may_know_more
         work["node_limit"] = min(self._last_node, self.nodes + _MOST_NODES_IN_A_LINE)
-        enter_search(states, np.array(coins), _NO_MOVES, TIE, _NO_VALUES, *self._records)
+        enter_search(states, np.array(start.coins), _NO_MOVES, TIE, _NO_VALUES, *self._records)
         steps, truth = work["played"][: work["steps_played"]].tolist(), State(*states[1].tolist())
         return Line(steps, truth, int(work["coins_used"]), bool(work["stopped"]))
 

@@ -32,7 +32,9 @@ def helping(arrays: tuple[Any, ...], records: tuple[Any, ...], nodes: int) -> It
         nodes: The size of the slice.
     """
     rules, horizon, main, words = records
-    grow_table(nodes // 2, *records)  # Doubling moves the entries, so it is done beforehand.
+    # Doubling moves the entries, so it is done beforehand. Both cores wait for it, so the table is
+    # allowed to become three quarters full.
+    grow_table((int(main["entries"]) + nodes // 2) * 4 // 3, *records)
     bucket_limit, main["bucket_limit"] = int(main["bucket_limit"]), main["buckets"]
     own, values = _record_like(main, node_limit=2 * nodes), np.empty(len(arrays[-1]))
     arguments = *arrays, EVERY_MOVE_EXACT, values, rules, horizon, own, words

@@ -74,7 +74,6 @@ SETTING_FIELDS: list[Any] = [
 WORK_FIELDS: list[Any] = [
     *SETTING_FIELDS,
     ("is_helper", np.int64),  # see `solver.second_core`
-    ("reloads", np.int64),  # to search through
     ("node_limit", np.int64),
     ("stopped", np.int64),
     ("nodes", np.int64),
@@ -84,7 +83,9 @@ WORK_FIELDS: list[Any] = [
     ("features", np.int64, MOST_FEATURES),  # scratch for the horizon
     ("moves", np.int64, MAX_MOVES),  # scratch for the move generator
     ("root_moves", np.int64, MAX_MOVES),  # scratch for `best_move`
-    ("steps_played", np.int64),  # these three are the results of `play_on`
+    ("reloads", np.int64),  # this and the next four belong to `play_on`
+    ("dealer_may_know_more", np.int64),
+    ("steps_played", np.int64),
     ("coins_used", np.int64),
     ("played", PLAYED_STEP, MOST_PLAYED),
     ("choice_top", np.int64),  # the first free index of each stack

@@ -5,12 +5,23 @@ from typing import Any
 from buckshot.compiling.jit import helper
 from buckshot.engine.calls import state_in_row
 from buckshot.engine.dealer import NO_MOVE, dealer_choice
-from buckshot.engine.state import MOVER, PLAYER, STATE_WORDS, living_count, shared, with_shared
+from buckshot.engine.state import (
+    DEALER,
+    MOVER,
+    PLAYER,
+    SEEN,
+    STATE_WORDS,
+    living_count,
+    shared,
+    with_seat,
+    with_shared,
+)
 from buckshot.engine.step import UNCERTAIN, certain_branch
 from buckshot.engine.tube import shell_count, view_of
 from buckshot.solver.kernels.best_move import best_move
 from buckshot.solver.kernels.children import step_not_inlined
 from buckshot.solver.kernels.context import MOST_PLAYED, RELOADS_LEFT, Context
+from buckshot.solver.kernels.dominance import shells_at_dealers_turn
 
 
 @helper
@@ -18,17 +29,21 @@ def play_on(states: Any, coins: Any, tie: float, context: Context) -> None:
     """Write the steps that follow to `work.played`, and count them and the `coins` they used.
 
     `states` has two rows: the state, and the same with every shell pinned, which is kept up to
-    date. That one decides what a move does, and never which move is made. Play stops when the
-    load ends, when `best_move` gives no move, and at a phone or medicine. Such a move's branch is
-    UNCERTAIN, and the caller has to draw it.
+    date. That one decides what a move does, and never which move is made.
+
+    Play stops when the load or the round ends. It leaves p1's move to the caller if `best_move`
+    gives none, or if its value could depend on what the dealer has seen. It also stops at a phone
+    or medicine, whose step has the branch UNCERTAIN for the caller to draw.
     """
     state, truth = state_in_row(states, 0), state_in_row(states, 1)
     work, rules = context.work, context.rules
     work.steps_played = work.coins_used = 0
     while shell_count(state) and living_count(state) > 1 and work.steps_played < MOST_PLAYED:
         if shared(state, MOVER) == PLAYER:
-            view = with_shared(view_of(state, PLAYER), RELOADS_LEFT, work.reloads)
-            move, value = best_move(view, tie, context)
+            if work.dealer_may_know_more and shells_at_dealers_turn(state) > 1:
+                return
+            view = with_seat(view_of(state, PLAYER), DEALER, SEEN, 0)
+            move, value = best_move(with_shared(view, RELOADS_LEFT, work.reloads), tie, context)
             if move == NO_MOVE or work.stopped:
                 return
         else:

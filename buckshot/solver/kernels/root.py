@@ -38,8 +38,8 @@ def enter_search(
 
 @kernel
 def grow_table(entries: int, rules: Any, horizon: Any, work: Any, words: Any) -> None:
-    """Make room in the table for this many more entries."""
-    table.make_room(entries, Context(rules[()], horizon[()], work[()], data_pointer(words)))
+    """Double the table, up to its limit, until it has this many entries."""
+    table.grow_to(entries, Context(rules[()], horizon[()], work[()], data_pointer(words)))
 
 
 KERNELS = (enter_search, grow_table)

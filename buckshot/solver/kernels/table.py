@@ -136,11 +136,10 @@ def _double(context: Context) -> None:
 
 
 @helper
-def make_room(entries: int, context: Context) -> None:
-    """Double the table, up to its limit, until it is at most half full with these entries more."""
+def grow_to(entries: int, context: Context) -> None:
+    """Double the table, up to its limit, until it has this many entries, used or not."""
     work = context.work
-    needed = 2 * (work.entries + entries)
-    while work.buckets * BUCKET_ENTRIES < needed and 2 * work.buckets <= work.bucket_limit:
+    while work.buckets * BUCKET_ENTRIES < entries and 2 * work.buckets <= work.bucket_limit:
         _double(context)
 
 
@@ -162,7 +161,7 @@ def store(state: State, hashed: int, result: Result, context: Context) -> None:
     work, table = context.work, context.table
     if hashed == NOT_STORED or work.buckets == 0 or work.stopped:
         return
-    make_room(0, context)
+    grow_to(2 * work.entries, context)
     entry = _entry_with_hash(hashed, context)
     if entry == _ABSENT:
         entry = _cheapest_entry(hashed, context)
