@@ -8,20 +8,11 @@ from typing import Self
 
 from buckshot.common.errors import IllegalMoveError, PositionError
 from buckshot.engine import calls
+from buckshot.engine.bits import get, put
 from buckshot.engine.deals import Hands
 from buckshot.engine.hands import in_item_order, pack_hand
 from buckshot.engine.packing import constants_of, pack, unpack_hand, unpack_move
-from buckshot.engine.state import (
-    DEALER,
-    HAND,
-    MOVER,
-    State,
-    is_alive,
-    living_count,
-    of_seat,
-    shared,
-    with_seat,
-)
+from buckshot.engine.state import DEALER, HAND, MOVER, State, is_alive, living_count, shared
 from buckshot.engine.tube import shell_count
 from buckshot.engine.turns import skip_cuffed_mover
 from buckshot.knowledge.request import Request, make_request
@@ -81,7 +72,7 @@ class Ledger:
 
     @property
     def hands(self) -> Hands:
-        return tuple(unpack_hand(of_seat(self.state, seat, HAND)) for seat in range(self.seats))
+        return tuple(unpack_hand(get(word, HAND)) for word in self.state[: self.seats])
 
     def request(self, seat: Seat, reloads: int | None = None) -> Request:
         """Return a valid request for advice on the round as `seat` sees it now."""
@@ -173,14 +164,15 @@ class Ledger:
         self._choices = None
 
     def _with_deal(self, state: State, dealt: Hands) -> State:
+        words = list(state)
         for seat in range(self.seats):
-            hand = of_seat(state, seat, HAND)
+            hand = get(words[seat], HAND)
             if dealt:
                 hand = pack_hand(unpack_hand(hand) + dealt[seat])
             # A hand's order matters only to the dealer. Otherwise sort it, as the search does.
             hand = hand if self.opponent == SCRIPTED_DEALER else in_item_order(hand)
-            state = with_seat(state, seat, HAND, hand)
-        return state
+            words[seat] = put(words[seat], HAND, hand)
+        return State._make(words)
 
     def _events_from(self, first: int) -> list[Event]:
         events: list[Event] = [

@@ -136,12 +136,15 @@ def play_to_end(
                 raise RulesError(
                     f"the round with seed {table.seed} did not end in {MOST_LOADS} loads"
                 )
-            quotes, goes_on = fast_forward(table, chooser) if is_fast else ([], False)
-            for index, value in quotes:
-                step = table.steps[index]
-                yield Decision(Seat.P1, index, Choice(unpack_move(step.move, step.before), value))
-            if goes_on:
-                continue
+            if is_fast:
+                load, first = table.load, len(table.steps)
+                line = fast_forward(table, chooser)
+                for index, value in line.quotes.items():
+                    step = table.steps[first + index]
+                    choice = Choice(unpack_move(step.move, step.before), value)
+                    yield Decision(Seat.P1, first + index, choice)
+                if line.to_draw is not None or table.load > load or table.is_over:
+                    continue
             if table.dealer_to_move:
                 table.advance_dealer()
             else:

@@ -15,20 +15,9 @@ from buckshot.engine.bits import below, contains, get, put
 from buckshot.engine.dealer import is_thought
 from buckshot.engine.deals import Draw, draw_from, draw_weighted
 from buckshot.engine.hands import NO_ITEM, PHONE
-from buckshot.engine.moves import ITEM, OWNER, is_shot
+from buckshot.engine.moves import ITEM, OWNER
 from buckshot.engine.packing import offsets_of, unpack
-from buckshot.engine.state import (
-    DEALER,
-    LIVE,
-    MOVER,
-    PINNED,
-    PINNED_LIVE,
-    PLAYER,
-    State,
-    is_alive,
-    shared,
-)
-from buckshot.engine.step import UNCERTAIN
+from buckshot.engine.state import DEALER, LIVE, MOVER, PINNED, PINNED_LIVE, State, is_alive, shared
 from buckshot.engine.tube import shell_count
 from buckshot.knowledge.request import choose_opponent, make_request
 from buckshot.knowledge.starts import starts_of
@@ -42,7 +31,7 @@ from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, table_with
 from buckshot.solver.choose import Chooser
-from buckshot.solver.exhaustive import LineStart
+from buckshot.solver.lines import Line, LineStart
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
@@ -148,8 +137,7 @@ class Table(Ledger):
 
     def _advance(self, steps: list[Step], truth: State) -> None:
         for step in steps if self._seated_rules.counter_drift else ():
-            if not is_shot(step.move):
-                self._count_theft(step.move, shared(step.before, MOVER))
+            self._count_theft(step)
         self._truth = truth
         self._enter_steps(steps)
         self._reload_if_empty()
@@ -180,7 +168,7 @@ class Table(Ledger):
         """Draw the type of every shell that is not pinned."""
         pinned, live = shared(self.state, PINNED), shared(self.state, PINNED_LIVE)
         shells = shell_count(self.state)
-        unpinned = [at for at in range(shells) if not (pinned and contains(pinned, at))]
+        unpinned = [at for at in range(shells) if not contains(pinned, at)]
         if unpinned:
             order = deals.shuffled(unpinned, self._draw("shuffle", self.load))
             live |= offsets_of(order[: shared(self.state, LIVE) - live.bit_count()])
@@ -194,9 +182,11 @@ class Table(Ledger):
         chances = [outcome.chance for outcome in possible]
         return draw_weighted(possible, chances, self._coin(self.mover, get(move, ITEM)))
 
-    def _count_theft(self, move: int, mover: int) -> None:
-        if (owner := get(move, OWNER)) != mover:
-            self._supply.count_theft(Item(get(move, ITEM)), Seat(mover), Seat(owner))
+    def _count_theft(self, step: Step) -> None:
+        if item := get(step.move, ITEM):
+            owner, mover = get(step.move, OWNER), shared(step.before, MOVER)
+            if owner != mover:
+                self._supply.count_theft(Item(item), Seat(mover), Seat(owner))
 
     def _reload_if_empty(self) -> None:
         if shell_count(self.state) or self.is_over:
@@ -208,33 +198,19 @@ class Table(Ledger):
         self._dealer_may_know_more = False
 
 
-def fast_forward(table: Table, chooser: Chooser) -> tuple[list[tuple[int, float]], bool]:
-    """Play the solver's moves for p1 and the dealer's script in a kernel, as far as it can go.
-
-    Return the index in `table.steps` and the quote of each of p1's moves, and whether to call this
-    again at once. If not, the next move has to be made in the usual way.
-    """
+def fast_forward(table: Table, chooser: Chooser) -> Line:
+    """Play the solver's moves for p1 and the dealer's script, as far as the kernel can go."""
     toss = table._coin(DEALER, NO_ITEM)
-    coins = [toss() for _ in range(MAX_SHELLS)]  # A shell leaves the tube between two tosses.
-    start = LineStart(table.state, table._truth, coins, table._dealer_may_know_more)
-    line = chooser.play_on(start, table.load)
+    coins = [toss() for _ in range(MAX_SHELLS)]
+    line = chooser.play_on(
+        LineStart(table.state, table._truth, table.load, coins, table._dealer_may_know_more)
+    )
     table._coins[DEALER, NO_ITEM] = chain(coins[line.coins_used :], iter(toss, None)).__next__
-    state, load, first = table.state, table.load, len(table.steps)
-    steps: list[Step] = []
-    quotes, to_draw = [], None
-    for move, branch, value, *after in line.steps:
-        if shared(state, MOVER) == PLAYER:
-            quotes.append((first + len(steps), value))
-        if branch == UNCERTAIN:
-            to_draw = move
-        else:
-            steps.append(Step(state, move, branch, State(*after), load))
-            state = steps[-1].after
-    if steps:
-        table._advance(steps, line.truth)
-    if to_draw is not None:
-        table._play_code(to_draw)
-    return quotes, to_draw is not None or table.load > load or table.is_over
+    if line.steps:
+        table._advance(line.steps, line.truth)
+    if line.to_draw is not None:
+        table._play_code(line.to_draw)
+    return line
 
 
 def _seat_count(seats: int | None, start: Position | None, carry: Carry) -> int:

@@ -15,9 +15,10 @@ from buckshot.knowledge.starts import Starts, starts_of
 from buckshot.model.limits import ADVICE_LIMITS, Limits
 from buckshot.model.moves import Move
 from buckshot.solver.choices import choices, most_starts
-from buckshot.solver.exhaustive import ExhaustiveSearch, Line, LineStart
+from buckshot.solver.exhaustive import ExhaustiveSearch
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
+from buckshot.solver.lines import Line, LineStart
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.ranking import TIE, best_group
 from buckshot.solver.search import Depth, OutOfNodes, Search
@@ -88,7 +89,7 @@ class Chooser:
             self._settings, self._load = settings, None
         return self._search
 
-    def play_on(self, start: LineStart, load: int) -> Line:
+    def play_on(self, start: LineStart) -> Line:
         """Run `ExhaustiveSearch.play_on` in the open search, which must be against the dealer.
 
         It gets only a quarter of the node limit. A search that may meet the limit is left to
@@ -96,10 +97,10 @@ class Chooser:
         """
         search = self._search
         assert isinstance(search, ExhaustiveSearch)
-        if load != self._load:
+        if start.load != self._load:
             search.begin(Depth(search.request.search_reloads), search.limits.node_limit // 4)
         line = search.play_on(start)
-        self._load = None if line.met_limit else load
+        self._load = None if line.met_limit else start.load
         return line
 
     def _evaluate(

@@ -35,6 +35,7 @@ from buckshot.solver.kernels import shortcuts, table
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
 from buckshot.solver.kernels.root import enter_search, grow_table
+from buckshot.solver.lines import Line, LineStart, read_line
 from buckshot.solver.ranking import TIE
 from buckshot.solver.search import (
     EVERY_MOVE_EXACT,
@@ -58,24 +59,6 @@ _HELPED_DIGITS = 12  # The last digits of a sum depend on which thread added it 
 _MOST_NODES_IN_A_LINE = 2_000_000  # under a second, since Ctrl-C waits for the kernel
 _NO_VALUES, _NO_MOVES = np.empty(0), np.empty(0, np.int64)
 _NODES_ALONE = 2500  # before a second core is worth starting
-
-
-class LineStart(NamedTuple):
-    """What `play_on` needs to know of a table."""
-
-    state: State
-    truth: State  # the same, with every shell pinned
-    coins: list[float]  # the next random numbers of the dealer's coin
-    dealer_may_know_more: bool  # than p1, about a shell past the chamber
-
-
-class Line(NamedTuple):
-    """What `play_on` played, and the true state after it."""
-
-    steps: list[tuple[Any, ...]]  # the fields of `kernels.context.PLAYED_STEP`
-    truth: State
-    coins_used: int
-    met_limit: bool
 
 
 class _Workspace(NamedTuple):
@@ -239,8 +222,8 @@ class ExhaustiveSearch(Search):
         work["dealer_may_know_more"] = start.dealer_may_know_more
         work["node_limit"] = min(self._last_node, self.nodes + _MOST_NODES_IN_A_LINE)
         enter_search(states, np.array(start.coins), _NO_MOVES, TIE, _NO_VALUES, *self._records)
-        steps, truth = work["played"][: work["steps_played"]].tolist(), State(*states[1].tolist())
-        return Line(steps, truth, int(work["coins_used"]), bool(work["stopped"]))
+        rows, truth = work["played"][: work["steps_played"]].tolist(), State(*states[1].tolist())
+        return read_line(start, rows, truth, int(work["coins_used"]), bool(work["stopped"]))
 
     def _run_slice(
         self, arrays: tuple[Any, Any, Any], margin: float, values: Any, size: int

@@ -42,7 +42,7 @@ def test_moments_pool():
 def test_calibration_errors_count_rounds_and_not_decisions():
     tally = CalibrationTally(seed=0)
     for number in range(400):
-        tally.add_round([([0.55] * 9 + [1.0], number % 2 == 0)])
+        tally.add_rounds([[([0.55] * 9 + [1.0], number % 2 == 0)]])
     middle, top = tally.tenths()
     assert middle[:4] == (0.5, 0.6, 3600, 400)
     assert middle.gap == pytest.approx(-0.05)

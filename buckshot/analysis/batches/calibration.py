@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -45,22 +45,29 @@ class CalibrationTally:
         self._quoted, self._won = np.zeros((2, TENTHS))
         self._drawn_gaps, self._drawn_decisions = np.zeros((2, TENTHS, RESAMPLES))
 
-    def add_round(self, seats: Iterable[tuple[Iterable[float], bool]]) -> None:
-        """Add the quotes of one or more seats, each with whether that seat won."""
-        rows = [(quote, won) for quotes, won in seats for quote in quotes]
-        chances, results = np.array(rows, float).reshape(-1, 2).T
+    def add_rounds(self, rounds: Sequence[Iterable[tuple[Iterable[float], bool]]]) -> None:
+        """Add some rounds. Each has the quotes of one or more seats, and whether that seat won."""
+        rows = [
+            (number, quote, won)
+            for number, seats in enumerate(rounds)
+            for quotes, won in seats
+            for quote in quotes
+        ]
+        numbers, chances, results = np.array(rows, float).reshape(-1, 3).T
         tenths = np.minimum((chances * TENTHS).astype(np.int64), TENTHS - 1)
-        decisions = np.bincount(tenths, minlength=TENTHS)
-        quoted = np.bincount(tenths, chances, minlength=TENTHS)
-        wins = np.bincount(tenths, results, minlength=TENTHS)
-        self._rounds += decisions > 0
-        self._decisions += decisions
-        self._quoted += quoted
-        self._won += wins
-        weights = bootstrap_weights(self._rng, 1, RESAMPLES).ravel().astype(float)
-        for tenth in decisions.nonzero()[0]:
-            self._drawn_gaps[tenth] += weights * (wins[tenth] - quoted[tenth])
-            self._drawn_decisions[tenth] += weights * decisions[tenth]
+        cells = numbers.astype(np.int64) * TENTHS + tenths
+        decisions, quoted, wins = (
+            np.bincount(cells, summed, len(rounds) * TENTHS).reshape(-1, TENTHS)
+            for summed in (None, chances, results)
+        )
+        self._rounds += np.count_nonzero(decisions, axis=0)
+        self._decisions += decisions.sum(axis=0)
+        self._quoted += quoted.sum(axis=0)
+        self._won += wins.sum(axis=0)
+        # Drawn round by round, so that they do not depend on how the rounds are grouped.
+        weights = bootstrap_weights(self._rng, RESAMPLES, len(rounds))
+        self._drawn_gaps += np.einsum("rt,rs->ts", wins - quoted, weights)
+        self._drawn_decisions += np.einsum("rt,rs->ts", decisions, weights)
 
     def tenths(self) -> tuple[Tenth, ...]:
         """Return the bins that are not empty."""

@@ -37,6 +37,9 @@ class _Summary(NamedTuple):
     luck: float
     moves: str
 
+    def quotes_and_wins(self, seats: list[Seat]) -> list[tuple[list[float], bool]]:
+        return [(own, seat == self.winner) for own, seat in zip(self.quotes, seats, strict=True)]
+
 
 @recorded
 def batch(
@@ -112,17 +115,15 @@ def play_batch(
     searches = limited_searches = 0
     quoting_seats, moves = lineup.quoting_seats, []
     with contextlib.closing(chunks):
-        for played in (_Summary(*row) for chunk in chunks for row in chunk):
-            won = played.winner == lineup.seat
-            winners += b"%d" % (played.winner + 1)
-            results = [played.winner == seat for seat in quoting_seats]
-            calibration.add_round(zip(played.quotes, results, strict=True))
-            first_quotes += Moments.of(played.quotes[0][:1])
-            adjusted += Moments.of([won - played.luck])
-            searches += sum(map(len, played.quotes))
-            limited_searches += played.limited_searches
-            if keep:
-                moves.append(played.moves)
+        for chunk in chunks:
+            played = [_Summary(*row) for row in chunk]
+            winners += bytes(ord("1") + each.winner for each in played)
+            calibration.add_rounds([each.quotes_and_wins(quoting_seats) for each in played])
+            first_quotes += Moments.of(quote for each in played for quote in each.quotes[0][:1])
+            adjusted += Moments.of((each.winner == lineup.seat) - each.luck for each in played)
+            searches += sum(len(quotes) for each in played for quotes in each.quotes)
+            limited_searches += sum(each.limited_searches for each in played)
+            moves += [each.moves for each in played if keep]
 
     own = lineup.players[lineup.seat]
     solver = own if isinstance(own, SolverPlayer) else None
