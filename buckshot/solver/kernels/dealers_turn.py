@@ -6,10 +6,10 @@ from buckshot.engine.bits import contains, get
 from buckshot.engine.dealer import PHONE_MIN_SHELLS, dealer_choice, steals_from_player
 from buckshot.engine.effects import phone_reading
 from buckshot.engine.hands import PHONE
-from buckshot.engine.moves import ITEM, shot_at
+from buckshot.engine.moves import ITEM
 from buckshot.engine.state import DEALER, MOVER, PINNED, PLAYER, State, living_count, shared
 from buckshot.engine.step import UNCERTAIN, certain_branch
-from buckshot.engine.tube import CHAMBER, keep_pinned, pin, shell_count
+from buckshot.engine.tube import CHAMBER, draw_chance, keep_pinned, pin, shell_count
 from buckshot.solver.kernels.availability import may_use
 from buckshot.solver.kernels.children import (
     push_child_not_inlined,
@@ -25,7 +25,8 @@ from buckshot.solver.kernels.named_shells import (
     case_chance,
     case_count,
     has_named,
-    in_case,
+    named_share,
+    place_named,
     unpinned_offsets,
     with_named_placed,
 )
@@ -88,8 +89,10 @@ def push_dealer_outcomes(state: State, context: Context) -> None:
     if not _must_pin_chamber(state, context):
         _push_script(state, 1.0, context)
         return
-    shot = shot_at(shared(state, MOVER))  # Any move that draws the chamber has these cases.
-    for case in range(case_count(state, shot, context.rules) - 1, -1, -1):
-        chance = case_chance(state, shot, case, context)
-        if chance > 0.0:
-            _push_script(pin(in_case(state, case), CHAMBER, case // 2), chance, context)
+    for live in (1, 0):
+        chance = draw_chance(state, CHAMBER, live)
+        named = named_share(state, live) if chance > 0.0 and has_named(state) else 0.0
+        if named > 0.0:
+            _push_script(place_named(state, CHAMBER, live), chance * named, context)
+        if chance > 0.0 and named < 1.0:
+            _push_script(pin(state, CHAMBER, live), chance * (1.0 - named), context)

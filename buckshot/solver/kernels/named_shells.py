@@ -51,7 +51,7 @@ def unpinned_offsets(state: State) -> int:
 
 
 @helper
-def _named_share(state: State, live: int) -> float:
+def named_share(state: State, live: int) -> float:
     """Return the share of this type's shells that are named, among those that are not pinned."""
     pinned, pinned_live = shared(state, PINNED), shared(state, PINNED_LIVE)
     if live:
@@ -69,12 +69,13 @@ def case_chance(state: State, move: int, case: int, context: Context) -> float:
     chance, named = branch_chance(state, move, case // 2, context.rules), 0.0
     if chance > 0.0 and has_named(state) and draws_shell(state, move, context.rules):
         offset, live = phone_reading(case // 2)
-        named = _named_share(state, live) if contains(unpinned_offsets(state), offset) else 0.0
+        named = named_share(state, live) if contains(unpinned_offsets(state), offset) else 0.0
     return chance * (named if case % 2 else 1.0 - named)
 
 
 @helper
-def _place_named(state: State, offset: int, live: int) -> State:
+def place_named(state: State, offset: int, live: int) -> State:
+    """Pin the shell at `offset` as one of the named ones."""
     return reveal(add_named(state, live, -1), DEALER, offset, live)
 
 
@@ -82,7 +83,7 @@ def _place_named(state: State, offset: int, live: int) -> State:
 def in_case(state: State, case: int) -> State:
     """Return the state in which to take the branch `case // 2`."""
     offset, live = phone_reading(case // 2)
-    return _place_named(state, offset, live) if case % 2 else state
+    return place_named(state, offset, live) if case % 2 else state
 
 
 @helper
@@ -90,5 +91,5 @@ def with_named_placed(state: State) -> State:
     """Put every named shell somewhere, so that the dealer's script can count them."""
     while has_named(state):
         live = int(shared(state, NAMED_LIVE) > 0)
-        state = _place_named(state, lowest_bit(unpinned_offsets(state)), live)
+        state = place_named(state, lowest_bit(unpinned_offsets(state)), live)
     return state

@@ -78,6 +78,16 @@ def mean_value(first: int, last: int, alpha: float, beta: float, context: Contex
     return upper if upper <= alpha else lower if lower >= beta else _round_certain_win(mean)
 
 
+@helper
+def _tries_first_alone(context: Context) -> bool:
+    """Return whether to search a node's first move before expanding the others.
+
+    Against a minimiser it often causes a cutoff. Otherwise the prefetches do better with more time,
+    but only once the horizon is met: a line that is never searched must not make an answer inexact.
+    """
+    return not (context.work.scripted and context.work.met_horizon)
+
+
 @inlined
 def _best_value(
     state: State, hint: int, alpha: float, beta: float, context: Context
@@ -90,10 +100,11 @@ def _best_value(
     last = work.choice_top
     best, best_move = (MIN_ALPHA if maximising else MAX_BETA), NO_MOVE
     backwards = _works_backwards(alpha, beta, context)
+    expanded = first
     for index in range(first, last):
-        # The first move often causes a cutoff, so the rest are expanded only after it.
-        if index <= first + 1:
-            expand_choices(state, index, index + 1 if index == first else last, context)
+        if index == expanded:
+            expanded = index + 1 if index == first and _tries_first_alone(context) else last
+            expand_choices(state, index, expanded, context)
         choice = work.choices[first + last - index if backwards and index > first else index]
         value = mean_value(choice.first_child, choice.last_child, alpha, beta, context)
         if value > best if maximising else value < best:
