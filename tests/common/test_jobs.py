@@ -46,6 +46,15 @@ def test_results_come_in_order_whichever_finishes_first():
     assert list(run_chunks(work, spans(5, 2), JobOptions(threads=2))) == [[0, 1], [2, 3], [4]]
 
 
+@pytest.mark.parametrize("count", [0, 1, 9, 100, 124, 125, 1003])
+def test_the_last_spans_can_be_shorter_and_still_cover_every_number_once(count):
+    chunks = list(spans(count, 25, 10))
+    assert [number for chunk in chunks for number in chunk] == list(range(count))
+    assert all(
+        len(chunk) == 25 if chunk.stop <= count - 100 else len(chunk) <= 10 for chunk in chunks
+    )
+
+
 def test_a_long_job_is_not_submitted_all_at_once():
     started = []
     with ThreadPoolExecutor(2) as pool:

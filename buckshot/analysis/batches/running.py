@@ -25,7 +25,7 @@ from buckshot.model.seats import Seat
 from buckshot.play.players import Player, SolverPlayer
 from buckshot.solver.horizon import Horizon
 
-_CHUNK_ROUNDS = 25
+_CHUNK_ROUNDS, _LAST_CHUNK_ROUNDS = 25, 10
 
 
 class _Summary(NamedTuple):
@@ -109,7 +109,8 @@ def play_batch(
     """Play a batch with a lineup that is already built."""
     rounds, seed = read_job(rounds, seed)
     work = functools.partial(_play_chunk, lineup, seed, bool(luck), bool(keep))
-    chunks = run_chunks(work, spans(rounds, _CHUNK_ROUNDS), job, checkpoint=checkpoint)
+    numbers = spans(rounds, _CHUNK_ROUNDS, _LAST_CHUNK_ROUNDS)
+    chunks = run_chunks(work, numbers, job, checkpoint=checkpoint)
     winners, calibration = bytearray(), CalibrationTally(seed)
     first_quotes = adjusted = Moments()
     searches = limited_searches = 0

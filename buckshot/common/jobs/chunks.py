@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 _SLOTS_PER_WORKER = 2
 # Results are yielded in order, so this many for each slot may pile up behind one slow chunk.
 _WAITING_PER_SLOT = 16
+_SPANS_SPLIT_AGAIN = 4
 # On Windows, Ctrl-C does not end a wait.
 _POLL_SECONDS = 0.1
 
@@ -69,9 +70,14 @@ def chunks_in_slices(
     return results
 
 
-def spans(count: int, size: int) -> Sequence[range]:
-    """Split the numbers below `count` into ranges of `size`."""
-    return _Spans(count, size)
+def spans(count: int, size: int, last_size: int | None = None) -> Sequence[range]:
+    """Split the numbers below `count` into ranges of `size`.
+
+    With `last_size`, the last few are split into ranges of that size. Where some numbers take far
+    longer than others, the workers then finish at nearly the same time.
+    """
+    last = max(count // size - _SPANS_SPLIT_AGAIN, 0) * size
+    return _Spans(range(0, last, size), range(last, count, last_size or size))
 
 
 def stop_if_cancelled() -> None:
@@ -83,15 +89,17 @@ def stop_if_cancelled() -> None:
 class _Spans(Sequence[range]):
     """Ranges made on demand, so that a longer job takes no more memory."""
 
-    def __init__(self, count: int, size: int) -> None:
-        self._starts = range(0, count, size)
+    def __init__(self, first_starts: range, last_starts: range) -> None:
+        self._first, self._last = first_starts, last_starts
 
     def __len__(self) -> int:
-        return len(self._starts)
+        return len(self._first) + len(self._last)
 
     def __getitem__(self, index: Any) -> Any:
-        start = self._starts[index]
-        return range(start, min(start + self._starts.step, self._starts.stop))
+        index = range(len(self))[index]
+        starts = self._first if index < len(self._first) else self._last
+        start = starts[index if starts is self._first else index - len(self._first)]
+        return range(start, min(start + starts.step, starts.stop))
 
 
 def _steps(
