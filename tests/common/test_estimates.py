@@ -39,6 +39,21 @@ def test_moments_pool():
     assert pooled.standard_error == pytest.approx(samples.std(ddof=1) / math.sqrt(50))
 
 
+def test_rounding_does_not_move_a_quote_into_the_tenth_below():
+    tally = CalibrationTally(seed=0)
+    tally.add_rounds([[([0.6, 0.6 - 2e-16, 0.5999], True)]])
+    assert [(tenth.low, tenth.decisions) for tenth in tally.tenths()] == [(0.5, 1), (0.6, 2)]
+
+
+def test_calibration_does_not_depend_on_how_rounds_are_grouped():
+    rounds = [[([number / 20, 0.95], number % 3 == 0)] for number in range(20)]
+    together, apart = CalibrationTally(seed=1), CalibrationTally(seed=1)
+    together.add_rounds(rounds)
+    for each in rounds:
+        apart.add_rounds([each])
+    assert together.tenths() == tuple(map(pytest.approx, apart.tenths()))
+
+
 def test_calibration_errors_count_rounds_and_not_decisions():
     tally = CalibrationTally(seed=0)
     for number in range(400):

@@ -54,7 +54,8 @@ class CalibrationTally:
             for quote in quotes
         ]
         numbers, chances, results = np.array(rows, float).reshape(-1, 3).T
-        tenths = np.minimum((chances * TENTHS).astype(np.int64), TENTHS - 1)
+        # A chance such as 3/5 must not change its tenth with the order in which it was added up.
+        tenths = np.minimum((chances * TENTHS).round(9).astype(np.int64), TENTHS - 1)
         cells = numbers.astype(np.int64) * TENTHS + tenths
         decisions, quoted, wins = (
             np.bincount(cells, summed, len(rounds) * TENTHS).reshape(-1, TENTHS)
