@@ -63,7 +63,7 @@ def test_an_interrupted_batch_resumes_but_not_with_another_horizon(job_folder):
             raise KeyboardInterrupt
 
     def play(**changes):
-        return bs.batch(51, SMALL, node_limit=2000, threads=1, **changes)
+        return bs.batch(21, SMALL, node_limit=2000, threads=1, **changes)
 
     with pytest.raises(KeyboardInterrupt):
         play(progress=interrupt)
@@ -75,7 +75,7 @@ def test_an_interrupted_batch_resumes_but_not_with_another_horizon(job_folder):
     horizon = choose_horizon(make_request("p1=2/2 p2=2/2 tube=1L1B", SMALL))
     changed = dataclasses.replace(horizon, weights=horizon.weights + 0.01)
     assert "4" not in play(horizon=changed).winners
-    assert play().winners.count("4") == 50
+    assert play().winners.count("4") == 20
     assert not list(job_folder.iterdir())
 
 

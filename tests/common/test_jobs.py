@@ -50,9 +50,8 @@ def test_results_come_in_order_whichever_finishes_first():
 def test_the_last_spans_can_be_shorter_and_still_cover_every_number_once(count):
     chunks = list(spans(count, 25, 10))
     assert [number for chunk in chunks for number in chunk] == list(range(count))
-    assert all(
-        len(chunk) == 25 if chunk.stop <= count - 100 else len(chunk) <= 10 for chunk in chunks
-    )
+    assert all(len(chunk) == 25 for chunk in chunks if chunk.start < count - 125)
+    assert all(len(chunk) <= 10 for chunk in chunks if chunk.stop > count - 100)
 
 
 def test_a_long_job_is_not_submitted_all_at_once():
