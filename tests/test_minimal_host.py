@@ -50,6 +50,7 @@ table = bs.Table(seed=3)
 while not table.is_over:
     table.play("shoot p2") if table.mover is bs.Seat.P1 else table.play_dealer()
 print(*table.record().events)
+print(bs.play_round(["solver", "dealer"], bs.Rules.game(items_per_load=1), seed=2).record())
 
 editor = EditorView(SerialRunner(), make_request(line))
 click(editor, "Give p1 Cigarettes")

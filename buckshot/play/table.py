@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
+from functools import partial
 from typing import TYPE_CHECKING
 
 from buckshot.common import settings
@@ -30,11 +30,11 @@ from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, table_with
-from buckshot.solver.choose import Chooser
 from buckshot.solver.lines import Line, LineStart
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
+    from buckshot.solver.choose import Chooser
 
 read_seats = settings.whole(2, len(Seat))
 
@@ -54,6 +54,7 @@ class Table(Ledger):
     """
 
     _truth: State  # `state`, with every shell pinned
+    _tosses: list[float]
     _dealer_may_know_more = True  # he has phoned in this load, or the table began within it
 
     @recorded
@@ -108,7 +109,8 @@ class Table(Ledger):
             chances = dict(calls.dealer_moves(self.state, self.constants))
             move, *others = chances
             if others:
-                move = draw_weighted([*chances], [*chances.values()], self._coin(DEALER, NO_ITEM))
+                toss = partial(self._dealers_tosses().pop, 0)
+                move = draw_weighted([*chances], [*chances.values()], toss)
             self._play_code(move)
             if not is_thought(move):
                 return
@@ -145,12 +147,22 @@ class Table(Ledger):
     def _draw(self, purpose: str, *keys: int) -> Draw:
         return stream(self.seed, purpose, *keys).random
 
-    def _coin(self, seat: int, item: int) -> Draw:
-        """Return the random stream of this seat, item and load. No other use advances it."""
-        key = seat, item
+    def _coin(self, item: int) -> Draw:
+        """Return the random stream of this mover, item and load. No other use advances it."""
+        key = self.mover, item
         if key not in self._coins:
             self._coins[key] = self._draw("coin", self.load, *key)
         return self._coins[key]
+
+    def _dealers_tosses(self) -> list[float]:
+        """Return the random numbers that are left for the dealer's coin in this load.
+
+        A shell leaves the tube between two tosses, and the last needs none, so one is always left.
+        """
+        if not self._tosses:
+            draw = self._draw("coin", self.load, DEALER, NO_ITEM)
+            self._tosses += [draw() for _ in range(MAX_SHELLS)]
+        return self._tosses
 
     def _new_round(self, seats: int) -> Position:
         draw = self._draw("round")
@@ -176,11 +188,12 @@ class Table(Ledger):
         word = put(put(word, PINNED, below(shells)), PINNED_LIVE, live)
         self._truth = State._make((*seats, word))
         self._coins: dict[tuple[int, int], Draw] = {}
+        self._tosses = []
 
     def _draw_outcome(self, move: int) -> calls.Outcome:
         possible = calls.outcomes(self._truth, move, self.constants)
         chances = [outcome.chance for outcome in possible]
-        return draw_weighted(possible, chances, self._coin(self.mover, get(move, ITEM)))
+        return draw_weighted(possible, chances, self._coin(get(move, ITEM)))
 
     def _count_theft(self, step: Step) -> None:
         if item := get(step.move, ITEM):
@@ -200,12 +213,11 @@ class Table(Ledger):
 
 def fast_forward(table: Table, chooser: Chooser) -> Line:
     """Play the solver's moves for p1 and the dealer's script, as far as the kernel can go."""
-    toss = table._coin(DEALER, NO_ITEM)
-    coins = [toss() for _ in range(MAX_SHELLS)]
+    tosses = table._dealers_tosses()
     line = chooser.play_on(
-        LineStart(table.state, table._truth, table.load, coins, table._dealer_may_know_more)
+        LineStart(table.state, table._truth, table.load, tosses, table._dealer_may_know_more)
     )
-    table._coins[DEALER, NO_ITEM] = chain(coins[line.coins_used :], iter(toss, None)).__next__
+    del tosses[: line.coins_used]
     if line.steps:
         table._advance(line.steps, line.truth)
     if line.to_draw is not None:

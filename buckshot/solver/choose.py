@@ -92,8 +92,8 @@ class Chooser:
     def play_on(self, start: LineStart) -> Line:
         """Run `ExhaustiveSearch.play_on` in the open search, which must be against the dealer.
 
-        It gets only a quarter of the node limit. A search that may meet the limit is left to
-        `best_move`, so that its answer does not depend on which of the two was asked.
+        It gets only a quarter of the node limit. A search that needs more is left to `best_move`,
+        which starts it again with the whole limit and the fallback.
         """
         search = self._search
         assert isinstance(search, ExhaustiveSearch)

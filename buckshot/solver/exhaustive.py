@@ -144,7 +144,7 @@ class ExhaustiveSearch(Search):
     def begin(self, depth: Depth, nodes: int) -> None:
         work = self._work
         self._most_buckets = max(self._most_buckets, int(work["buckets"]))
-        self._reloads, self._last_node = depth.reloads, self.nodes + nodes
+        self._last_node = self.nodes + nodes
         work["reloads"], work["items_a_turn"] = depth
         work["early_healers"] = self._early_healers() if depth.items_a_turn == NO_ITEM_LIMIT else 0
         for name in ("buckets", "choice_top", "child_top", "stopped", "met_horizon", "met_reload"):
@@ -196,12 +196,14 @@ class ExhaustiveSearch(Search):
     def move_values(
         self, starts: Starts, moves: Sequence[int], margin: float = EVERY_MOVE_EXACT
     ) -> Slices[list[float]]:
+        assert moves, "the kernel would take this for a call of `play_on`"
         # Each slice starts again from the root, and finds the finished subtrees in the table.
         work = self._work
         work["shortcuts"] = takes_shortcuts = shortcuts.are_allowed(starts.states[0], work["dealt"])
         if len(starts.states) > 1 and takes_shortcuts and self.request.scripted:
             starts = with_places_open(starts)
-        states = [with_shared(state, RELOADS_LEFT, self._reloads) for state in starts.states]
+        reloads = int(work["reloads"])
+        states = [with_shared(state, RELOADS_LEFT, reloads) for state in starts.states]
         arrays = np.array(states, np.int64), np.array(starts.chances), np.array(moves, np.int64)
         values, first_node = np.empty(len(moves)), self.nodes
         size = _NODES_ALONE if self._has_second_core else SHORT_SLICE_NODES

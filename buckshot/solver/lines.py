@@ -16,7 +16,7 @@ class LineStart(NamedTuple):
     state: State
     truth: State  # the same, with every shell pinned
     load: int
-    coins: list[float]  # the next random numbers of the dealer's coin, one for each shell
+    coins: list[float]  # the next random numbers of the dealer's coin, more than he can use
     dealer_may_know_more: bool  # than p1 does, about a shell past the chamber
 
 

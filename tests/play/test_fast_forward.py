@@ -1,8 +1,10 @@
 """A round that is played in the kernel is the round that a player with only its view would play."""
 
+import pickle
+
 import pytest
 
-from buckshot import Rules, Table
+from buckshot import Rules, Table, play_round
 from buckshot.model.limits import Limits
 from buckshot.play.players import make_player
 from buckshot.play.round import play_to_end
@@ -59,3 +61,8 @@ def test_a_search_that_meets_the_node_limit_gives_the_usual_answer():
         assert_same_round(rules, seed, **options)
     decisions = (each for n in range(10) for each in play(rules, n, True, **options)[1])
     assert not all(decision.choice.complete for decision in decisions)
+
+
+def test_a_finished_round_can_be_sent_to_another_process():
+    played = play_round(["solver", "dealer"], Rules.game("story2"), seed=1)
+    assert pickle.loads(pickle.dumps(played)).record() == played.record()

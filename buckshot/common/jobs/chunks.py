@@ -96,9 +96,9 @@ class _Spans(Sequence[range]):
         return len(self._first) + len(self._last)
 
     def __getitem__(self, index: Any) -> Any:
-        index = range(len(self))[index]
-        starts = self._first if index < len(self._first) else self._last
-        start = starts[index if starts is self._first else index - len(self._first)]
+        later = range(len(self))[index] - len(self._first)  # If negative, it counts from the end.
+        starts = self._first if later < 0 else self._last
+        start = starts[later]
         return range(start, min(start + starts.step, starts.stop))
 
 

@@ -37,8 +37,7 @@ def best_move(view: State, tie: float, context: Context) -> tuple[int, float]:
         return NO_MOVE, value
     count = list_legal_moves(view, ALL_ITEMS, rules, moves)
     best, least = NO_MOVE, _NO_CHANGE
-    for index in range(count):
-        move = moves[index]
+    for move in moves[:count]:
         if is_wasted(view, move, rules):
             continue
         change = mean_change(view, move, rules) if rules.ties_by_survival else _NO_CHANGE
@@ -48,7 +47,8 @@ def best_move(view: State, tie: float, context: Context) -> tuple[int, float]:
             if may_delay_shot:
                 return NO_MOVE, value
             best, least = move, change
-    for index in range(count):
-        if best == NO_MOVE and is_wasted(view, moves[index], rules):
-            best = moves[index] if _reaches(view, moves[index], value, tie, context) else best
+    if best == NO_MOVE:
+        for move in moves[:count]:
+            if is_wasted(view, move, rules) and _reaches(view, move, value, tie, context):
+                return move, value
     return best, value

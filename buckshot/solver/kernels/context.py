@@ -83,8 +83,8 @@ WORK_FIELDS: list[Any] = [
     ("features", np.int64, MOST_FEATURES),  # scratch for the horizon
     ("moves", np.int64, MAX_MOVES),  # scratch for the move generator
     ("root_moves", np.int64, MAX_MOVES),  # scratch for `best_move`
-    ("reloads", np.int64),  # this and the next four belong to `play_on`
-    ("dealer_may_know_more", np.int64),
+    ("reloads", np.int64),  # to search through
+    ("dealer_may_know_more", np.int64),  # this and the next three belong to `play_on`
     ("steps_played", np.int64),
     ("coins_used", np.int64),
     ("played", PLAYED_STEP, MOST_PLAYED),

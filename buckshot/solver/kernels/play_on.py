@@ -48,7 +48,6 @@ def play_on(states: Any, coins: Any, tie: float, context: Context) -> None:
                 return
         else:
             move, chance, otherwise = dealer_choice(state, rules)
-            # A shell leaves between two tosses, and he needs none for the last: there are enough.
             move, value = move if coins[work.coins_used] < chance else otherwise, 0.0
             work.coins_used += int(0.0 < chance < 1.0)
         played = work.played[work.steps_played]
