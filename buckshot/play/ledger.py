@@ -152,7 +152,7 @@ class Ledger:
         if shell_count(self.state):
             for step in steps:
                 self._sights.watch(step, self.constants)
-        else:
+        else:  # Nothing seen in a load outlasts it, so its steps need no watching.
             self._sights.clear()
 
     def _set_state(self, state: State) -> None:

@@ -124,8 +124,8 @@ def play_to_end(
 ) -> Iterator[Decision]:
     """Play a table to its end, and yield each player's decision once its move is made.
 
-    Give `p1` if that player is behind `players[0]`. A solver that faces the dealer then makes most
-    of its moves in `fast_forward`, which is quicker and chooses the same.
+    `p1` is the player whose moves `players[0]` returns, if there is one. If it is the solver and
+    faces the dealer, `fast_forward` makes most of those moves instead, which is quicker.
     """
     last_load = table.load + MOST_LOADS
     with Chooser() as chooser:

@@ -30,7 +30,7 @@ from buckshot.model.rules import Rules, read_rules
 from buckshot.model.seats import Seat
 from buckshot.play.ledger import Ledger
 from buckshot.play.runs import NOTHING_CARRIED, Carry, carry_from, table_with
-from buckshot.solver.lines import Line, LineStart
+from buckshot.solver.lines import LineStart, PlayedLine
 
 if TYPE_CHECKING:
     from buckshot.play.record import Record
@@ -84,8 +84,7 @@ class Table(Ledger):
         self._supply = deals.Supply(
             self._seated_rules, self.maxima, self._draw, self.carried.deck, drift
         )
-        if shell_count(self.state) or self.is_over:
-            self._shuffle()
+        self._shuffle()
         self._reload_if_empty()
 
     def play(self, move: Move | str) -> None:
@@ -138,7 +137,7 @@ class Table(Ledger):
         self._advance([Step(self.state, move, real.branch, after, self.load)], real.state)
 
     def _advance(self, steps: list[Step], truth: State) -> None:
-        for step in steps if self._seated_rules.counter_drift else ():
+        for step in steps:
             self._count_theft(step)
         self._truth = truth
         self._enter_steps(steps)
@@ -211,7 +210,7 @@ class Table(Ledger):
         self._dealer_may_know_more = False
 
 
-def fast_forward(table: Table, chooser: Chooser) -> Line:
+def fast_forward(table: Table, chooser: Chooser) -> PlayedLine:
     """Play the solver's moves for p1 and the dealer's script, as far as the kernel can go."""
     tosses = table._dealers_tosses()
     line = chooser.play_on(

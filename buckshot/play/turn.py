@@ -22,7 +22,7 @@ class Turn:
     """
 
     def __init__(self, table: Table, chooser: Chooser) -> None:
-        self._table, self.chooser, self.rules = table, chooser, table.rules
+        self._table, self.chooser = table, chooser
         self._generators: dict[Seat, random.Random] = {}
 
     @property

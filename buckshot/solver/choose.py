@@ -18,7 +18,7 @@ from buckshot.solver.choices import choices, most_starts
 from buckshot.solver.exhaustive import ExhaustiveSearch
 from buckshot.solver.horizon import Horizon
 from buckshot.solver.horizon_store import choose_horizon
-from buckshot.solver.lines import Line, LineStart
+from buckshot.solver.lines import LineStart, PlayedLine
 from buckshot.solver.passes import deepest_pass
 from buckshot.solver.ranking import TIE, best_group
 from buckshot.solver.search import Depth, OutOfNodes, Search
@@ -89,7 +89,7 @@ class Chooser:
             self._settings, self._load = settings, None
         return self._search
 
-    def play_on(self, start: LineStart) -> Line:
+    def play_on(self, start: LineStart) -> PlayedLine:
         """Run `ExhaustiveSearch.play_on` in the open search, which must be against the dealer.
 
         It gets only a quarter of the node limit. A search that needs more is left to `best_move`,

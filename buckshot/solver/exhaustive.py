@@ -35,7 +35,7 @@ from buckshot.solver.kernels import shortcuts, table
 from buckshot.solver.kernels.choices import MINIMISER_ITEMS
 from buckshot.solver.kernels.context import NO_ITEM_LIMIT, RELOADS_LEFT, WORK_FIELDS
 from buckshot.solver.kernels.root import enter_search, grow_table
-from buckshot.solver.lines import Line, LineStart, read_line
+from buckshot.solver.lines import LineStart, PlayedLine, read_line
 from buckshot.solver.ranking import TIE
 from buckshot.solver.search import (
     EVERY_MOVE_EXACT,
@@ -217,7 +217,7 @@ class ExhaustiveSearch(Search):
                 # With no table the next slice repeats this one, so count those states only once.
                 work["nodes"], size = first_node + SHORT_SLICE_NODES, max(2 * size, _SLICE_NODES)
 
-    def play_on(self, start: LineStart) -> Line:
+    def play_on(self, start: LineStart) -> PlayedLine:
         """Play p1's best moves and the dealer's script: see `kernels.play_on`."""
         work, states = self._work, np.array((start.state, start.truth), np.int64)
         work["shortcuts"] = shortcuts.are_allowed(start.state, work["dealt"])

@@ -11,7 +11,7 @@ from buckshot.knowledge.steps import Step
 
 
 class LineStart(NamedTuple):
-    """A table of p1 and the dealer, with shells in the tube."""
+    """What the kernel needs to know of a table in order to play on. The tube must not be empty."""
 
     state: State
     truth: State  # the same, with every shell pinned
@@ -20,7 +20,7 @@ class LineStart(NamedTuple):
     dealer_may_know_more: bool  # than p1 does, about a shell past the chamber
 
 
-class Line(NamedTuple):
+class PlayedLine(NamedTuple):
     """The steps that were played.
 
     Attributes:
@@ -39,7 +39,7 @@ class Line(NamedTuple):
 
 def read_line(
     start: LineStart, rows: list[Any], truth: State, coins_used: int, met_limit: bool
-) -> Line:
+) -> PlayedLine:
     """Build a line from the kernel's rows, which have the fields of `PLAYED_STEP`."""
     state, steps, to_draw = start.state, [], None
     for move, branch, _, *words in rows:
@@ -50,4 +50,4 @@ def read_line(
             steps.append(Step(state, move, branch, after, start.load))
             state = after
     quotes = {index: row[2] for index, row in enumerate(rows) if not is_scripted(row[0])}
-    return Line(steps, to_draw, quotes, truth, coins_used, met_limit)
+    return PlayedLine(steps, to_draw, quotes, truth, coins_used, met_limit)

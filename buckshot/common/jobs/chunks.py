@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 _SLOTS_PER_WORKER = 2
 # Results are yielded in order, so this many for each slot may pile up behind one slow chunk.
 _WAITING_PER_SLOT = 16
-_SPANS_SPLIT_AGAIN = 4
+_SPANS_SPLIT_AGAIN = 4  # at the end of a job, if `spans` is given a `last_size`
 # On Windows, Ctrl-C does not end a wait.
 _POLL_SECONDS = 0.1
 
@@ -73,8 +73,8 @@ def chunks_in_slices(
 def spans(count: int, size: int, last_size: int | None = None) -> Sequence[range]:
     """Split the numbers below `count` into ranges of `size`.
 
-    With `last_size`, the last few are split into ranges of that size. Where some numbers take far
-    longer than others, the workers then finish at nearly the same time.
+    With `last_size`, the last few ranges are that short instead, so that a slow one at the end of a
+    job does not leave the other workers idle.
     """
     last = max(count // size - _SPANS_SPLIT_AGAIN, 0) * size
     return _Spans(range(0, last, size), range(last, count, last_size or size))

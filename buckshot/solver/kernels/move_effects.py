@@ -65,7 +65,7 @@ def is_wasted(state: State, move: int, rules: Constants) -> bool:
 def move_effect(
     p1: int, p2: int, p3: int, p4: int, word: int, move: int, boxed: Any
 ) -> tuple[float, float, float, float, int]:
-    """Return `mean_change` and `is_wasted`. It takes arguments as those of `engine.calls` do."""
+    """Return `mean_change` and `is_wasted`. The first five arguments are a `State`."""
     state = State(p1, p2, p3, p4, word)
     death, lost, rivals, charges = mean_change(state, move, boxed[()])
     return death, lost, rivals, charges, int(is_wasted(state, move, boxed[()]))

@@ -82,8 +82,9 @@ def mean_value(first: int, last: int, alpha: float, beta: float, context: Contex
 def _tries_first_alone(context: Context) -> bool:
     """Return whether to search a node's first move before expanding the others.
 
-    Against a minimiser it often causes a cutoff. Otherwise the prefetches do better with more time,
-    but only once the horizon is met: a line that is never searched must not make an answer inexact.
+    Against a minimiser that move often causes a cutoff, which saves expanding them. Against the
+    dealer it seldom does, and expanding all at once gives their prefetches time to arrive. But
+    expanding a move can set `met_horizon`, so that waits until the answer is inexact anyway.
     """
     return not (context.work.scripted and context.work.met_horizon)
 
